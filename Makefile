@@ -1,0 +1,43 @@
+PYTHON ?= python3
+UV := $(or $(shell command -v uv),.tools/bin/uv)
+BIN := .venv/bin
+SYNC := $(UV) sync --frozen --inexact --quiet
+
+# Trust the system's certificates, as pip does, so that set-up works behind a company proxy.
+export UV_SYSTEM_CERTS := 1
+
+.PHONY: run install test lint format dev
+
+run: install
+	@exec $(BIN)/python manage.py serve $(ARGS)
+
+install: | $(UV)
+	@test -d .venv || echo "Installing into .venv. This happens once."
+	@$(SYNC) --no-dev
+
+test: dev
+	$(BIN)/pytest
+	TEST_DATABASE=postgresql $(BIN)/pytest -m both_databases
+
+lint: dev node_modules
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	node_modules/.bin/biome ci --error-on-warnings
+	node_modules/.bin/tsc --checkJs
+
+format: dev node_modules
+	$(BIN)/ruff format
+	$(BIN)/ruff check --fix
+	node_modules/.bin/biome check --write
+
+dev: | $(UV)
+	@$(SYNC)
+
+node_modules: package-lock.json
+	npm ci --silent
+	@touch $@
+
+.tools/bin/uv:
+	@$(PYTHON) scripts/get_uv.py
