@@ -1,0 +1,1 @@
+"""The lobby, seats, live play, the clock and settlement."""

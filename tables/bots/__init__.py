@@ -1,0 +1,1 @@
+"""From what a seat sees to a move. Bots import only the engine."""

@@ -1,0 +1,90 @@
+"""A rule set is a value. Everything in which one game differs from another is a field of it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from .cards import SUITS, TWO, Card, Cards, each, of_rank, rank_counts
+from .combos import BOMB, PAIR, SINGLE, TRIPLE, Combo, Kind, Shape, combos_in, consecutive_pairs, fits, straight
+
+
+@dataclass(frozen=True, slots=True)
+class RuleSet:
+    name: str
+    suits: str  # weakest first
+    shapes: tuple[Shape, ...]
+    suit_decides: frozenset[Kind]  # between two combos with the same top rank
+    chops: Callable[[Combo], tuple[Shape, ...]]  # the other shapes that beat a combo, weakest first
+    pass_locks_out: bool = False  # until the trick closes
+    winner_leads: bool = False  # the next deal; otherwise 3♠ opens every deal
+    cuts_in: tuple[Shape, ...] = ()  # may be played out of turn, and clears every pass
+    instant_wins: tuple[tuple[str, Callable[[Cards], bool]], ...] = ()  # strongest first
+
+    def power(self, card: Card) -> int:
+        """A card's place among the 52, weakest first."""
+        return (card & ~3) + self.suits.index(SUITS[card & 3])
+
+    def strength(self, combo: Combo) -> int:
+        """Orders combos of one shape."""
+        if combo.shape.kind in self.suit_decides:
+            return max(map(self.power, each(of_rank(combo.cards, combo.rank))))
+        return 4 * combo.rank
+
+    def combo(self, cards: Cards) -> Combo | None:
+        return next((Combo(shape, cards) for shape in self.shapes if fits(cards, shape)), None)
+
+    def beats(self, combo: Combo, top: Combo) -> bool:
+        if combo.shape == top.shape:
+            return self.strength(combo) > self.strength(top)
+        return combo.shape in self.chops(top)
+
+    def leads(self, hand: Cards) -> Iterator[Combo]:
+        for shape in self.shapes:
+            yield from combos_in(hand, shape)
+
+    def answers(self, hand: Cards, top: Combo) -> Iterator[Combo]:
+        """Every combo in a hand that beats `top`."""
+        to_beat = self.strength(top)
+        too_low = 4 * (top.rank - top.shape.length + 1)
+        high_enough = hand >> too_low << too_low
+        yield from (combo for combo in combos_in(high_enough, top.shape) if self.strength(combo) > to_beat)
+        for shape in self.chops(top):
+            yield from combos_in(hand, shape)
+
+
+_PLAIN_SHAPES = (SINGLE, PAIR, TRIPLE, *map(straight, range(3, TWO + 1)))
+
+STANDARD = RuleSet(
+    name="standard",
+    suits="HDCS",
+    shapes=(*_PLAIN_SHAPES, *map(consecutive_pairs, range(2, 7)), BOMB),
+    suit_decides=frozenset({Kind.SINGLE}),
+    chops=lambda top: () if top.shape == BOMB else (BOMB,),
+)
+
+THREE_PAIRS, FOUR_PAIRS = consecutive_pairs(3), consecutive_pairs(4)
+
+_CHOPS_OF_TWOS = {SINGLE: (THREE_PAIRS, BOMB, FOUR_PAIRS), PAIR: (BOMB, FOUR_PAIRS)}
+_CHOPS_OF_CHOPS = {THREE_PAIRS: (BOMB, FOUR_PAIRS), BOMB: (FOUR_PAIRS,)}
+
+
+def _southern_chops(top: Combo) -> tuple[Shape, ...]:
+    return _CHOPS_OF_CHOPS.get(top.shape) or (_CHOPS_OF_TWOS.get(top.shape, ()) if top.rank == TWO else ())
+
+
+SOUTHERN = RuleSet(
+    name="southern",
+    suits="SCDH",
+    shapes=(*_PLAIN_SHAPES, THREE_PAIRS, FOUR_PAIRS, BOMB),
+    suit_decides=frozenset(Kind),
+    chops=_southern_chops,
+    pass_locks_out=True,
+    winner_leads=True,
+    cuts_in=(FOUR_PAIRS,),
+    instant_wins=(
+        ("dragon", lambda hand: all(rank_counts(hand)[:TWO])),
+        ("four_twos", lambda hand: rank_counts(hand)[TWO] == 4),
+        ("six_pairs", lambda hand: sum(count // 2 for count in rank_counts(hand)) >= 6),
+    ),
+)
+
+RULE_SETS = {rules.name: rules for rules in (STANDARD, SOUTHERN)}
