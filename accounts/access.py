@@ -1,0 +1,34 @@
+"""Who may open a page."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponseBase
+
+from .models import User
+
+View = Callable[..., HttpResponseBase]
+
+
+def signed_in(request: HttpRequest) -> User | None:
+    """The guest or player behind a request."""
+    return request.user if request.user.is_authenticated else None
+
+
+def registered(request: HttpRequest) -> User | None:
+    user = signed_in(request)
+    return None if user is None or user.is_guest else user
+
+
+def account_required(view: View) -> View:
+    """Like `login_required`, but a guest does not count."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if registered(request):
+            return view(request, *args, **kwargs)
+        return redirect_to_login(request.get_full_path())
+
+    return guarded

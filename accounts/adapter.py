@@ -1,0 +1,55 @@
+"""Where allauth meets guests, wallets and Vietnamese names."""
+
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.models import EmailAddress
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from . import names
+from .models import User
+
+QUIET_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        name = names.tidy(username)
+        names.validate(name)
+        if not shallow and User.objects.named(name).exists():
+            raise forms.ValidationError(_("That name is taken. Choose another."))
+        return name
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
+        # Before allauth counts failures by name, so that respelling a name wins no extra guesses.
+        if typed := credentials.get("username"):
+            stored = User.objects.named(typed).values_list("username", flat=True).first()
+            credentials["username"] = stored or names.tidy(typed)
+        return super().authenticate(request, **credentials)
+
+    def new_user(self, request: HttpRequest) -> User:
+        """A guest signs up in their own row, and so keeps their seat and history."""
+        return User.objects.get(pk=request.user.pk) if request.user.is_authenticated else User()
+
+    def save_user(self, request: HttpRequest, user: User, form: forms.Form, commit: bool = True) -> User:
+        super().save_user(request, user, form, commit=False)
+        user.register()
+        return user
+
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> Any:
+        if User.objects.filter(email=email_address.email).exclude(pk=email_address.user_id).exists():
+            messages.error(request, _("Another account has that email address."))
+            return False
+        return super().confirm_email(request, email_address)
+
+    def format_email_subject(self, subject: str) -> str:
+        return f"[Tiến Lên] {subject}"
+
+    def add_message(
+        self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
+    ) -> None:
+        if message_template not in QUIET_MESSAGES:
+            super().add_message(request, level, message_template, *args, **kwargs)

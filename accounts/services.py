@@ -1,0 +1,63 @@
+import secrets
+from collections.abc import Collection
+from datetime import timedelta
+from itertools import count
+
+from allauth.account.models import EmailAddress
+from django.contrib.auth import login
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest
+from django.utils import timezone
+
+from .lookups import among
+from .models import User
+
+GUEST_LIFE = timedelta(days=30)
+SEEN_EVERY = timedelta(minutes=1)
+BACKEND = "allauth.account.auth_backends.AuthenticationBackend"
+
+
+def create_guest() -> User:
+    """A guest with a short number, which grows longer only when short ones are taken."""
+    for attempt in count():
+        lowest = 10 ** (3 + attempt)
+        guest = User(username=f"Guest {lowest + secrets.randbelow(9 * lowest)}")
+        guest.set_unusable_password()
+        try:
+            with transaction.atomic():
+                guest.save()
+        except IntegrityError:
+            continue
+        break
+    return guest
+
+
+def sign_in_guest(request: HttpRequest) -> User:
+    with transaction.atomic():
+        guest = create_guest()
+        login(request, guest, BACKEND)
+    return guest
+
+
+def mark_seen(user_ids: Collection[int]) -> None:
+    User.objects.filter(among("id", user_ids)).update(last_seen=timezone.now())
+
+
+def expire_guests() -> None:
+    """Delete guests unseen for a month, a few at a time so that no move waits long for the database."""
+    unused = User.objects.filter(wallet=None, last_seen__lt=timezone.now() - GUEST_LIFE)
+    while batch := list(unused.values_list("pk", flat=True)[:100]):
+        unused.filter(pk__in=batch).delete()
+
+
+@transaction.atomic
+def anonymise(user: User) -> None:
+    """Remove all that names a person. The row and its wallet stay, since transfers point at them."""
+    EmailAddress.objects.filter(user=user).delete()
+    user.groups.clear()
+    user.user_permissions.clear()
+    user.username, user.email = f"Deleted {user.pk}", ""
+    user.is_active = user.is_staff = user.is_superuser = False
+    user.deleted_at = timezone.now()
+    user.set_unusable_password()
+    user.save()

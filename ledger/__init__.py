@@ -1,0 +1,1 @@
+"""Chip accounts and the transfers between them. Knows nothing of cards or users."""
