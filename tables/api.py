@@ -1,0 +1,99 @@
+"""The table routes."""
+
+import re
+
+from allauth.core import ratelimit
+from django.http import HttpRequest
+from ninja import Query, Router
+
+from accounts.access import signed_in
+from accounts.models import User
+
+from . import selectors, services, store, timing, wire
+from .models import ID_PATTERN
+from .schemas import BotsIn, Page, QuickPlayIn, RecordOut, StateOut, TableFilter, TableIn, TableSummary
+from .state import TableState, decode
+from .steps import Refusal
+from .wire import Json
+
+router = Router(tags=["tables"])
+
+# ninja lets a body be left out only where it has a default.
+ANY_TABLE, ANY_GAME, ANY_BOTS = TableIn(), QuickPlayIn(), BotsIn()
+
+
+def caller(request: HttpRequest, limit: str | None = None) -> User:
+    user = signed_in(request)
+    if user is None:
+        raise Refusal("login_required")
+    if limit and not ratelimit.consume(request, action=limit):
+        raise Refusal("rate_limited")
+    return user
+
+
+def checked(table_id: str) -> str:
+    """An id as it is stored, whatever its letter case."""
+    if not re.fullmatch(ID_PATTERN, table_id.lower()):
+        raise Refusal("not_found")
+    return table_id.lower()
+
+
+def shown(request: HttpRequest, state: TableState) -> Json:
+    return wire.view(state, request.user.pk, timing.now_ms())
+
+
+@router.get("/tables/", response=Page[TableSummary])
+def list_tables(request: HttpRequest, wanted: Query[TableFilter]) -> Json:
+    """Open public tables, waiting ones first."""
+    tables = selectors.open_tables(stake=wanted.stake, status=wanted.status, rules=wanted.rules)
+    states = tables.values_list("state", flat=True)[wanted.window]
+    return {"items": [wire.summary(decode(stored)) for stored in states], "count": tables.count()}
+
+
+@router.post("/tables/", response=StateOut)
+def create_table(request: HttpRequest, body: TableIn = ANY_TABLE) -> Json:
+    """A new table with the caller seated."""
+    user = caller(request, "new_table")
+    return shown(request, services.create(user, stake=body.stake, rules=body.rules, private=body.private))
+
+
+@router.post("/quick-play/", response=StateOut)
+def quick_play(request: HttpRequest, body: QuickPlayIn = ANY_GAME) -> Json:
+    """A seat at the fullest waiting table that quick play made, or at a new one."""
+    return shown(request, services.quick_play(caller(request, "new_table"), stake=body.stake, rules=body.rules))
+
+
+@router.get("/tables/{table_id}/", response=StateOut)
+def get_table(request: HttpRequest, table_id: str) -> Json:
+    """The state as the caller may see it."""
+    return shown(request, store.read(checked(table_id)))
+
+
+@router.post("/tables/{table_id}/join/", response=StateOut)
+def join(request: HttpRequest, table_id: str) -> Json:
+    """Take a seat. The fourth starts the table."""
+    return shown(request, services.join(caller(request, "join"), checked(table_id)))
+
+
+@router.post("/tables/{table_id}/leave/", response=StateOut)
+def leave(request: HttpRequest, table_id: str) -> Json:
+    """Free a waiting seat, or hand a started one to the baseline bot."""
+    return shown(request, services.leave(caller(request), checked(table_id)))
+
+
+@router.post("/tables/{table_id}/bots/", response=StateOut)
+def call_bots(request: HttpRequest, table_id: str, body: BotsIn = ANY_BOTS) -> Json:
+    """Fill the empty seats with bots."""
+    return shown(request, services.call_bots(caller(request), checked(table_id), body.level))
+
+
+@router.post("/tables/{table_id}/rematch/", response=StateOut)
+def rematch(request: HttpRequest, table_id: str) -> Json:
+    """A seat at the table that follows a finished one: the new table's state."""
+    return shown(request, services.rematch(caller(request, "new_table"), checked(table_id)))
+
+
+@router.get("/tables/{table_id}/record/", response=RecordOut)
+def record(request: HttpRequest, table_id: str) -> Json:
+    """The finished deals, with every hand and the shuffle's secret."""
+    return {"deals": selectors.records(store.read(checked(table_id)).id)}

@@ -1,0 +1,65 @@
+"""Telling other processes what was committed. Messages may be lost: rooms also check their versions."""
+
+import time
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+TABLE_CHANNEL = "tienlen:table:"
+WEB_CHANNEL = "tienlen:web"  # every web process subscribes, so Redis knows at once when none is left
+CHAT = "chat"  # stands where a state's message has its version
+
+# A stalled Redis must not stall play.
+TIMEOUTS: dict[str, Any] = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5}
+REST_SECONDS = 1.0
+
+_resting_until = 0.0
+
+
+@cache
+def client() -> Redis:
+    # The one retry replaces a connection that a restart of Redis has broken.
+    return Redis.from_url(settings.REDIS_URL, retry=Retry(NoBackoff(), 1), **TIMEOUTS)
+
+
+def state_message(table_id: str, version: int, stored: str) -> tuple[str, str]:
+    """The version comes first, so that a room which has it already need not decode the state."""
+    return TABLE_CHANNEL + table_id, f"{version} {stored}"
+
+
+def chat_message(table_id: str, origin: str, line: str) -> tuple[str, str]:
+    return TABLE_CHANNEL + table_id, f"{CHAT} {origin} {line}"
+
+
+def publish(messages: Sequence[tuple[str, str]]) -> None:
+    global _resting_until
+    if not messages or time.monotonic() < _resting_until:
+        return
+    pipeline = client().pipeline(transaction=False)
+    for channel, message in messages:
+        pipeline.publish(channel, message)
+    try:
+        pipeline.execute()
+    except RedisError:
+        _resting_until = time.monotonic() + REST_SECONDS
+
+
+def no_web_process_listens() -> bool:
+    """True only where Redis is up and says so."""
+    try:
+        listeners: Any = client().pubsub_numsub(WEB_CHANNEL)
+    except RedisError:
+        return False
+    return not listeners[0][1]
+
+
+def alive() -> bool:
+    try:
+        return bool(client().ping())
+    except RedisError:
+        return False

@@ -1,0 +1,50 @@
+"""Buy-ins and payouts at a paid table."""
+
+from collections.abc import Sequence
+
+from ledger import services as ledger
+from ledger.models import Account, Transfer
+
+from .engine.session import buy_in
+from .state import Player, TableState
+from .steps import Refusal
+
+Players = Sequence[tuple[int, Player]]
+
+
+def payout_key(table_id: str, seat: int) -> str:
+    return f"payout:{table_id}:{seat}"
+
+
+def follow_seats(state: TableState, *, taken: Players, vacated: Players) -> None:
+    escrow, backers = _lock_accounts(state, [*taken, *vacated])
+
+    def move(kind: Transfer.Kind, seat: int, source: Account, target: Account) -> None:
+        key = f"{kind}:{state.id}:{seat}:{state.version}"
+        ledger.transfer(key=key, kind=kind, source=source, target=target, amount=buy_in(state.stake), table=state.id)
+
+    for seat, _ in vacated:
+        move(Transfer.Kind.REFUND, seat, escrow, backers[seat])
+    for seat, _ in taken:
+        try:
+            move(Transfer.Kind.BUY_IN, seat, backers[seat], escrow)
+        except ledger.Overdraft as overdraft:
+            raise Refusal("insufficient_balance", missing=overdraft.missing) from None
+
+
+def pay_out(state: TableState) -> None:
+    escrow, backers = _lock_accounts(state, state.players)
+    for seat, backer in backers.items():
+        # A seat that lost its whole buy-in gets no transfer.
+        if amount := buy_in(state.stake) + state.session.net(seat, state.stake):
+            key, kind = payout_key(state.id, seat), Transfer.Kind.PAYOUT
+            ledger.transfer(key=key, kind=kind, source=escrow, target=backer, amount=amount, table=state.id)
+
+
+def _lock_accounts(state: TableState, players: Players) -> tuple[Account, dict[int, Account]]:
+    escrow = ledger.account(Account.Kind.ESCROW, state.id)
+    backers = {
+        seat: ledger.house() if player.bot else Account.objects.get(user=player.user) for seat, player in players
+    }
+    ledger.lock(escrow, *backers.values())
+    return escrow, backers

@@ -1,0 +1,59 @@
+"""A web process's one Redis subscription, with a channel for each of its rooms."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Collection
+from contextlib import suppress
+
+from redis import RedisError
+from redis.asyncio import Redis
+from redis.asyncio.client import PubSub
+
+from tables import bus
+
+logger = logging.getLogger(__name__)
+
+RECONNECT_SECONDS = 0.25
+QUIET_SECONDS = 5.0  # before Redis is asked whether it is still there
+
+
+class Subscriber:
+    def __init__(self, redis: Redis, tables: Collection[str], on_message: Callable[[str, bytes], None]) -> None:
+        """`tables` is a live view of the rooms, read again after each outage."""
+        self._redis = redis
+        self._tables = tables
+        self._on_message = on_message
+        self._pubsub: PubSub | None = None
+        self._in_order = asyncio.Lock()
+
+    async def follow(self, table_id: str) -> None:
+        """Subscribe or unsubscribe, by whether the table has a room now."""
+        async with self._in_order:
+            if pubsub := self._pubsub:
+                change = pubsub.subscribe if table_id in self._tables else pubsub.unsubscribe
+                with suppress(RedisError, OSError):
+                    await change(bus.TABLE_CHANNEL + table_id)
+
+    async def run(self) -> None:
+        while True:
+            try:
+                async with self._redis.pubsub(ignore_subscribe_messages=True) as pubsub:
+                    await self._listen(pubsub)
+            except (RedisError, OSError) as error:
+                if self._pubsub:
+                    logger.warning("Redis is gone, so rooms follow the database until it is back: %s", error)
+            except Exception:
+                logger.exception("The subscription failed")
+            self._pubsub = None
+            await asyncio.sleep(RECONNECT_SECONDS)
+
+    async def _listen(self, pubsub: PubSub) -> None:
+        await pubsub.subscribe(bus.WEB_CHANNEL)
+        async with self._in_order:
+            self._pubsub = pubsub
+            if self._tables:
+                await pubsub.subscribe(*(bus.TABLE_CHANNEL + table_id for table_id in self._tables))
+        while True:
+            message = await pubsub.get_message(timeout=QUIET_SECONDS)
+            if message and message["type"] == "message":
+                self._on_message(message["channel"].decode().removeprefix(bus.TABLE_CHANNEL), message["data"])

@@ -1,0 +1,66 @@
+"""The thread that commits a web process's moves. Those that arrive together share one transaction and one fsync."""
+
+import asyncio
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable
+
+from django.db import Error
+
+from tables import database, store
+from tables.state import TableState
+from tables.steps import Refusal
+
+logger = logging.getLogger(__name__)
+
+# The least time from one commit's start to the next's. A move on a quiet site does not wait.
+WINDOW_SECONDS = 0.010
+LOCK_WAIT_MS = 2_000
+
+Pending = tuple[store.Change, "asyncio.Future[Refusal | None]"]
+
+
+class Writer:
+    def __init__(self, on_committed: Callable[[TableState], None]) -> None:
+        self._on_committed = on_committed
+        self._pending: queue.SimpleQueue[Pending] = queue.SimpleQueue()
+        self._loop = asyncio.get_running_loop()
+        threading.Thread(target=self._run, name="writer", daemon=True).start()
+
+    async def submit(self, change: store.Change) -> None:
+        """Returns once the step is committed and shown. Raises Refusal."""
+        done: asyncio.Future[Refusal | None] = self._loop.create_future()
+        self._pending.put((change, done))
+        if refusal := await done:
+            raise Refusal(refusal.code, **refusal.details)
+
+    def _run(self) -> None:
+        while True:
+            batch = [self._pending.get()]
+            began = time.monotonic()
+            while not self._pending.empty():
+                batch.append(self._pending.get())
+            results = self._commit([change for change, _ in batch])
+            self._loop.call_soon_threadsafe(self._deliver, batch, results)
+            store.announce(results)
+            time.sleep(max(0, began + WINDOW_SECONDS - time.monotonic()))
+
+    def _commit(self, changes: list[store.Change]) -> list[store.Result]:
+        try:
+            database.wait_at_most(LOCK_WAIT_MS)
+            return store.commit_together(changes)
+        except Error as error:
+            logger.warning("%d moves were refused, as the database failed: %s", len(changes), error)
+            database.reconnect()
+        except Exception:
+            logger.exception("%d moves were refused", len(changes))
+        return [Refusal("unavailable")] * len(changes)
+
+    def _deliver(self, batch: list[Pending], results: list[store.Result]) -> None:
+        for (_, done), result in zip(batch, results, strict=True):
+            if not done.done():
+                done.set_result(result if isinstance(result, Refusal) else None)
+            if isinstance(result, store.Outcome):
+                self._on_committed(result.state)

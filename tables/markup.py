@@ -1,0 +1,47 @@
+"""Template filters and tags for cards, chips and rule sets."""
+
+from django import template
+from django.utils.formats import number_format
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy as _
+
+register = template.Library()
+
+RULE_NAMES = {"standard": _("Standard"), "southern": _("Southern")}
+RANK_NAMES = {"T": "10", "J": _("Jack"), "Q": _("Queen"), "K": _("King"), "A": _("Ace")}
+SUIT_NAMES = {"S": _("spades"), "C": _("clubs"), "D": _("diamonds"), "H": _("hearts")}
+
+
+@register.filter
+def chips(amount: int) -> str:
+    return number_format(amount, force_grouping=True).replace("-", "−")
+
+
+@register.filter
+def signed_chips(amount: int) -> str:
+    return f"+{chips(amount)}" if amount > 0 else chips(amount)
+
+
+@register.filter
+def rules_name(rules: str) -> str:
+    return str(RULE_NAMES[rules])
+
+
+@register.simple_tag
+def rule_sets() -> list[str]:
+    return list(RULE_NAMES)
+
+
+@register.simple_tag
+def cards(names: str | list[str]) -> SafeString:
+    """Pictures of cards, in the markup that the table's cards.js makes too."""
+    faces = map(_face, names.split() if isinstance(names, str) else names)
+    markup = '<span class="card" role="img" data-suit="{}" aria-label="{}"><b>{}</b></span>'
+    return format_html('<span class="cards">{}</span>', format_html_join("", markup, faces))
+
+
+def _face(card: str) -> tuple[str, str, str]:
+    rank, suit = card[0], card[1]
+    spoken = _("%(rank)s of %(suit)s") % {"rank": RANK_NAMES.get(rank, rank), "suit": SUIT_NAMES[suit]}
+    return suit, spoken, "10" if rank == "T" else rank

@@ -1,0 +1,67 @@
+"""Seats, records and chips follow from the difference between two states, in the transaction that stores the second."""
+
+from datetime import UTC, datetime
+
+from django.db import IntegrityError
+
+from . import escrow, wire
+from .engine.session import buy_in
+from .models import FinishedDeal, Seat, Table
+from .state import Player, TableState
+from .steps import Refusal
+
+
+def follow(old: TableState, new: TableState) -> None:
+    if new.seats is not old.seats:
+        _follow_seats(old, new)
+    if new.session is not old.session:
+        _record_deal(new)
+    if new.status != old.status:
+        _follow_status(new)
+
+
+def _follow_seats(old: TableState, new: TableState) -> None:
+    vacated = [(seat, player) for seat, player in old.players if new.seats[seat] is None]
+    taken = [(seat, player) for seat, player in new.players if old.seats[seat] is None]
+    for seat, _ in vacated:
+        Seat.objects.filter(table=new.id, number=seat).delete()
+    for seat, player in taken:
+        _take_seat(new, seat, player)
+    for seat, player in new.people:
+        if player.left and not old.player(seat).left:
+            Seat.objects.filter(table=new.id, number=seat).update(occupied=False)
+    if new.stake and (taken or vacated):
+        escrow.follow_seats(new, taken=taken, vacated=vacated)
+
+
+def _take_seat(state: TableState, seat: int, player: Player) -> None:
+    try:
+        Seat.objects.create(
+            table_id=state.id, number=seat, user_id=player.user, bot=player.bot or "", held=buy_in(state.stake)
+        )
+    except IntegrityError:
+        # The version check has made the seat ours, so this is the rule of one table a person.
+        raise Refusal("already_seated") from None
+
+
+def _record_deal(state: TableState) -> None:
+    assert state.deal is not None
+    assert state.shuffle is not None
+    record = wire.record(state.deal_number, state.deal, state.shuffle)
+    FinishedDeal.objects.create(table_id=state.id, number=state.deal_number, winner=record["winner"], record=record)
+
+
+def _follow_status(state: TableState) -> None:
+    ended_at = None if state.ended_at is None else datetime.fromtimestamp(state.ended_at / 1000, UTC)
+    Table.objects.filter(pk=state.id).update(status=state.status, ended_at=ended_at)
+    seats = Seat.objects.filter(table=state.id)
+    if state.status == "finished":
+        seats.update(occupied=False)
+    elif state.status == "settled":
+        session = state.session
+        for seat, _ in state.players:
+            seats.filter(number=seat).update(
+                held=0, deals=len(session.winners), wins=session.wins(seat), net=session.net(seat, state.stake)
+            )
+        if state.stake:
+            escrow.pay_out(state)

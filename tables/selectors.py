@@ -1,0 +1,91 @@
+from typing import Any, NamedTuple
+
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
+
+from accounts.models import User
+
+from .engine.session import STAKES, WINS_NEEDED, buy_in
+from .models import OPEN, FinishedDeal, Seat, Table
+
+
+class Standing(NamedTuple):
+    balance: int = 0
+    held: int = 0
+    table: str | None = None
+
+
+class Tier(NamedTuple):
+    stake: int
+    buy_in: int
+    players: int
+    open_tables: int
+
+
+def table_of(user_id: int) -> str | None:
+    return Seat.objects.filter(user=user_id, occupied=True).values_list("table", flat=True).first()
+
+
+def standing(user: User | None) -> Standing:
+    """Read in one query, so that a buy-in or a payout in flight is counted exactly once."""
+    if user is None:
+        return Standing()
+    seats = Seat.objects.filter(user=OuterRef("pk"))
+    balance, held, table = (
+        User.objects.annotate(
+            held=Subquery(seats.values("user").annotate(total=Sum("held")).values("total")),
+            table=Subquery(seats.filter(occupied=True).values("table")),
+        )
+        .values_list("wallet__balance", "held", "table")
+        .get(pk=user.pk)
+    )
+    return Standing(balance or 0, held or 0, table)
+
+
+def open_tables(*, stake: int | None = None, status: str | None = None, rules: str | None = None) -> QuerySet[Table]:
+    """Public tables that can be joined or watched: waiting ones first, then the newest."""
+    wanted = {"stake": stake, "status": status, "rules": rules}
+    filters = {column: value for column, value in wanted.items() if value is not None}
+    return Table.objects.filter(private=False, status__in=OPEN, **filters).order_by("-status", "-created_at", "pk")
+
+
+def quick_tables(stake: int, rules: str) -> list[str]:
+    """Waiting tables that quick play made, fullest first."""
+    tables = Table.objects.filter(status="waiting", quick=True, stake=stake, rules=rules)
+    return list(tables.annotate(taken=Count("seats")).order_by("-taken", "created_at").values_list("pk", flat=True))
+
+
+def tiers() -> list[Tier]:
+    tables = Table.objects.filter(status__in=OPEN).values("stake")
+    counts = {
+        row["stake"]: row
+        for row in tables.annotate(
+            players=Count("seats", filter=Q(seats__occupied=True, seats__bot="")),
+            waiting=Count("pk", filter=Q(status="waiting", private=False), distinct=True),
+        )
+    }
+    return [
+        Tier(
+            stake, buy_in(stake), *((counts[stake]["players"], counts[stake]["waiting"]) if stake in counts else (0, 0))
+        )
+        for stake in STAKES
+    ]
+
+
+def records(table_id: str) -> list[dict[str, Any]]:
+    return list(FinishedDeal.objects.filter(table=table_id).order_by("number").values_list("record", flat=True))
+
+
+def history(user: User) -> QuerySet[Seat]:
+    """A user's settled sessions, newest first."""
+    seats = Seat.objects.filter(user=user, deals__gt=0).select_related("table").defer("table__state")
+    return seats.order_by("-pk")
+
+
+def totals(user: User) -> dict[str, int]:
+    return history(user).aggregate(
+        sessions=Count("pk"),
+        sessions_won=Count("pk", filter=Q(wins=WINS_NEEDED)),
+        deals_played=Sum("deals", default=0),
+        deals_won=Sum("wins", default=0),
+        chips_won=Sum("net", default=0),
+    )

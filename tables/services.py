@@ -1,0 +1,144 @@
+"""What people, staff and tasks do to tables. Each raises Refusal or gives the state that it left."""
+
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+
+from django.conf import settings
+from django.db import connection, transaction
+
+from accounts.models import User
+
+from . import selectors, store, timing
+from .bots import levels
+from .engine.deal import Move
+from .engine.shuffle import SECRET_BYTES
+from .engine.view import seat_view
+from .models import Seat, Table
+from .state import Player, TableState
+from .steps import Moment, Refusal, clock, play, seat_or_refuse, seating
+
+ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that reads as another
+QUICK_PLAY_LOCK = 0x7131
+
+
+def create(user: User, *, stake: int, rules: str, private: bool) -> TableState:
+    return _open(user, stake=stake, rules=rules, private=private)
+
+
+def join(user: User, table_id: str) -> TableState:
+    state = store.read(table_id)
+    if state.seat_of(user.pk) is None:
+        _check_may_sit(user, state.stake, table_id)
+    return store.change(table_id, partial(seating.sit, player=_player(user)))
+
+
+@transaction.atomic
+def quick_play(user: User, *, stake: int, rules: str) -> TableState:
+    if connection.vendor == "postgresql":
+        # Two people who press Play together must meet. SQLite's write lock does the same.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s, %s)", [QUICK_PLAY_LOCK, stake])
+    waiting = selectors.quick_tables(stake, rules)
+    current = selectors.table_of(user.pk)
+    for table_id in [current] if current in waiting else waiting:
+        try:
+            return join(user, table_id)
+        except Refusal as refusal:
+            if refusal.code != "table_full":
+                raise
+    return _open(user, stake=stake, rules=rules, quick=True)
+
+
+def leave(user: User, table_id: str) -> TableState:
+    return store.change(table_id, partial(seating.leave, user=user.pk))
+
+
+def call_bots(user: User, table_id: str, level: str) -> TableState:
+    state = store.read(table_id)
+    seat_or_refuse(state, user.pk)
+    if state.stake and not settings.TIENLEN_PAID_BOTS:
+        raise Refusal("not_eligible", why="no_paid_bots")
+    return store.change(table_id, partial(seating.call_bots, user=user.pk, level=levels.at_stake(state.stake, level)))
+
+
+@transaction.atomic
+def rematch(user: User, table_id: str) -> TableState:
+    """Seat a player at the table that follows a finished one. The first to ask makes it, with the same bots."""
+    old = store.read(table_id, lock=True)
+    seat_or_refuse(old, user.pk)
+    if old.status not in ("finished", "settled"):
+        raise Refusal("not_eligible", why="still_playing")
+    if old.rematch and store.read(old.rematch).status != "closed":
+        return join(user, old.rematch)
+    bots = [player.bot for _, player in old.players if player.bot and (settings.TIENLEN_PAID_BOTS or not old.stake)]
+    new = _open(user, stake=old.stake, rules=old.rules, private=old.private, bots=bots)
+    store.change(table_id, partial(seating.link_rematch, table_id=new.id))
+    return new
+
+
+def stop(table_id: str) -> TableState:
+    return store.change(table_id, play.stop)
+
+
+def settle(table_id: str) -> TableState:
+    return store.change(table_id, play.settle)
+
+
+def move_bot(table_id: str) -> None:
+    """Think outside any transaction, then move if the turn is still the same."""
+    state = store.read(table_id)
+    now, pace = timing.moment()
+    if state.turn is None or state.deal is None or state.mover is None or (clock.due_at(state, pace) or 0) > now:
+        return
+    if level := state.player(state.mover).bot:
+        cards = levels.choose(level, seat_view(state.rule_set, state.deal, state.mover), secrets.randbits(32))
+        with suppress(Refusal):
+            store.change(table_id, partial(play.act, turn=state.turn.id, move=Move(state.mover, cards, "bot")))
+
+
+def show_new_name(user: User) -> None:
+    """Put a user's present name on every seat that they have had."""
+    for table_id in Seat.objects.filter(user=user).values_list("table", flat=True):
+        store.change(table_id, partial(seating.rename, user=user.pk, name=user.username))
+
+
+def _open(
+    user: User, *, stake: int, rules: str, private: bool = False, quick: bool = False, bots: Iterable[str] = ()
+) -> TableState:
+    _check_may_sit(user, stake)
+    bots_come = quick and (settings.TIENLEN_PAID_BOTS or not stake)
+    empty = TableState(
+        id=_unused_id(),
+        stake=stake,
+        rules=rules,
+        private=private,
+        bots_at=timing.now_ms() + clock.QUICK_PLAY_WAIT_MS if bots_come else None,
+        next_secret=secrets.token_bytes(SECRET_BYTES),
+    )
+
+    def seat_everyone(state: TableState, moment: Moment) -> TableState:
+        for player in (_player(user), *(Player("", bot=level) for level in bots)):
+            state = seating.sit(state, moment, player=player)
+        return state
+
+    return store.create(empty, seat_everyone, quick=quick)
+
+
+def _unused_id() -> str:
+    while Table.objects.filter(pk=(table_id := "".join(secrets.choice(ID_LETTERS) for _ in range(10)))).exists():
+        pass
+    return table_id
+
+
+def _check_may_sit(user: User, stake: int, table_id: str | None = None) -> None:
+    """The usual refusals, early and in order. The database still has the last word on a race."""
+    if stake and user.is_guest:
+        raise Refusal("account_required")
+    if (current := selectors.table_of(user.pk)) and current != table_id:
+        raise Refusal("already_seated", table=current)
+
+
+def _player(user: User) -> Player:
+    return Player(user.username, user.pk)

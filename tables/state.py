@@ -1,0 +1,119 @@
+"""A table's whole state, and the form in which it is stored. Times are milliseconds since the epoch.
+
+These classes and the engine's are the storage format. A new field needs a default; any other change needs a
+new FORMAT, and an upgrade in `decode`.
+"""
+
+from typing import Literal, TypeAlias
+
+import msgspec
+
+from .engine.cards import SEATS
+from .engine.deal import Deal
+from .engine.rules import RULE_SETS, RuleSet
+from .engine.session import Session
+from .engine.shuffle import Shuffle
+
+FORMAT = 1
+TIMEOUTS_UNTIL_AWAY = 2
+
+Status: TypeAlias = Literal["waiting", "playing", "finished", "settled", "closed"]
+Ending: TypeAlias = Literal["won", "abandoned", "stopped"]
+
+
+class Player(msgspec.Struct, frozen=True, omit_defaults=True):
+    name: str
+    user: int | None = None
+    bot: str | None = None
+    sat_at: int = 0
+    timeouts: int = 0  # in a row
+    left: bool = False
+    seed: bytes | None = None  # for the next deal
+
+    @property
+    def away(self) -> bool:
+        return self.left or self.timeouts >= TIMEOUTS_UNTIL_AWAY
+
+    @property
+    def present(self) -> bool:
+        """A person who is expected to make their own moves."""
+        return self.bot is None and not self.away
+
+
+class Turn(msgspec.Struct, frozen=True):
+    id: int
+    started_at: int
+    deadline: int
+
+
+class TableState(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    id: str
+    version: int = 1
+    status: Status = "waiting"
+    stake: int
+    rules: str
+    private: bool
+    bots_at: int | None = None  # when bots fill a table that quick play made
+    seats: tuple[Player | None, ...] = (None,) * SEATS
+    session: Session = Session()
+    deal_number: int = 0
+    deal: Deal | None = None
+    shuffle: Shuffle | None = None  # of `deal`
+    next_secret: bytes
+    next_deal_at: int | None = None
+    turn: Turn | None = None
+    turns_given: int = 0
+    ending: Ending | None = None
+    ended_at: int | None = None
+    rematch: str | None = None
+
+    def __repr__(self) -> str:
+        # Hands and secrets must not reach a log or an error report.
+        return f"<table {self.id} version {self.version} {self.status}>"
+
+    @property
+    def rule_set(self) -> RuleSet:
+        return RULE_SETS[self.rules]
+
+    @property
+    def players(self) -> list[tuple[int, Player]]:
+        return [(seat, player) for seat, player in enumerate(self.seats) if player]
+
+    @property
+    def people(self) -> list[tuple[int, Player]]:
+        return [(seat, player) for seat, player in self.players if player.bot is None]
+
+    @property
+    def mover(self) -> int | None:
+        return self.deal.turn if self.turn and self.deal else None
+
+    def player(self, seat: int) -> Player:
+        player = self.seats[seat]
+        assert player is not None
+        return player
+
+    def seat_of(self, user: int | None) -> int | None:
+        """The seat that a user plays. A leaver has none."""
+        if user is not None:
+            for seat, player in enumerate(self.seats):
+                if player and player.user == user and not player.left:
+                    return seat
+        return None
+
+    def with_seat(self, seat: int, player: Player | None) -> "TableState":
+        return msgspec.structs.replace(self, seats=(*self.seats[:seat], player, *self.seats[seat + 1 :]))
+
+
+_decoder = msgspec.json.Decoder(TableState)
+
+
+def encode(state: TableState) -> str:
+    return msgspec.json.encode(state).decode()
+
+
+def decode(stored: str | bytes) -> TableState:
+    state = _decoder.decode(stored)
+    if state.format != FORMAT:
+        raise ValueError(f"Table {state.id} is stored in format {state.format}, which needs a later release.")
+    return state

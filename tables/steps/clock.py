@@ -1,0 +1,81 @@
+"""What the server does by itself, and when."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from tables.bots import levels
+from tables.engine.deal import Move, timeout_cards
+from tables.engine.view import seat_view
+from tables.state import TableState, Turn
+
+from . import Moment, Pace, play, seating
+
+IDLE_MS = 60_000  # without a connection, before a waiting seat is freed
+QUICK_PLAY_WAIT_MS = 8_000
+THINKER_WAIT_MS = 2_000  # for a task to make a slow bot's move, before a quick bot makes it
+
+
+def due_at(state: TableState, pace: Pace) -> int | None:
+    """When the server must next look at a table."""
+    if state.status == "waiting":
+        return waiting_due_at(state, {})
+    if state.status == "finished":
+        return state.ended_at
+    if state.turn is None or state.mover is None:
+        return state.next_deal_at
+    if state.player(state.mover).present:
+        return state.turn.deadline
+    return min(state.turn.deadline, state.turn.started_at + pace.bot)
+
+
+def waiting_due_at(state: TableState, seen: Mapping[int, int]) -> int:
+    idle_at = min(_idle_at(state, seat, seen) for seat, _ in state.people)
+    return idle_at if state.bots_at is None else min(idle_at, state.bots_at)
+
+
+def tend_waiting(state: TableState, moment: Moment, *, seen: Mapping[int, int], paid_bots: bool) -> TableState:
+    """Free idle seats, and fill a quick-play table. `seen` is when each seat last had a connection."""
+    if state.status != "waiting":
+        return state
+    for seat in [seat for seat, _ in state.people if _idle_at(state, seat, seen) <= moment.now]:
+        state = seating.vacate(state, seat)
+    if state.bots_at is None or state.bots_at > moment.now:
+        return state
+    if state.stake and not paid_bots:
+        return replace(state, bots_at=None)
+    return seating.seat_bots(state, moment, level=levels.at_stake(state.stake))
+
+
+def fresh_clock(state: TableState, moment: Moment, *, resumed_at: int) -> TableState:
+    """Give a turn that began before an outage its full time again, under the same id."""
+    if state.turn and state.turn.started_at < resumed_at:
+        start = max(moment.now, resumed_at)
+        return replace(state, turn=Turn(state.turn.id, start, start + moment.pace.turn))
+    return state
+
+
+def tick(state: TableState, moment: Moment, *, resumed_at: int, next_secret: bytes) -> TableState:
+    """Take the step that is due at a started table, unless it is a slow bot's and may yet come from a task."""
+    state = fresh_clock(state, moment, resumed_at=resumed_at)
+    due = due_at(state, moment.pace)
+    if state.status != "playing" or due is None or due > moment.now:
+        return state
+    if state.turn is None or state.deal is None or state.mover is None:
+        if any(player.present for _, player in state.people):
+            return play.start_deal(state, moment, next_secret=next_secret)
+        return play.finish(state, moment, "abandoned")
+
+    seat, player = state.mover, state.player(state.mover)
+    if player.present:
+        move = Move(seat, timeout_cards(state.rule_set, state.deal, seat), "timeout")
+        return play.act(state, moment, turn=state.turn.id, move=move)
+    view = seat_view(state.rule_set, state.deal, seat)
+    level = player.bot or levels.BASELINE
+    if levels.is_slow(level, view) and moment.now <= due + THINKER_WAIT_MS:
+        return state
+    return play.act(state, moment, turn=state.turn.id, move=Move(seat, levels.choose_quickly(level, view), "bot"))
+
+
+def _idle_at(state: TableState, seat: int, seen: Mapping[int, int]) -> int:
+    return max(state.player(seat).sat_at, seen.get(seat, 0)) + IDLE_MS

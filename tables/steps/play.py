@@ -1,0 +1,86 @@
+"""Deals, moves and the end of a session."""
+
+from msgspec.structs import replace
+
+from tables.engine import deal as deals
+from tables.engine.cards import Cards
+from tables.engine.deal import Deal, IllegalMove, Move
+from tables.engine.shuffle import NO_SEED, Shuffle, commitment
+from tables.state import Ending, TableState, Turn
+
+from . import Moment, Refusal, seat_or_refuse
+from .seating import close
+
+
+def start_deal(state: TableState, moment: Moment, *, next_secret: bytes) -> TableState:
+    shuffle = Shuffle(state.next_secret, tuple(player.seed or NO_SEED for _, player in state.players))
+    state = replace(
+        state,
+        seats=tuple(replace(player, seed=None) for _, player in state.players),
+        deal_number=state.deal_number + 1,
+        shuffle=shuffle,
+        next_secret=next_secret,
+        next_deal_at=None,
+    )
+    return _go_on(state, moment, deals.begin(state.rule_set, shuffle.hands(), state.deal))
+
+
+def act(state: TableState, moment: Moment, *, turn: int, move: Move) -> TableState:
+    """The one way to move, for people, bots and the clock."""
+    if state.turn is None or state.deal is None or state.turn.id != turn:
+        raise Refusal("stale_turn")
+    try:
+        deal = deals.make(state.rule_set, state.deal, move)
+    except IllegalMove as illegal:
+        raise Refusal(illegal.code) from None
+    player = state.player(move.seat)
+    if move.by == "timeout":
+        state = state.with_seat(move.seat, replace(player, timeouts=player.timeouts + 1))
+    elif move.by == "player" and player.timeouts:
+        state = state.with_seat(move.seat, replace(player, timeouts=0))
+    return _go_on(state, moment, deal)
+
+
+def player_move(state: TableState, moment: Moment, *, user: int | None, turn: int, cards: Cards) -> TableState:
+    return act(state, moment, turn=turn, move=Move(seat_or_refuse(state, user), cards))
+
+
+def come_back(state: TableState, moment: Moment, *, user: int | None) -> TableState:
+    seat = seat_or_refuse(state, user)
+    player = state.player(seat)
+    return state.with_seat(seat, replace(player, timeouts=0)) if state.status == "playing" and player.away else state
+
+
+def offer_seed(
+    state: TableState, moment: Moment, *, user: int | None, seed: bytes, meant_for: str | None
+) -> TableState:
+    seat = seat_or_refuse(state, user)
+    player = state.player(seat)
+    late = meant_for is not None and meant_for != commitment(state.next_secret)
+    if late or player.seed is not None or state.status not in ("waiting", "playing"):
+        return state
+    return state.with_seat(seat, replace(player, seed=seed))
+
+
+def finish(state: TableState, moment: Moment, ending: Ending) -> TableState:
+    return replace(state, status="finished", ending=ending, ended_at=moment.now, turn=None, next_deal_at=None)
+
+
+def stop(state: TableState, moment: Moment) -> TableState:
+    """End a table on staff's word. A deal in progress counts for nothing."""
+    if state.status == "waiting":
+        return close(state)
+    return finish(state, moment, "stopped") if state.status == "playing" else state
+
+
+def settle(state: TableState, moment: Moment) -> TableState:
+    return replace(state, status="settled") if state.status == "finished" else state
+
+
+def _go_on(state: TableState, moment: Moment, deal: Deal) -> TableState:
+    if deal.winner is None:
+        turn = Turn(state.turns_given + 1, moment.now, moment.now + moment.pace.turn)
+        return replace(state, deal=deal, turn=turn, turns_given=turn.id)
+    session = state.session.after(deal.winner)
+    state = replace(state, deal=deal, turn=None, session=session, next_deal_at=moment.now + moment.pace.pause)
+    return state if session.winner is None else finish(state, moment, "won")

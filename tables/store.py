@@ -1,0 +1,140 @@
+"""The one way in which a table is written: a pure step, stored only if the version is still the one that was read."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+from django.db import IntegrityError, connection, transaction
+from django.db.backends.utils import CursorWrapper
+from msgspec.structs import replace
+
+from ledger import services as ledger
+from ledger.models import Account
+
+from . import bus, rows, timing
+from .models import Table
+from .state import TableState, decode, encode
+from .steps import Refusal, Step, clock
+
+logger = logging.getLogger(__name__)
+
+_UPDATE = "UPDATE tables_table SET state = %s, version = %s, due_at = %s WHERE id = %s AND version = %s"
+
+
+class Change(NamedTuple):
+    table_id: str
+    step: Step
+    cached: TableState | None = None  # saves a read; it may be out of date
+
+
+class Outcome(NamedTuple):
+    state: TableState
+    stored: str | None  # what was written; None where the step had nothing to do
+
+
+Result: TypeAlias = Outcome | Refusal
+
+
+def read(table_id: str, *, lock: bool = False) -> TableState:
+    tables = Table.objects.select_for_update(no_key=True) if lock else Table.objects.all()
+    try:
+        return decode(tables.values_list("state", flat=True).get(pk=table_id))
+    except Table.DoesNotExist:
+        raise Refusal("not_found") from None
+
+
+@transaction.atomic
+def create(empty: TableState, step: Step, *, quick: bool = False) -> TableState:
+    """Store a new table as its first step leaves it."""
+    moment = timing.moment()
+    state = step(empty, moment)
+    Table.objects.create(
+        id=state.id,
+        version=state.version,
+        due_at=clock.due_at(state, moment.pace),
+        status=empty.status,
+        stake=state.stake,
+        rules=state.rules,
+        private=state.private,
+        quick=quick,
+        escrow=ledger.account(Account.Kind.ESCROW, state.id) if state.stake else None,
+        state=encode(state),
+    )
+    rows.follow(empty, state)
+    return state
+
+
+def change(table_id: str, step: Step) -> TableState:
+    """Take one step and announce it after the commit. Raises Refusal."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        result = _apply(cursor, Change(table_id, step))
+        if isinstance(result, Refusal):
+            raise result
+        transaction.on_commit(partial(announce, [result]))
+    return result.state
+
+
+def commit_together(changes: Sequence[Change]) -> list[Result]:
+    """Take steps that move no chips, at any tables, in one transaction. The caller announces the results."""
+    results: dict[int, Result] = {}
+    # Tables are locked in order of id, so that two batches cannot deadlock; one table's steps keep their order.
+    in_order = sorted(enumerate(changes), key=lambda numbered: numbered[1].table_id)
+    try:
+        with transaction.atomic(), connection.cursor() as cursor:
+            for place, each in in_order:
+                results[place] = _apply(cursor, each)
+    except IntegrityError:
+        # One table's broken rows must not hold up the others.
+        if len(changes) > 1:
+            return [result for each in changes for result in commit_together([each])]
+        logger.exception("Table %s could not be stored", changes[0].table_id)
+        return [Refusal("unavailable")]
+    return [results[place] for place in range(len(changes))]
+
+
+def announce(results: Iterable[Result]) -> None:
+    outcomes = [result for result in results if isinstance(result, Outcome)]
+    bus.publish([bus.state_message(state.id, state.version, stored) for state, stored in outcomes if stored])
+
+
+def postpone(table_id: str, version: int, due_at: int) -> None:
+    """Look at a table later, unless it has changed meanwhile. Nobody sees this, so the version stays."""
+    Table.objects.filter(pk=table_id, version=version).update(due_at=due_at)
+
+
+def _apply(cursor: CursorWrapper, change: Change) -> Result:
+    # Only a successful write proves a cached state current. Any other outcome is decided on the locked row.
+    if change.cached is not None:
+        result = _attempt(cursor, change.step, change.cached)
+        if isinstance(result, Outcome) and result.stored:
+            return result
+    try:
+        current = read(change.table_id, lock=True)
+    except Refusal as refusal:
+        return refusal
+    except ValueError as error:
+        logger.error("Table %s cannot be read: %s", change.table_id, error)
+        return Refusal("unavailable")
+    return _attempt(cursor, change.step, current)
+
+
+def _attempt(cursor: CursorWrapper, step: Step, old: TableState) -> Result:
+    # Read inside the transaction, so that a wait for the database is not taken from the next turn.
+    moment = timing.moment()
+    try:
+        new = step(old, moment)
+    except Refusal as refusal:
+        return refusal
+    except Exception:
+        logger.exception("A step failed at table %s", old.id)
+        return Refusal("unavailable")
+    if new is old:
+        return Outcome(old, None)
+    new = replace(new, version=old.version + 1)
+    stored = encode(new)
+    cursor.execute(_UPDATE, [stored, new.version, clock.due_at(new, moment.pace), old.id, old.version])
+    if not cursor.rowcount:
+        return Refusal("unavailable")
+    rows.follow(old, new)
+    return Outcome(new, stored)

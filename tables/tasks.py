@@ -1,0 +1,33 @@
+"""Slow steps. The sweep sends each again until it has had its effect, so they may be lost or run twice."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from celery import shared_task
+from django.db import Error
+
+from . import database, services, sweep
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def riding_out_outages() -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        logger.warning("A task waits for the database: %s", error)
+        database.reconnect()
+
+
+@shared_task(name=sweep.SETTLE)
+def settle(table_id: str) -> None:
+    with riding_out_outages():
+        services.settle(table_id)
+
+
+@shared_task(name=sweep.THINK)
+def think(table_id: str) -> None:
+    with riding_out_outages():
+        services.move_bot(table_id)

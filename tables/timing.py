@@ -1,0 +1,19 @@
+"""The server's clock. Machines compare their readings, so it is the wall clock."""
+
+import time
+
+from django.conf import settings
+
+from .steps import Moment, Pace
+
+
+def now_ms() -> int:
+    return int(time.time() * 1000)
+
+
+def pace() -> Pace:
+    return Pace(*settings.TIENLEN_PACE_MS)
+
+
+def moment() -> Moment:
+    return Moment(now_ms(), pace())
