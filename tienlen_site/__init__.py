@@ -1,0 +1,1 @@
+"""Settings, URLs, processes, the staff dashboard, and whatever needs several apps."""

@@ -1,0 +1,48 @@
+"""The Celery app. Its worker runs the clock beside the task pool."""
+
+import os
+import warnings
+from typing import Any
+
+from celery import Celery, signals
+
+from .cli import SETTINGS
+from .runtime.clock_step import ClockStep
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", SETTINGS)
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # `serve` has run them
+# Celery scolds root at length, because of pickled tasks. Only JSON is accepted here.
+warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
+
+app = Celery("tienlen")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.add_defaults(
+    lambda: {
+        "task_default_queue": "tienlen",
+        "task_ignore_result": True,
+        "task_publish_retry": False,  # the sweep sends a lost task again
+        "broker_connection_retry_on_startup": True,
+        "broker_connection_max_retries": None,
+        "broker_transport_options": {"socket_connect_timeout": 2, "interval_start": 0.2, "interval_max": 1},
+        # Forking beside the clock's thread would copy its hold on SQLite, and a pool of threads would stall it.
+        "worker_pool_start_method": "spawn",
+        "worker_proc_alive_timeout": 60,
+        "worker_prefetch_multiplier": 1,
+        "worker_enable_remote_control": False,
+        "worker_cancel_long_running_tasks_on_connection_loss": False,
+        "CELERY_DB_REUSE_MAX": 1_000,
+    }
+)
+app.autodiscover_tasks(["tables", "tienlen_site"])
+app.steps["worker"].add(ClockStep)
+
+
+@signals.setup_logging.connect
+def keep_djangos_logging(**_: Any) -> None:
+    """Celery leaves logging alone where this signal has a receiver."""
+
+
+@signals.worker_process_init.connect
+def yield_to_play(**_: Any) -> None:
+    """No task, however hard it thinks, may delay the clock or a move."""
+    os.nice(10)

@@ -1,0 +1,31 @@
+"""Deciding when the hourly task is due."""
+
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.utils import timezone
+
+from .models import AuditRun
+
+HOURLY = "site.hourly"
+EVERY = timedelta(hours=1)
+LOOK_EVERY_SECONDS = 60
+
+
+def is_due() -> bool:
+    return not AuditRun.objects.filter(at__gt=timezone.now() - EVERY).exists()
+
+
+class Chores:
+    """The latest audit's time is the schedule, so a restart or a lost task skips no hour."""
+
+    def __init__(self, enqueue: Callable[[str], None]) -> None:
+        self._enqueue = enqueue
+        self._look_at = time.monotonic()
+
+    def run(self) -> None:
+        if time.monotonic() >= self._look_at:
+            self._look_at = time.monotonic() + LOOK_EVERY_SECONDS
+            if is_due():
+                self._enqueue(HOURLY)

@@ -1,0 +1,22 @@
+"""`manage.py`, and `tienlen` once installed."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+SETTINGS = "tienlen_site.settings"
+
+
+def main() -> None:
+    try:
+        from django.core.management import execute_from_command_line
+    except ImportError:
+        sys.exit(f"Run `make install`, then use .venv/bin/python {Path(sys.argv[0]).name}")
+    from .environment import SettingError
+
+    try:
+        import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", SETTINGS))
+    except SettingError as error:
+        sys.exit(str(error))
+    execute_from_command_line(sys.argv)

@@ -1,0 +1,95 @@
+"""A web process: daphne on a socket that `serve` opened, with a bound on what any one client can make it hold."""
+
+import asyncio
+import gc
+import socket
+import sys
+from typing import Any
+
+import uvloop
+
+# Daphne makes its event loop on import.
+asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+
+from daphne.server import Server, twisted_loop  # noqa: E402
+from daphne.ws_protocol import WebSocketProtocol  # noqa: E402
+from twisted.internet import endpoints, reactor  # noqa: E402
+
+from tienlen_site.asgi import application  # noqa: E402
+
+from tables.live import hub  # isort: skip  # noqa: E402
+from tables.live.messages import MAX_BYTES  # isort: skip  # noqa: E402
+
+MOST_UNREAD_MESSAGES = 1_000
+MOST_UNSENT_BYTES = 256 * 1024
+KERNEL_SEND_BUFFER = 64 * 1024
+
+
+class BoundedSocket(WebSocketProtocol):
+    """Daphne's own queues grow without limit, in both directions."""
+
+    def onOpen(self) -> None:
+        super().onOpen()
+        self.transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_SEND_BUFFER)
+        self.transport.bufferSize = MOST_UNSENT_BYTES
+        self.transport.unregisterProducer()
+        self.transport.registerProducer(self, streaming=True)
+
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        if self.application_queue.qsize() < MOST_UNREAD_MESSAGES:
+            super().onMessage(payload, isBinary)
+        else:
+            self.dropConnection(abort=True)
+
+    def sendMessage(self, *args: Any) -> None:
+        # A state may arrive between a client's goodbye and the end of its connection.
+        if self.state == self.STATE_OPEN:
+            super().sendMessage(*args)
+
+    def pauseProducing(self) -> None:
+        """Twisted's word that the client is not reading."""
+        self.dropConnection(abort=True)
+
+    def resumeProducing(self) -> None:
+        pass
+
+    def stopProducing(self) -> None:
+        pass
+
+
+class SiteServer(Server):
+    def __init__(self, listener: socket.socket) -> None:
+        super().__init__(
+            application,
+            endpoints=["inherited"],
+            signal_handlers=False,  # nothing is kept in memory, so there is nothing to wind down
+            ready_callable=self._listen,
+            websocket_max_message_size=MAX_BYTES,
+            websocket_max_frame_size=MAX_BYTES,
+            # A dead peer is noticed within one turn.
+            ping_interval=5,
+            ping_timeout=8,
+        )
+        self.endpoints: list[str] = []  # its own would take the socket for IPv4
+        self._listener = listener
+
+    def _listen(self) -> None:
+        self.ws_factory.protocol = BoundedSocket
+        self._listener.setblocking(False)
+        adopted = endpoints.AdoptedStreamServerEndpoint(reactor, self._listener.fileno(), self._listener.family)
+        adopted.listen(self.http_factory).addErrback(self.listen_error)
+        self._listener.detach()
+        twisted_loop.call_soon(hub.running)
+
+
+def main() -> None:
+    from django.urls import get_resolver
+
+    get_resolver().check()  # imports every view now, not during somebody's move
+    # What was made at start-up lives for ever, and would lengthen every full collection.
+    gc.freeze()
+    SiteServer(socket.socket(fileno=int(sys.argv[1]))).run()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,177 @@
+"""Starting the site, or one of its roles: the checks that come first, and each child's command."""
+
+import errno
+import fcntl
+import ipaddress
+import socket
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from http.client import HTTPConnection, HTTPException
+from typing import NamedTuple
+
+import psutil
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.db import Error, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from tables import bus
+
+from .. import locations
+from . import assets, programs
+from .supervisor import Child, Supervisor
+
+PYTHON = [sys.executable, "-P", "-u", "-m"]
+# A `serve` that was killed a moment ago may still have children on their way out.
+HANDOVER_SECONDS = 2.0
+MIGRATION_LOCK = 0x7130
+
+
+class Web(NamedTuple):
+    host: str
+    port: int
+    processes: int
+
+
+def run(say: Callable[[str], None], *, web: Web | None, worker: bool) -> None:
+    with ExitStack() as stack:
+        listener = stack.enter_context(_listen(web)) if web else None
+        redis = stack.enter_context(_redis_child(whole_site=bool(web and worker)))
+        migrate()
+        if web:
+            assets.collect_if_changed()
+        connection.close()
+
+        supervisor = stack.enter_context(Supervisor(say))
+        if redis:
+            supervisor.start(redis)
+            supervisor.run_until(bus.alive)
+        if web and listener:
+            for number in range(1, web.processes + 1):
+                supervisor.start(_web_child(number, web.host, listener))
+        if worker:
+            supervisor.start(_worker_child())
+        if not listener:
+            say("The worker is starting. Ctrl-C stops it.")
+        elif supervisor.run_until(lambda: _answers(listener, must_be_healthy=worker)):
+            say(f"Tien Len is running at {' and '.join(_addresses(listener))} (Ctrl-C stops it)")
+        supervisor.run_until(lambda: False)
+
+
+def migrate() -> None:
+    try:
+        with connection.cursor() as cursor:
+            if connection.vendor == "postgresql":
+                # Machines that start together take turns. The lock ends with the connection.
+                cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        executor = MigrationExecutor(connection)
+    except Error as error:
+        raise CommandError(f"The database (DATABASE_URL) cannot be used: {' '.join(str(error).split())}") from None
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", interactive=False, verbosity=0)
+    if connection.vendor == "postgresql":
+        connection.close()
+
+
+@contextmanager
+def sole_use_of_data() -> Iterator[None]:
+    with (settings.TIENLEN_DATA_DIR / "serve.lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise CommandError(f"A site is running on {settings.TIENLEN_DATA_DIR} (TIENLEN_DATA_DIR).") from None
+        yield
+
+
+def _listen(web: Web) -> socket.socket:
+    """Opened here and inherited, so that web processes share it and a restart of one refuses no connection."""
+    give_up_at = time.monotonic() + HANDOVER_SECONDS
+    family = socket.AF_INET6 if ":" in web.host else socket.AF_INET
+    while True:
+        try:
+            return socket.create_server((web.host, web.port), family=family, backlog=1024)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                raise CommandError(f"Cannot listen on {web.host}, port {web.port}: {error.strerror}") from None
+            if time.monotonic() > give_up_at:
+                raise CommandError(f"Port {web.port} is already in use. Choose another with --port.") from None
+            time.sleep(0.1)
+
+
+@contextmanager
+def _redis_child(*, whole_site: bool) -> Iterator[Child | None]:
+    if settings.TIENLEN_REDIS_SOCKET is None:
+        if not bus.alive():
+            raise CommandError("Redis does not answer at REDIS_URL. Check the address and the password.")
+        yield None
+        return
+    if not whole_site:
+        raise CommandError("A role that runs alone needs REDIS_URL, so that it can reach the others.")
+    try:
+        program = programs.redis_server()
+    except programs.ProgramMissing as missing:
+        raise CommandError(f"{missing} Install redis-server, or set REDIS_URL.") from None
+    # It stores nothing: the database is the only truth.
+    options = {
+        "port": "0",
+        "unixsocket": str(settings.TIENLEN_REDIS_SOCKET),
+        "unixsocketperm": "600",
+        "save": "",
+        "dir": str(settings.TIENLEN_DATA_DIR),
+        "logfile": "redis.log",
+        "loglevel": "warning",
+    }
+    with sole_use_of_data():
+        yield Child(
+            "Redis", [str(program), *(part for name, value in options.items() for part in (f"--{name}", value))]
+        )
+
+
+def _web_child(number: int, host: str, listener: socket.socket) -> Child:
+    hosts = [*settings.TIENLEN_EXTRA_HOSTS, *_host_names(listener), host, socket.gethostname()]
+    return Child(
+        f"Web process {number}",
+        [*PYTHON, "tienlen_site.runtime.daphne_server", str(listener.fileno())],
+        _child_env(TIENLEN_ROLE="web", TIENLEN_ALLOWED_HOSTS=",".join(hosts)),
+        inherits=[listener.fileno()],
+    )
+
+
+def _worker_child() -> Child:
+    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    command = [*PYTHON, "celery", "--quiet", "--app", "tienlen_site.celery", "worker", *quiet]
+    return Child("The worker", command, _child_env(TIENLEN_ROLE="worker"))
+
+
+def _child_env(**own: str) -> dict[str, str]:
+    checkout = {"PYTHONPATH": str(locations.CHECKOUT)} if locations.CHECKOUT else {}
+    return {"TIENLEN_DATA_DIR": str(settings.TIENLEN_DATA_DIR), **checkout, **own}
+
+
+def _host_names(listener: socket.socket) -> list[str]:
+    """The addresses that a listener answers at, as a browser writes them. The first is this machine's way in."""
+    bound = ipaddress.ip_address(listener.getsockname()[0])
+    found = [bound]
+    if bound.is_unspecified:
+        links = (link for links in psutil.net_if_addrs().values() for link in links if link.family == listener.family)
+        found = [ipaddress.ip_address(link.address) for link in links if "%" not in link.address]
+        found.sort(key=lambda address: not address.is_loopback)
+    return [f"[{address}]" if address.version == 6 else str(address) for address in found]
+
+
+def _addresses(listener: socket.socket) -> list[str]:
+    own = [f"http://{name}:{listener.getsockname()[1]}/" for name in _host_names(listener)]
+    return [f"{origin}/" for origin in settings.CSRF_TRUSTED_ORIGINS] or own
+
+
+def _answers(listener: socket.socket, *, must_be_healthy: bool) -> bool:
+    client = HTTPConnection(f"{_host_names(listener)[0]}:{listener.getsockname()[1]}", timeout=0.5)
+    try:
+        client.request("GET", "/healthz")
+        return client.getresponse().status == 200 or not must_be_healthy
+    except (OSError, HTTPException):
+        return False
+    finally:
+        client.close()

@@ -1,0 +1,208 @@
+"""docs/settings.md describes every variable that is read here."""
+
+from typing import Any
+
+import django_stubs_ext
+from csp.constants import NONE, SELF
+
+from . import locations
+from .environment import Environment, SettingError
+from .staff.theme import UNFOLD as UNFOLD
+
+django_stubs_ext.monkeypatch()
+
+env = Environment.load(locations.ENV_FILE)
+
+# The game
+
+TIENLEN_PACE_MS = (
+    env.milliseconds("TIENLEN_TURN_SECONDS", default_seconds=15, may_be_zero=False),
+    env.milliseconds("TIENLEN_BOT_SECONDS", default_seconds=1, may_be_zero=True),
+    env.milliseconds("TIENLEN_PAUSE_SECONDS", default_seconds=4, may_be_zero=True),
+)
+TIENLEN_PAID_BOTS = env.flag("TIENLEN_PAID_BOTS", default=True)
+TIENLEN_RATE_LIMITS = env.flag("TIENLEN_RATE_LIMITS", default=True)
+
+# Storage
+
+TIENLEN_DATA_DIR = locations.data_folder(env.text("TIENLEN_DATA_DIR"))
+_is_web_process = env.text("TIENLEN_ROLE") == "web"  # set by `serve` for its children
+DATABASES = {
+    "default": env.parsed(
+        "DATABASE_URL",
+        lambda url: locations.database(url, TIENLEN_DATA_DIR, pooled=_is_web_process),
+        "like postgres://user:password@host:5432/name or sqlite:////path/to/file",
+        default="",
+    )
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+TIENLEN_REDIS_SOCKET = None if env.text("REDIS_URL") else locations.redis_socket(TIENLEN_DATA_DIR)
+REDIS_URL = env.parsed(
+    "REDIS_URL", locations.redis_url, "like redis://host:6379/0", default=f"unix://{TIENLEN_REDIS_SOCKET}"
+)
+CACHES = {
+    "default": {
+        "BACKEND": "tienlen_site.cache.SharedCache",
+        "LOCATION": REDIS_URL,
+        "KEY_PREFIX": "tienlen",
+        "OPTIONS": {"socket_timeout": 0.5, "socket_connect_timeout": 0.5},
+    }
+}
+
+# The worker
+
+CELERY_BROKER_URL = locations.broker_url(REDIS_URL)
+CELERY_WORKER_CONCURRENCY = env.count("TIENLEN_TASK_PROCESSES", default=2, least=1, most=64)
+
+# Addresses and security
+
+DEBUG = env.flag("TIENLEN_DEBUG", default=False)
+SECRET_KEY = env.text("TIENLEN_SECRET_KEY") or locations.stored_secret_key(TIENLEN_DATA_DIR)
+if len(SECRET_KEY) < 32:
+    raise SettingError("TIENLEN_SECRET_KEY must be at least 32 characters long.")
+
+_site = env.parsed("TIENLEN_URL", locations.site_url, "like https://cards.example.org", default="")
+TIENLEN_EXTRA_HOSTS = env.text("TIENLEN_ALLOWED_HOSTS").replace(",", " ").split()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *TIENLEN_EXTRA_HOSTS]
+CSRF_TRUSTED_ORIGINS = []
+if _site:
+    ALLOWED_HOSTS.append(f"[{_site.hostname}]" if "[" in _site.netloc else str(_site.hostname))
+    CSRF_TRUSTED_ORIGINS.append(f"{_site.scheme}://{_site.netloc}")
+if _site and _site.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+ALLAUTH_TRUSTED_PROXY_COUNT = env.count(
+    "TIENLEN_PROXY_COUNT", default=1 if _site and _site.scheme == "https" else 0, least=0, most=8
+)
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "base-uri": [NONE],
+        "object-src": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+CSRF_FAILURE_VIEW = "tienlen_site.views.errors.csrf_failed"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+SESSION_COOKIE_AGE = 30 * 24 * 3600
+
+ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+ACCOUNT_FORMS = {"signup": "accounts.forms.SignupForm", "login": "accounts.forms.LoginForm"}
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
+ACCOUNT_EMAIL_VERIFICATION = "mandatory" if env.flag("TIENLEN_CONFIRM_EMAIL", default=False) else "optional"
+ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # or guests, who are signed in, could not sign up
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+# A mobile network puts many people behind one address, so the limits by address are loose.
+ACCOUNT_RATE_LIMITS = TIENLEN_RATE_LIMITS and {
+    "signup": "20/m/ip,200/d/ip",
+    "guest": "30/m/ip",
+    "new_table": "15/m/user,120/m/ip",
+    "join": "60/m/user",
+}
+
+_mail = env.parsed("EMAIL_URL", locations.mail, "like smtp+tls://user:password@host:587", default="consolemail://")
+vars().update(_mail)
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.text("TIENLEN_EMAIL_FROM", f"tienlen@{_site.hostname if _site else 'localhost'}")
+
+# Django
+
+INSTALLED_APPS = [
+    "tienlen_site",
+    "tables",
+    "accounts",
+    "ledger",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "ninja",
+    "servestatic",
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "tienlen_site.views.errors.ErrorMiddleware",
+    # Synchronous and last, which makes Django run the whole chain in one thread with no hop between links.
+    "accounts.middleware.note_visits",
+]
+ROOT_URLCONF = "tienlen_site.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [locations.TEMPLATES],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "tables.markup"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATIC_ROOT = TIENLEN_DATA_DIR / "static"
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "tienlen_site.runtime.assets.AssetStorage"},
+}
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+LOCALE_PATHS = [locations.PACKAGE / "locale"]
+TIME_ZONE = "UTC"
+
+LOGGING: dict[str, Any] = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {"one_line": {"()": "tienlen_site.logs.WithoutTraceback"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["one_line"]}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+    },
+}

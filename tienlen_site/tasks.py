@@ -1,0 +1,26 @@
+import logging
+
+from celery import shared_task
+from django.contrib.sessions.backends.db import SessionStore
+from django.core.cache import cache
+
+from accounts.services import expire_guests
+from tables.tasks import riding_out_outages
+
+from . import audit, chores
+
+logger = logging.getLogger(__name__)
+
+LONGEST_RUN_SECONDS = 600
+
+
+@shared_task(name=chores.HOURLY)
+def hourly() -> None:
+    with riding_out_outages():
+        if not chores.is_due() or not cache.add(chores.HOURLY, "running", LONGEST_RUN_SECONDS):
+            return
+        run = audit.run_and_keep()
+        if run.fault_count:
+            logger.error("The audit found %d faults. The first: %s", run.fault_count, run.faults[0])
+        expire_guests()
+        SessionStore.clear_expired()

@@ -1,0 +1,49 @@
+from allauth.account import views as account
+from django.urls import include, path, re_path
+from django.views.decorators.gzip import gzip_page
+from django.views.i18n import JavaScriptCatalog, set_language
+
+from accounts.access import account_required
+
+from .api import api
+from .views import entrance, errors, health, lobby, profile
+
+# Only the allauth pages that this site uses. A guest may not set an email or a password except by signing up.
+account_patterns = [
+    path("signup/", entrance.SignupView.as_view(), name="account_signup"),
+    path("login/", entrance.LoginView.as_view(), name="account_login"),
+    path("logout/", account.logout, name="account_logout"),
+    path("inactive/", account.account_inactive, name="account_inactive"),
+    path("email/", account_required(account.email), name="account_email"),
+    path("confirm-email/", account.email_verification_sent, name="account_email_verification_sent"),
+    re_path(r"^confirm-email/(?P<key>[-:\w]+)/$", account.confirm_email, name="account_confirm_email"),
+    path("password/change/", account_required(account.password_change), name="account_change_password"),
+    path("password/set/", account_required(account.password_set), name="account_set_password"),
+    path("password/reset/", account.password_reset, name="account_reset_password"),
+    path("password/reset/done/", account.password_reset_done, name="account_reset_password_done"),
+    path("password/reset/key/done/", account.password_reset_from_key_done, name="account_reset_password_from_key_done"),
+    re_path(
+        r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
+        account.password_reset_from_key,
+        name="account_reset_password_from_key",
+    ),
+]
+
+urlpatterns = [
+    path("", lobby.lobby, name="lobby"),
+    path("", include("tables.urls")),
+    path("api/", api.urls),
+    path("accounts/", include(account_patterns)),
+    path("me/", profile.profile, name="profile"),
+    path("me/statement/", profile.statement_page, name="statement"),
+    path("me/data/", profile.download, name="download_data"),
+    path("me/delete/", profile.delete, name="delete_account"),
+    path("language/", set_language, name="set_language"),
+    path("words.js", gzip_page(JavaScriptCatalog.as_view(packages=["tienlen_site"])), name="words"),
+    path("admin/", include("tienlen_site.staff.urls")),
+    path("healthz", health.healthz),
+]
+
+handler400 = errors.bad_request
+handler404 = errors.not_found
+handler500 = errors.server_error
