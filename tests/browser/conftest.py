@@ -1,0 +1,39 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.programs import chromium
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+
+expect.set_options(timeout=20_000)
+
+
+# Playwright keeps an event loop running, under which Django refuses queries, so it must end with each module.
+@pytest.fixture(scope="module")
+def browser():
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    path = chromium()
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=quiet)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page in a browser of its own. A script error or an unexpected console error fails the test."""
+    contexts, errors = [], []
+
+    def open_page(*, expected_errors=(), **options):
+        def note(message):
+            if message.type == "error" and not any(word in message.text for word in expected_errors):
+                errors.append(message.text)
+
+        contexts.append(browser.new_context(**(DESKTOP | options)))
+        page = contexts[-1].new_page()
+        page.on("console", note)
+        page.on("pageerror", lambda error: errors.append(error.stack))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

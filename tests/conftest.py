@@ -1,0 +1,55 @@
+from importlib import import_module
+
+import pytest
+from django.conf import settings
+from django.core.cache import cache
+from django.db import connection
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from tests.support.programs import Postgres, Redis
+from tests.support.site import Site
+from tests.support.world import World
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def redis():
+    server = Redis(settings.TIENLEN_REDIS_SOCKET).start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(redis):
+    """Runs before the test database is made."""
+    # The triggers that guard transfers would also stop the flush that follows a test with real transactions.
+    triggers = import_module("ledger.migrations.0002_transfers_are_immutable")
+    flush, vendor = connection.ops.execute_sql_flush, connection.vendor
+    connection.ops.execute_sql_flush = lambda sql: flush([*triggers.UNGUARD[vendor], *sql, *triggers.GUARD[vendor]])
+
+    server = Postgres(settings.TIENLEN_DATA_DIR).start() if vendor == "postgresql" else None
+    yield
+    if server:
+        server.stop()
+
+
+@pytest.fixture(autouse=True)
+def _fresh_rate_limits(redis):
+    cache.clear()
+
+
+@pytest.fixture
+def world(db, monkeypatch):
+    return World(monkeypatch)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """One real `serve`, with instant bots and no rate limits, for the tests that do it no harm."""
+    with Site(tmp_path_factory.mktemp("site")) as running:
+        yield running

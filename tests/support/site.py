@@ -1,0 +1,181 @@
+"""The real `serve`, and clients that know only the public protocol."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import psutil
+from websockets.sync.client import connect
+
+from .programs import free_port, wait_for
+
+ROOT = Path(__file__).resolve().parents[2]
+MANAGE = (sys.executable, str(ROOT / "manage.py"))
+PASSWORD = "ba bich di truoc"
+QUICK = {"TIENLEN_BOT_SECONDS": "0", "TIENLEN_PAUSE_SECONDS": "0", "TIENLEN_RATE_LIMITS": "false"}
+
+
+class Site:
+    def __init__(self, folder, *, command=MANAGE, role="serve", flags=(), **settings):
+        self.folder = Path(folder)
+        self.folder.mkdir(exist_ok=True)
+        self.command, self.role, self.flags = command, role, flags
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.data = self.folder / "data"
+        inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+        self.env = inherited | QUICK | {"TIENLEN_DATA_DIR": str(self.data), "TIENLEN_ENV_FILE": os.devnull} | settings
+        self.process = None
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop()
+        assert "Traceback" not in self.log, self.log
+
+    def start(self, *, wait=True):
+        port = () if self.role == "worker" else ("--port", str(self.port))
+        with (self.folder / "log").open("ab") as log:
+            self.process = subprocess.Popen(
+                [*self.command, self.role, *port, *self.flags], env=self.env, cwd=self.folder, stdout=log, stderr=log
+            )
+        if wait:
+            self.wait_until_healthy()
+        return self
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait(30)
+
+    def healthy(self):
+        assert self.process.poll() is None, self.log
+        with suppress(httpx.TransportError):
+            return httpx.get(f"{self.url}/healthz", verify=False).status_code == 200
+        return False
+
+    def wait_until_healthy(self):
+        wait_for(self.healthy, 120)
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def manage(self, *arguments, **env):
+        command = [*self.command, *arguments]
+        return subprocess.run(command, env=self.env | env, cwd=self.folder, capture_output=True, text=True, timeout=120)
+
+    def children(self, word=""):
+        """The children of `serve` whose command holds a word: daphne, celery or redis."""
+        found = []
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.Error):
+                if any(word in Path(part).name for part in child.cmdline()[:6]):
+                    found.append(child)
+        return found
+
+    def stranger(self):
+        return Client(self.url)
+
+    def guest(self):
+        client = self.stranger()
+        client.post("/api/guest/")
+        return client
+
+    def player(self, name=None):
+        return self.stranger().sign_up(name)
+
+    def table(self, clients, **options):
+        """A table that the first client makes and the others join, with a socket for each."""
+        table_id = clients[0].post("/api/tables/", **options)["id"]
+        for client in clients[1:]:
+            client.post(f"/api/tables/{table_id}/join/")
+        return table_id, [client.socket(table_id) for client in clients]
+
+
+class Client:
+    def __init__(self, url):
+        self.url = url
+        # The site is plain HTTP on loopback, and loading certificates is slow.
+        self.http = httpx.Client(base_url=url, timeout=30, verify=False)
+        self.get("/api/me/")
+
+    def send(self, method, path, **options):
+        return self.http.request(
+            method, path, headers={"X-CSRFToken": self.http.cookies.get("csrftoken", "")}, **options
+        )
+
+    def get(self, path):
+        return self.send("GET", path).raise_for_status().json()
+
+    def post(self, path, **body):
+        return self.send("POST", path, json=body).raise_for_status().json()
+
+    def sign_up(self, name=None):
+        self.name = name or f"p{uuid.uuid4().int % 10**12}"
+        email = f"{uuid.uuid4().hex}@example.org"
+        form = {"username": self.name, "email": email, "password1": PASSWORD, "password2": PASSWORD}
+        assert self.send("POST", "/accounts/signup/", data=form).status_code == 302
+        return self
+
+    def sign_in(self, name):
+        assert self.send("POST", "/accounts/login/", data={"login": name, "password": PASSWORD}).status_code == 302
+        return self
+
+    def socket(self, table_id, **options):
+        cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
+        options = {"origin": self.url, "additional_headers": {"Cookie": cookies}, "max_queue": None} | options
+        return Socket(connect(f"ws{self.url[4:]}/ws/tables/{table_id}/", proxy=None, legacy=True, **options))
+
+
+class Socket:
+    def __init__(self, connection):
+        self.connection = connection
+        self.state = None
+
+    def send(self, **message):
+        self.connection.send(json.dumps(message))
+
+    def receive(self, *types, seconds=30):
+        while (message := json.loads(self.connection.recv(seconds)))["type"] not in types:
+            if message["type"] == "state":
+                self.state = message
+        if message["type"] == "state":
+            self.state = message
+        return message
+
+    def until(self, condition):
+        """The first state, from the latest one on, that meets a condition."""
+        while self.state is None or not condition(self.state):
+            self.receive("state")
+        return self.state
+
+    def move(self):
+        self.send(**simple_move(self.state))
+
+    def play_on(self, until=lambda state: state["status"] == "settled"):
+        while not until(self.until(lambda state: until(state) or is_my_turn(state))):
+            turn = self.state["turn"]["id"]
+            self.move()
+            self.until(lambda state, turn=turn: not state["turn"] or state["turn"]["id"] != turn)
+        return self.state
+
+    def close(self):
+        self.connection.close()
+
+
+def is_my_turn(state):
+    return bool(state["turn"] and state["you"] and state["turn"]["seat"] == state["you"]["seat"])
+
+
+def simple_move(state):
+    """The longest legal play, else a pass."""
+    if legal := state["you"]["legal"]:
+        return {"type": "play", "turn": state["turn"]["id"], "cards": max(legal, key=len)}
+    return {"type": "pass", "turn": state["turn"]["id"]}
