@@ -1,12 +1,13 @@
-"""The bots by name."""
+"""The bots by name. Web processes import this module, so numba and numpy load only when the expert must think."""
 
 from tables.engine.cards import Cards
+from tables.engine.deal import PASS
 from tables.engine.view import SeatView
 
-from . import baseline
+from . import baseline, normal
+from .options import distinct_plays, finishing_play
 
-BASELINE = DEFAULT = STRONGEST = "easy"
-LEVELS = (BASELINE,)
+BASELINE, DEFAULT, STRONGEST = LEVELS = ("easy", "normal", "expert")
 
 
 def at_stake(stake: int, wanted: str = DEFAULT) -> str:
@@ -15,12 +16,27 @@ def at_stake(stake: int, wanted: str = DEFAULT) -> str:
 
 
 def is_slow(level: str, view: SeatView) -> bool:
-    return False
+    """Whether `choose` would search: only the expert does, and only with a real choice to make."""
+    may_pass = view.top is not None
+    return level == STRONGEST and len(view.legal) + may_pass > 1 and not finishing_play(view)
 
 
 def choose_quickly(level: str, view: SeatView) -> Cards:
-    return baseline.choose(view)
+    """A move without search, for which `normal` stands in for the expert."""
+    return baseline.choose(view) if level == BASELINE else normal.choose(view)
 
 
 def choose(level: str, view: SeatView, seed: int) -> Cards:
+    """The move of the seat on turn. The same view and seed give the same move."""
     return choose_quickly(level, view)
+
+
+def cut_in(level: str, view: SeatView) -> Cards:
+    """The chop that a seat makes out of turn, or PASS. It sheds eight cards and all but takes the lead."""
+    if level == BASELINE or not view.legal:
+        return PASS
+    return min(distinct_plays(view), key=view.rules.strength).cards
+
+
+def warm_up() -> None:
+    """Load what the expert needs, so that its first move is as quick as the rest."""
