@@ -1,1 +1,27 @@
-UNFOLD = {"SITE_TITLE": "Tiến Lên staff"}
+"""Unfold's settings. The site's settings import this, so it can import no model."""
+
+from django.templatetags.static import static
+
+_FELT = {
+    "50": "#eefaf4",
+    "100": "#d5f2e3",
+    "200": "#ade4ca",
+    "300": "#79cfab",
+    "400": "#56bf95",
+    "500": "#3aab80",
+    "600": "#16754f",
+    "700": "#125f42",
+    "800": "#104c37",
+    "900": "#0e3f2e",
+    "950": "#06231a",
+}
+
+UNFOLD = {
+    "SITE_TITLE": "Tiến Lên staff",
+    "SITE_HEADER": "Tiến Lên",
+    "SITE_SUBHEADER": "Staff dashboard",
+    "SITE_SYMBOL": "playing_cards",
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lambda request: static("staff/icon.svg")}],
+    "COLORS": {"primary": _FELT},
+    "ACCOUNT": {"navigation": [{"title": "Change password", "link": "/accounts/password/change/"}]},
+}

@@ -1,0 +1,114 @@
+"""A month of made-up play, through the real services, so that a new site has something to look at."""
+
+import random
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta, tzinfo
+from functools import partial
+from typing import Any
+from unittest.mock import patch
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import transaction
+from django.utils import timezone
+
+from accounts import names
+from accounts.models import User
+from accounts.services import mark_seen
+from tables import selectors, services, store, timing
+from tables.bots import baseline, levels
+from tables.engine.cards import SEATS
+from tables.engine.deal import Move
+from tables.engine.rules import RULE_SETS
+from tables.engine.session import buy_in
+from tables.engine.shuffle import SECRET_BYTES
+from tables.engine.view import seat_view
+from tables.steps import play
+
+from . import audit
+
+NAMES = (
+    "Nguyễn Văn An", "Trần Thị Bích", "Lê Minh Đức", "Phạm Thu Hà", "Hoàng Gia Huy", "Võ Ngọc Lan", "Đặng Quốc Việt",
+    "Bùi Khánh Linh", "Đỗ Hữu Phước", "Hồ Mỹ Duyên", "Ngô Thành Tâm", "Dương Hải Yến", "Lý Công Sơn", "Sam Carter",
+    "Vũ Thảo Nhi", "kevin.tran", "Phan Anh Tuấn", "Marie Dupont", "Trịnh Bảo Châu", "heo_co", "Mai Xuân Trường",
+    "tu_quy_2", "Cao Thùy Dung", "Tạ Quang Khải",
+)  # fmt: skip
+DUMPER = "an_nick_phu"
+DAYS = 30
+STAKES = (0, 100, 100, 100, 1_000)
+
+
+def fill() -> tuple[int, int]:
+    """Returns how many players and sessions it made. Staff may exist already, and take no part."""
+    if User.objects.filter(wallet__isnull=False, is_staff=False).exists():
+        raise CommandError("This site has players. The demo is for an empty one: set TIENLEN_DATA_DIR to a new folder.")
+    chance = random.Random(3)
+    free = [name for name in NAMES if not User.objects.named(name).exists()]
+    signing_up_on = [0] * SEATS + [chance.randrange(DAYS) for _ in free[SEATS:]]
+    players: list[User] = []
+    sessions = 0
+    for day in range(DAYS):
+        ago = timedelta(days=DAYS - 1 - day, hours=1)
+        with _clock_set_back(ago):
+            players += [_sign_up(name) for name, on in zip(free, signing_up_on, strict=True) if on == day]
+        for number in range(1, chance.randint(1, 2 + day // 12) + 1):
+            with _clock_set_back(ago - timedelta(minutes=10 * number)):
+                _session(*_choose_table(players, chance), rules=chance.choice(list(RULE_SETS)))
+            sessions += 1
+
+    # A thrown session with a fresh account in it, for the report of chip flows to show.
+    dumper, richest = _sign_up(DUMPER), sorted(players, key=lambda player: -selectors.standing(player).balance)
+    _session([dumper, *richest[: SEATS - 1]], 1_000, rules="standard", thrown_to=richest[0])
+    audit.run_and_keep()
+    return len(players) + 1, sessions + 1
+
+
+def _sign_up(name: str) -> User:
+    return User.objects.create_user(name, f"{names.plain(name).replace(' ', '.')}@example.org", password=None)
+
+
+def _choose_table(players: Sequence[User], chance: random.Random) -> tuple[list[User], int]:
+    stake = chance.choice(STAKES)
+    able = [player for player in players if selectors.standing(player).balance >= buy_in(stake)]
+    if len(able) < SEATS:
+        stake, able = 0, list(players)
+    with_bots = chance.random() < 0.25 and (settings.TIENLEN_PAID_BOTS or not stake)
+    return chance.sample(able, 2 if with_bots else SEATS), stake
+
+
+@transaction.atomic  # one write to disk a session, and a running site's clock never sees it unfinished
+def _session(people: Sequence[User], stake: int, *, rules: str, thrown_to: User | None = None) -> None:
+    state = services.create(people[0], stake=stake, rules=rules, private=False)
+    for person in people[1:]:
+        state = services.join(person, state.id)
+    if len(people) < SEATS:
+        state = services.call_bots(people[0], state.id, levels.BASELINE)
+    while state.status == "playing":
+        if state.turn is None or state.deal is None or state.mover is None:
+            state = store.change(state.id, partial(play.start_deal, next_secret=secrets.token_bytes(SECRET_BYTES)))
+            continue
+        player = state.player(state.mover)
+        holds_back = thrown_to and player.user != thrown_to.pk and state.deal.top
+        cards = 0 if holds_back else baseline.choose(seat_view(state.rule_set, state.deal, state.mover))
+        move = Move(state.mover, cards, "bot" if player.bot else "player")
+        state = store.change(state.id, partial(play.act, turn=state.turn.id, move=move))
+    services.settle(state.id)
+    mark_seen([person.pk for person in people])
+
+
+@contextmanager
+def _clock_set_back(ago: timedelta) -> Iterator[None]:
+    """A transfer cannot be dated afterwards, so this process lives in the past while it makes one."""
+
+    class Earlier(datetime):
+        @classmethod
+        def now(cls, tz: tzinfo | None = None) -> Any:
+            return datetime.now(tz) - ago
+
+    with (
+        patch.object(timezone, "datetime", Earlier),
+        patch.object(timing, "now_ms", lambda: int(timezone.now().timestamp() * 1000)),
+    ):
+        yield

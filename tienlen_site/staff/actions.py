@@ -1,0 +1,132 @@
+"""What staff do. Each action is logged in its own transaction, or raises ValidationError and changes nothing."""
+
+from uuid import UUID
+
+from django.contrib.auth.models import Group
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from accounts.models import User
+from ledger import services as ledger
+from ledger.models import Account, Transfer
+from tables import services, store
+from tables.models import OPEN
+from tables.steps import Refusal
+
+from ..models import StaffAction
+from .groups import PERMISSIONS
+
+Kind = StaffAction.Kind
+
+
+@transaction.atomic
+def adjust(staff: User, player: User, *, amount: int, reason: str, key: UUID) -> Transfer:
+    """Give chips, or take them with a negative amount. The same key again is the same adjustment."""
+    return _move(staff, player, Transfer.Kind.ADJUSTMENT, key=f"adjustment:{key.hex}", amount=amount, reason=reason)
+
+
+@transaction.atomic
+def reverse(staff: User, adjustment: Transfer, *, reason: str) -> Transfer:
+    """Undo an adjustment, once however often it is asked."""
+    if adjustment.kind != Transfer.Kind.ADJUSTMENT:
+        raise ValidationError("Only an adjustment can be reversed.")
+    gave = adjustment.source.kind == Account.Kind.MINT
+    player = User.objects.get(wallet=adjustment.target if gave else adjustment.source)
+    amount = -adjustment.amount if gave else adjustment.amount
+    return _move(staff, player, Transfer.Kind.REVERSAL, key=reversal_key(adjustment.pk), amount=amount, reason=reason)
+
+
+def reversal_key(adjustment_id: int) -> str:
+    return f"reversal:{adjustment_id}"
+
+
+def overdraft(player: User, *, balance: int, taken: int) -> ValidationError:
+    return ValidationError(f"{player.username} has {balance:,} chips in their wallet, so {taken:,} cannot be taken.")
+
+
+@transaction.atomic
+def set_suspended(staff: User, player: User, *, suspended: bool, reason: str) -> None:
+    """Web processes close the player's sockets by themselves, and the clock plays their seat."""
+    player = _held(player)
+    if player == staff:
+        raise ValidationError("You cannot suspend yourself.")
+    if player.is_staff and not staff.is_superuser:
+        raise ValidationError("Only a superuser can suspend or restore staff.")
+    if player.is_active == suspended:
+        User.objects.filter(pk=player.pk).update(is_active=not suspended)
+        kind = Kind.SUSPEND if suspended else Kind.RESTORE
+        StaffAction.objects.create(staff=staff, kind=kind, player=player, reason=reason)
+
+
+@transaction.atomic
+def set_role(staff: User, player: User, *, group: str, reason: str) -> None:
+    """Put a player in one of the groups, or with none take the dashboard from them."""
+    player = _held(player)
+    if player == staff:
+        raise ValidationError("You cannot change your own role.")
+    if player.is_guest:
+        raise ValidationError("A guest cannot be staff. Ask them to sign up first.")
+    before = role_of(player)
+    player.is_staff, player.is_superuser = bool(group), False
+    player.save(update_fields=["is_staff", "is_superuser"])
+    player.groups.set(Group.objects.filter(name=group))
+    if (after := role_of(player)) != before:
+        StaffAction.objects.create(
+            staff=staff, kind=Kind.ROLE, player=player, detail=f"{before} → {after}", reason=reason
+        )
+
+
+def role_of(player: User) -> str:
+    if not player.is_staff:
+        return "Guest" if player.is_guest else "Player"
+    if player.is_superuser:
+        return "Superuser"
+    return ", ".join(sorted(group.name for group in player.groups.all() if group.name in PERMISSIONS)) or "Staff"
+
+
+@transaction.atomic
+def stop_table(staff: User, table_id: str, *, reason: str) -> bool:
+    """False where it had ended already. The worker pays out, as after any session."""
+    try:
+        if store.read(table_id, lock=True).status not in OPEN:
+            return False
+        services.stop(table_id)
+    except (Refusal, ValueError):
+        raise ValidationError("The table's state cannot be read or stored. The server's log says why.") from None
+    StaffAction.objects.create(staff=staff, kind=Kind.STOP, table=table_id, reason=reason)
+    return True
+
+
+def note_export(staff: User, *, detail: str, player: User | None = None) -> None:
+    StaffAction.objects.create(staff=staff, kind=Kind.EXPORT, player=player, detail=detail)
+
+
+def _move(staff: User, player: User, kind: Transfer.Kind, *, key: str, amount: int, reason: str) -> Transfer:
+    if player.wallet is None:
+        raise ValidationError("A guest has no wallet.")
+    source, target = (ledger.mint(), player.wallet) if amount > 0 else (player.wallet, ledger.mint())
+    try:
+        made = ledger.transfer(
+            key=key, kind=kind, source=source, target=target, amount=abs(amount), staff_id=staff.pk, reason=reason
+        )
+    except ledger.Overdraft as short:
+        raise overdraft(player, balance=-amount - short.missing, taken=-amount) from None
+    except ledger.KeyReused:
+        raise ValidationError("That confirmation was used for another adjustment. Review this one again.") from None
+    line = {
+        "staff": staff,
+        "kind": Kind.ADJUST if kind == Transfer.Kind.ADJUSTMENT else Kind.REVERSE,
+        "player": player,
+        "detail": f"{amount:+,}".replace("-", "−"),
+        "reason": reason,
+    }
+    StaffAction.objects.get_or_create(transfer=made, defaults=line)
+    return made
+
+
+def _held(player: User) -> User:
+    """The row as it is now, locked against a deletion that would otherwise be half undone."""
+    current = User.objects.select_for_update(no_key=True).filter(pk=player.pk, deleted_at=None).first()
+    if current is None:
+        raise ValidationError("This account was deleted, and that cannot be undone.")
+    return current

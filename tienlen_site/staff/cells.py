@@ -1,0 +1,57 @@
+"""How players, tables, amounts and times are shown in lists."""
+
+from datetime import datetime
+
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from accounts.models import User
+from ledger.models import Account
+from tables import markup
+
+from .filters import STATUSES
+
+TONES = {"playing": "good", "waiting": "info", "finished": "warn"}
+
+
+def link(page: str, pk: object, text: object) -> SafeString:
+    return format_html('<a class="link" href="{}">{}</a>', reverse(f"admin:{page}_change", args=[pk]), text)
+
+
+def player(user: User | None) -> str:
+    return link("accounts_user", user.pk, user.username) if user else ""
+
+
+def table(table_id: str) -> str:
+    return link("tables_table", table_id, format_html("<code>{}</code>", table_id)) if table_id else ""
+
+
+def account(holder: Account) -> str:
+    if holder.kind == Account.Kind.WALLET and hasattr(holder, "user"):
+        return player(holder.user)
+    return format_html('<span class="quiet">{}</span>', holder.get_kind_display())
+
+
+def chips(amount: int) -> SafeString:
+    return format_html('<span class="number">{}</span>', markup.chips(amount))
+
+
+def time(at: datetime | None) -> str:
+    return format_html('<time datetime="{}">{}</time>', at.isoformat(), f"{at:%Y-%m-%d %H:%M}") if at else ""
+
+
+def badge(text: str, tone: str = "") -> SafeString:
+    return format_html('<span class="badge {}">{}</span>', tone, text)
+
+
+def player_status(user: User) -> SafeString:
+    if user.deleted_at:
+        return badge("Deleted")
+    if not user.is_active:
+        return badge("Suspended", "bad")
+    return badge("Staff", "info") if user.is_staff else badge("Guest") if user.is_guest else badge("Active", "good")
+
+
+def table_status(status: str) -> SafeString:
+    return badge(STATUSES[status], TONES.get(status, ""))

@@ -1,0 +1,104 @@
+"""CSV files of any length, a chunk at a time."""
+
+import csv
+import io
+import zlib
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from datetime import datetime
+from typing import Any, TypeAlias
+
+from asgiref.sync import sync_to_async
+from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.http import HttpRequest, StreamingHttpResponse
+from django.utils import timezone
+
+from accounts.lookups import among
+from accounts.models import User
+from ledger.models import Account, Transfer
+from tables.models import Seat
+
+Chunks: TypeAlias = Iterator[Sequence[Sequence[object]]]
+
+CHUNK = 2_000
+EXCEL_READS_UTF8 = "\ufeff"
+FORMULA_STARTS = tuple("=+-@\t\r")
+
+
+def balances(players: QuerySet[User]) -> Chunks:
+    yield [("id", "name", "email", "balance", "held", "status", "signed up (UTC)", "last seen (UTC)")]
+    held = Seat.objects.filter(user=OuterRef("pk")).values("user").annotate(total=Sum("held")).values("total")
+    columns = ("username", "email", "wallet__balance", "held", "is_active", "deleted_at", "registered_at", "last_seen")
+    for chunk in _newest_first(players.annotate(held=Subquery(held)), columns):
+        yield [
+            (pk, _text(name), _text(email), balance or 0, held or 0, _status(active, deleted), *map(_time, times))
+            for pk, name, email, balance, held, active, deleted, *times in chunk
+        ]
+
+
+def transfers(rows: QuerySet[Transfer]) -> Chunks:
+    yield [("id", "at (UTC)", "kind", "from", "to", "amount", "table", "staff", "reason")]
+    for chunk in _newest_first(rows, ("at", "kind", "source", "target", "amount", "table", "staff_id", "reason")):
+        accounts = Account.objects.filter(among("id", {account for row in chunk for account in row[3:5]}))
+        # Brackets, which no name holds, tell the house from a player called house.
+        names = {
+            pk: _text(name) if name else f"({kind})"
+            for pk, kind, name in accounts.values_list("pk", "kind", "user__username")
+        }
+        members = User.objects.filter(among("id", {row[7] for row in chunk if row[7]}))
+        staff = {pk: _text(name) for pk, name in members.values_list("pk", "username")}
+        yield [
+            (pk, _time(at), kind, names[source], names[target], amount, table, staff.get(staff_id), _text(reason))
+            for pk, at, kind, source, target, amount, table, staff_id, reason in chunk
+        ]
+
+
+def response(request: HttpRequest, name: str, chunks: Chunks) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{name}-{timezone.now():%Y-%m-%d}.csv"'}
+    body = _encoded(chunks)
+    # Daphne holds whatever a slow client has not read yet, so the fewer bytes the better.
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        body, headers["Content-Encoding"] = _zipped(body), "gzip"
+    return StreamingHttpResponse(_off_the_loop(body), content_type="text/csv; charset=utf-8", headers=headers)
+
+
+def _newest_first(rows: QuerySet[Any], columns: Sequence[str]) -> Iterator[list[Any]]:
+    """Each chunk is a query of its own, so a slow download holds no cursor or snapshot open."""
+    everything = rest = rows.order_by("-pk").values_list("pk", *columns)
+    while chunk := list(rest[:CHUNK]):
+        yield chunk
+        rest = everything.filter(pk__lt=chunk[-1][0])
+
+
+def _encoded(chunks: Chunks) -> Iterator[bytes]:
+    yield EXCEL_READS_UTF8.encode()
+    for chunk in chunks:
+        lines = io.StringIO()
+        csv.writer(lines).writerows(chunk)
+        yield lines.getvalue().encode()
+
+
+def _zipped(parts: Iterable[bytes]) -> Iterator[bytes]:
+    # Django's gzip would make each part of an async stream a file of its own, and browsers read only the first.
+    zipper = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)
+    yield from map(zipper.compress, parts)
+    yield zipper.flush()
+
+
+async def _off_the_loop(parts: Iterator[bytes]) -> AsyncIterator[bytes]:
+    """Under ASGI, Django reads a synchronous iterator to its end before it sends a byte."""
+    following = sync_to_async(lambda: next(parts, None))
+    while (part := await following()) is not None:
+        yield part
+
+
+def _text(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running it as a formula."""
+    return f"'{text}" if text.startswith(FORMULA_STARTS) else text
+
+
+def _time(at: datetime | None) -> str:
+    return at.isoformat(" ")[:19] if at else ""
+
+
+def _status(active: bool, deleted_at: datetime | None) -> str:
+    return "deleted" if deleted_at else "active" if active else "suspended"

@@ -1,0 +1,39 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from ...models import StaffAction
+from .. import cells
+from ..filters import LogFilters
+from ..readonly import ReadOnlyAdmin
+from ..site import site
+
+
+@admin.register(StaffAction, site=site)
+class Log(ReadOnlyAdmin):
+    title, icon, position = "Staff log", "history", 60
+    when_empty = "Staff have done nothing yet. Each adjustment, suspension, stop, role and export will be listed here."
+    filters = LogFilters
+    list_display = ("time", "member", "kind", "subject", "what", "why")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[StaffAction]:
+        return StaffAction.objects.select_related("staff", "player").defer("staff__password", "player__password")
+
+    def time(self, action: StaffAction) -> str:
+        return cells.time(action.at)
+
+    @admin.display(description="Staff member")
+    def member(self, action: StaffAction) -> str:
+        return cells.player(action.staff)
+
+    @admin.display(description="Player or table")
+    def subject(self, action: StaffAction) -> str:
+        return cells.player(action.player) or cells.table(action.table)
+
+    @admin.display(description="Detail")
+    def what(self, action: StaffAction) -> str:
+        return cells.link("ledger_transfer", action.transfer_id, action.detail) if action.transfer_id else action.detail
+
+    @admin.display(description="Reason")
+    def why(self, action: StaffAction) -> str:
+        return action.reason

@@ -1,0 +1,152 @@
+from typing import Any
+from uuid import uuid4
+
+from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern
+
+from accounts.models import User
+from ledger.models import Transfer
+from ledger.selectors import statement
+from tables import selectors
+from tables.api import caller
+
+from ...models import StaffAction
+from .. import actions, cells, exports, forms
+from ..exporting import ExportingAdmin
+from ..filters import PlayerFilters
+from ..readonly import ROW, SUPERUSER
+from ..site import site
+
+LINES_A_PAGE = 50
+ACTIONS_SHOWN = 10
+
+
+@admin.register(User, site=site)
+class Players(ExportingAdmin):
+    title, icon, position = "Players", "group", 10
+    when_empty = "Nobody has signed up yet. To try the dashboard, fill the site with “manage.py demo”."
+    filters = PlayerFilters
+    detail_template = "staff/player.html"
+    file_name = "balances"
+    paginator = Paginator
+    list_display = ("name", "email", "balance", "status", "signed_up", "seen")
+    sortable_by = ("name", "balance", "signed_up", "seen")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return User.objects.defer("password").prefetch_related("wallet")
+
+    def chunks(self, rows: QuerySet[User]) -> exports.Chunks:
+        return exports.balances(rows)
+
+    @admin.display(ordering="name_key")
+    def name(self, player: User) -> str:
+        return cells.player(player)
+
+    @admin.display(ordering="-wallet__balance")
+    def balance(self, player: User) -> str:
+        return cells.chips(player.wallet.balance) if player.wallet else ""
+
+    def status(self, player: User) -> str:
+        return cells.player_status(player)
+
+    @admin.display(ordering="-registered_at")
+    def signed_up(self, player: User) -> str:
+        return cells.time(player.registered_at)
+
+    @admin.display(description="Last seen", ordering="-last_seen")
+    def seen(self, player: User) -> str:
+        return cells.time(player.last_seen)
+
+    def details(self, request: HttpRequest, row: User) -> dict[str, Any]:
+        page = Paginator(statement(row.wallet_id), LINES_A_PAGE).get_page(request.GET.get("p"))
+        staff = User.objects.in_bulk({line["staff_id"] for line in page} - {None})
+        log = StaffAction.objects.filter(player=row).select_related("staff").order_by("-pk")
+        return {
+            "status": cells.player_status(row),
+            "role": actions.role_of(row),
+            "standing": selectors.standing(row),
+            "totals": selectors.totals(row),
+            "page": page,
+            "lines": [
+                line | {"label": Transfer.Kind(line["kind"]).label, "staff": staff.get(line["staff_id"])}
+                for line in page
+            ],
+            "log": log[:ACTIONS_SHOWN],
+        }
+
+    def more_urls(self) -> list[URLPattern]:
+        return [
+            *super().more_urls(),
+            self.route(f"{ROW}/adjust/", self.adjust_view, "adjust", needs="accounts.adjust_balance"),
+            self.route(f"{ROW}/suspend/", self.suspend_view, "suspend", needs="accounts.suspend_user"),
+            self.route(f"{ROW}/restore/", self.restore_view, "restore", needs="accounts.suspend_user"),
+            self.route(f"{ROW}/role/", self.role_view, "role", needs=SUPERUSER),
+        ]
+
+    def adjust_view(self, request: HttpRequest, player: User) -> HttpResponse:
+        """The form, then a review that carries the transfer's key, then the transfer."""
+        if player.wallet is None:
+            messages.error(request, "A guest has no wallet.")
+            return redirect(self.row_url(player))
+        form, balance = forms.AdjustmentForm(request.POST or None), player.wallet.balance
+        page = {"player": player, "balance": balance, "back": self.row_url(player)}
+        if form.is_valid() and "edit" not in request.POST:
+            amount, confirmation = form.cleaned_data["amount"], forms.ConfirmationForm(request.POST)
+            if confirmation.is_valid():
+                try:
+                    actions.adjust(caller(request), player, **confirmation.cleaned_data)
+                except ValidationError as refusal:
+                    form.add_error(None, refusal)
+                else:
+                    messages.success(request, f"The balance of {player.username} was adjusted by {amount:+,}.")
+                    return redirect(self.row_url(player))
+            elif balance + amount < 0:
+                form.add_error("amount", actions.overdraft(player, balance=balance, taken=-amount))
+            else:
+                review = {**form.cleaned_data, "after": balance + amount, "key": uuid4()}
+                return self.render(request, "staff/review.html", "Confirm the adjustment", **page, **review)
+        return self.render(request, "staff/adjust.html", f"Adjust the balance of {player.username}", form=form, **page)
+
+    def suspend_view(self, request: HttpRequest, player: User) -> HttpResponse:
+        def suspend(reason: str) -> str:
+            actions.set_suspended(caller(request), player, suspended=True, reason=reason)
+            return f"{player.username} is suspended."
+
+        effect = (
+            "They are disconnected at once and cannot sign in. A seat of theirs plays on and is settled as usual,"
+            " and their chips stay theirs."
+        )
+        words: dict[str, Any] = {
+            "title": f"Suspend {player.username}",
+            "effect": effect,
+            "button": "Suspend",
+            "grave": True,
+        }
+        return self.ask(request, player, forms.ReasonForm(request.POST or None), suspend, **words)
+
+    def restore_view(self, request: HttpRequest, player: User) -> HttpResponse:
+        def restore(reason: str) -> str:
+            actions.set_suspended(caller(request), player, suspended=False, reason=reason)
+            return f"{player.username} is restored."
+
+        words: dict[str, Any] = {
+            "title": f"Restore {player.username}",
+            "effect": "They can sign in and play.",
+            "button": "Restore",
+        }
+        return self.ask(request, player, forms.ReasonForm(request.POST or None), restore, **words)
+
+    def role_view(self, request: HttpRequest, player: User) -> HttpResponse:
+        def change(group: str, reason: str) -> str:
+            actions.set_role(caller(request), player, group=group, reason=reason)
+            return f"The role of {player.username} is now {group or 'Player'}."
+
+        role = actions.role_of(player)
+        form = forms.RoleForm(request.POST or None, initial={"group": role if player.is_staff else ""})
+        effect = f"This replaces their present role, {role}."
+        return self.ask(request, player, form, change, title=f"Role of {player.username}", effect=effect, button="Save")

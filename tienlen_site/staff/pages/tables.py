@@ -1,0 +1,105 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Prefetch, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern
+from django.utils.html import format_html_join
+
+from ledger.models import Transfer
+from tables import markup, selectors, store, timing, wire
+from tables.api import caller
+from tables.engine.session import Session
+from tables.models import OPEN, Seat, Table
+
+from .. import actions, cells, forms
+from ..filters import TableFilters
+from ..readonly import ROW, ReadOnlyAdmin
+from ..site import site
+from .transfers import with_holders
+
+ENDINGS = {"won": "Played to the end", "abandoned": "Everyone was away", "stopped": "Stopped by staff"}
+TRANSFERS_SHOWN = 100
+
+
+@admin.register(Table, site=site)
+class Tables(ReadOnlyAdmin):
+    title, icon, position = "Tables", "playing_cards", 30
+    when_empty = "Nobody has opened a table yet. Open one from the lobby."
+    filters = TableFilters
+    detail_template = "staff/table.html"
+    ordering = ["-created_at"]
+    list_display = ("table", "stage", "chips", "rule_set", "players", "opened")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
+        seats = Seat.objects.select_related("user").defer("user__password").order_by("number")
+        return Table.objects.defer("state").prefetch_related(Prefetch("seats", seats))
+
+    def table(self, table: Table) -> str:
+        return cells.table(table.pk)
+
+    @admin.display(description="Status")
+    def stage(self, table: Table) -> str:
+        return cells.table_status(table.status)
+
+    @admin.display(description="Stake")
+    def chips(self, table: Table) -> str:
+        return cells.chips(table.stake)
+
+    @admin.display(description="Rules")
+    def rule_set(self, table: Table) -> str:
+        return markup.rules_name(table.rules)
+
+    def players(self, table: Table) -> str:
+        names = ([cells.player(seat.user) or ("bot" if seat.bot else "guest")] for seat in table.seats.all())
+        return format_html_join(", ", "{}", names)
+
+    def opened(self, table: Table) -> str:
+        return cells.time(table.created_at)
+
+    def row_title(self, row: Table) -> str:
+        return f"Table {row.pk}"
+
+    def details(self, request: HttpRequest, row: Table) -> dict[str, Any]:
+        transfers = with_holders(Transfer.objects.filter(table=row.pk)).order_by("-pk")[:TRANSFERS_SHOWN]
+        context = {
+            "status": cells.table_status(row.status),
+            "is_open": row.status in OPEN,
+            "transfers": [(each, cells.account(each.source), cells.account(each.target)) for each in transfers],
+        }
+        # Read before the state, which then names everyone who played them.
+        records = selectors.records(row.pk)
+        try:
+            # The template gets no state object, so it cannot show more than a watcher sees.
+            public = wire.public(store.read(row.pk), timing.now_ms())
+        except ValueError:
+            return context
+        users = {seat.number: seat.user for seat in row.seats.all()}
+        seats = [seat and seat | {"user": users.get(number)} for number, seat in enumerate(public["seats"])]
+        return context | {
+            "public": public,
+            "ending": ENDINGS.get(public["ending"]),
+            "seats": seats,
+            "deals": [_deal(record, seats, row.stake) for record in records],
+        }
+
+    def more_urls(self) -> list[URLPattern]:
+        return [self.route(f"{ROW}/stop/", self.stop_view, "stop", needs="tables.stop_table")]
+
+    def stop_view(self, request: HttpRequest, table: Table) -> HttpResponse:
+        def stop(reason: str) -> str:
+            stopped = actions.stop_table(caller(request), table.pk, reason=reason)
+            return "The table is stopped. Its buy-ins go back in a moment." if stopped else "The table has ended."
+
+        effect = "Finished deals are paid, a deal in progress counts for nothing, and the buy-ins go back."
+        form, title = forms.ReasonForm(request.POST or None), f"Stop table {table.pk}"
+        return self.ask(request, table, form, stop, title=title, effect=effect, button="Stop and settle", grave=True)
+
+
+def _deal(record: wire.Json, seats: list[wire.Json], stake: int) -> wire.Json:
+    alone = Session((record["winner"],))
+    return record | {
+        "winner": seats[record["winner"]]["name"],
+        "hands": [(seats[seat]["name"], hand, alone.net(seat, stake)) for seat, hand in enumerate(record["hands"])],
+        "moves": [move | {"name": seats[move["seat"]]["name"]} for move in record["moves"]],
+    }

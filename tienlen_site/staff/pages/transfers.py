@@ -1,0 +1,86 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Prefetch, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern
+
+from accounts.models import User
+from ledger.models import Account, Transfer
+from tables.api import caller
+
+from .. import actions, cells, exports, forms
+from ..exporting import ExportingAdmin
+from ..filters import TransferFilters
+from ..readonly import ROW
+from ..site import site
+
+
+def with_holders(transfers: QuerySet[Transfer]) -> QuerySet[Transfer]:
+    """Fetched apart, since a join would be made for every row that a later page skips."""
+    accounts = Account.objects.select_related("user").defer("user__password")
+    return transfers.prefetch_related(Prefetch("source", accounts), Prefetch("target", accounts))
+
+
+@admin.register(Transfer, site=site)
+class Transfers(ExportingAdmin):
+    title, icon, position = "Transfers", "swap_horiz", 20
+    when_empty = "No chips have moved yet. The first transfer comes with the first sign-up."
+    filters = TransferFilters
+    detail_template = "staff/transfer.html"
+    file_name = "transfers"
+    list_display = ("number", "time", "kind", "payer", "payee", "chips", "at_table", "why")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Transfer]:
+        return with_holders(Transfer.objects.all())
+
+    def chunks(self, rows: QuerySet[Transfer]) -> exports.Chunks:
+        return exports.transfers(rows)
+
+    def number(self, transfer: Transfer) -> str:
+        return cells.link("ledger_transfer", transfer.pk, transfer.pk)
+
+    def time(self, transfer: Transfer) -> str:
+        return cells.time(transfer.at)
+
+    @admin.display(description="From")
+    def payer(self, transfer: Transfer) -> str:
+        return cells.account(transfer.source)
+
+    @admin.display(description="To")
+    def payee(self, transfer: Transfer) -> str:
+        return cells.account(transfer.target)
+
+    def chips(self, transfer: Transfer) -> str:
+        return cells.chips(transfer.amount)
+
+    @admin.display(description="Table")
+    def at_table(self, transfer: Transfer) -> str:
+        return cells.table(transfer.table)
+
+    @admin.display(description="Reason")
+    def why(self, transfer: Transfer) -> str:
+        return transfer.reason
+
+    def details(self, request: HttpRequest, row: Transfer) -> dict[str, Any]:
+        return {
+            "source": cells.account(row.source),
+            "target": cells.account(row.target),
+            "staff": cells.player(User.objects.filter(pk=row.staff_id).first() if row.staff_id else None),
+            "reversal": Transfer.objects.filter(key=actions.reversal_key(row.pk)).first(),
+            "reverses": row.key.partition(":")[2] if row.kind == Transfer.Kind.REVERSAL else None,
+        }
+
+    def more_urls(self) -> list[URLPattern]:
+        reverse = self.route(f"{ROW}/reverse/", self.reverse_view, "reverse", needs="accounts.adjust_balance")
+        return [*super().more_urls(), reverse]
+
+    def reverse_view(self, request: HttpRequest, transfer: Transfer) -> HttpResponse:
+        def reverse(reason: str) -> str:
+            reversal = actions.reverse(caller(request), transfer, reason=reason)
+            return f"This adjustment is reversed by transfer {reversal.pk}."
+
+        payer, payee = (getattr(side, "user", f"the {side.kind}") for side in (transfer.target, transfer.source))
+        effect = f"A new transfer moves {transfer.amount:,} chips back from {payer} to {payee}. Both stay on record."
+        form, title = forms.ReversalForm(request.POST or None), f"Reverse transfer {transfer.pk}"
+        return self.ask(request, transfer, form, reverse, title=title, effect=effect, button="Reverse")
