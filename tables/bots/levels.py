@@ -28,7 +28,11 @@ def choose_quickly(level: str, view: SeatView) -> Cards:
 
 def choose(level: str, view: SeatView, seed: int) -> Cards:
     """The move of the seat on turn. The same view and seed give the same move."""
-    return choose_quickly(level, view)
+    if not is_slow(level, view):
+        return choose_quickly(level, view)
+    from . import expert
+
+    return expert.choose(view, seed)
 
 
 def cut_in(level: str, view: SeatView) -> Cards:
@@ -39,4 +43,7 @@ def cut_in(level: str, view: SeatView) -> Cards:
 
 
 def warm_up() -> None:
-    """Load what the expert needs, so that its first move is as quick as the rest."""
+    """Compile the expert, or load it from the disk cache. Two processes may do so at once."""
+    from . import expert
+
+    expert.warm_up()

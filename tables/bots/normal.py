@@ -11,7 +11,7 @@ from .split import burden, is_reserve, split
 SHORT_HAND = 3  # cards: its holder may go out on the next lead
 ENDGAME = 3  # combos left in the bot's own hand
 # How much heavier an answer may leave the hand, in the units of `split.burden`.
-CALM_SACRIFICE = 0.3
+CALM_SACRIFICE = 0.1
 ENDGAME_SACRIFICE = 1.0
 
 

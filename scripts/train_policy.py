@@ -1,0 +1,139 @@
+"""Train the expert's policy by self-play, and write its weights into the package.
+
+    python scripts/train_policy.py standard
+
+At each choice in a deal every move is played out to the end on the same cards, and the policy is pushed towards the
+moves that won. Comparing moves within one deal takes the luck of the cards out of the gradient.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from numba import njit
+from tqdm import trange
+
+from tables.bots import compiled
+from tables.bots.compiled.encoding import encode_cards, encode_rules
+from tables.bots.compiled.features import play_features, rivals_of, situation_features
+from tables.bots.compiled.jit import Floats, Ints
+from tables.bots.compiled.policy import (
+    OUTPUT_ROW,
+    UNITS,
+    WINNING_SCORE,
+    Mind,
+    baseline_choice,
+    new_mind,
+    play_out,
+    score_moves,
+)
+from tables.bots.compiled.rulebook import OPENER, POSITION_SIZE, TOP_SEAT, TURN, advance, list_moves
+from tables.engine.cards import HAND_SIZE, NAMES, SEATS, THREE_OF_SPADES
+from tables.engine.rules import RULE_SETS, RuleSet
+
+DEALS_A_STEP = 48
+LEARNING_RATE = 0.01
+BASELINE_SHARE = 0.2  # of the seats, so that the policy also meets players unlike itself
+TEMPERATURE = 0.025  # the chance of winning that one logit stands for
+EXPLORATION = 0.05  # the share of moves made at random
+LEAST_WEIGHT = 0.02  # a move that the policy has given up on can still win it back
+
+
+@njit(fastmath=True)
+def add_gradient(mind: Mind, position: Ints, play: int, push: float, gradient: Floats) -> None:
+    """Add `push` times the gradient of one move's score."""
+    unseen, shortest = rivals_of(position)
+    rows = situation_features(mind.rules, position, unseen, shortest)
+    rows_of_play = play_features(mind.rules, position[position[TURN]], play, unseen, shortest)
+    hidden = np.zeros(UNITS, np.float32)
+    for row in rows + rows_of_play:
+        for unit in range(UNITS):
+            hidden[unit] += mind.weights[row, unit]
+    for unit in range(UNITS):
+        gradient[OUTPUT_ROW, unit] += push * max(hidden[unit], 0)
+        hidden[unit] = push * mind.weights[OUTPUT_ROW, unit] if hidden[unit] > 0 else 0
+    for row in rows + rows_of_play:
+        for unit in range(UNITS):
+            gradient[row, unit] += hidden[unit]
+
+
+@njit(fastmath=True)
+def learn_from_choice(mind: Mind, position: Ints, count: int, baselines: int, gradient: Floats) -> int:
+    """Add the gradient of one choice, and give the move with which the deal goes on."""
+    best = score_moves(mind, position, count)
+    plays, logits = mind.plays[:count].copy(), mind.scores[:count] - mind.scores[best]
+    if mind.scores[best] == WINNING_SCORE:
+        return plays[best]
+    chances = np.exp(logits)
+    chances /= chances.sum()
+    attention, values = np.zeros(count), np.zeros(count)
+    for index in range(count):
+        # Unlikely moves are tried only now and then, and count for more when they are.
+        share = min(1.0, 4 * (chances[index] + LEAST_WEIGHT))
+        if np.random.random() < share:
+            after = position.copy()
+            advance(mind.rules, after, plays[index])
+            attention[index] = (chances[index] + LEAST_WEIGHT) / share
+            values[index] = (play_out(mind, after, baselines) == position[TURN]) - TEMPERATURE * logits[index]
+    mean = (attention * values).sum() / max(attention.sum(), 1e-9)
+    for index in range(count):
+        if attention[index]:
+            add_gradient(mind, position, plays[index], attention[index] * (values[index] - mean), gradient)
+    if np.random.random() < EXPLORATION:
+        return plays[np.random.randint(count)]
+    return plays[min(count - 1, (np.cumsum(chances) < np.random.random()).sum())]
+
+
+@njit
+def learn_from_deals(mind: Mind, hands: Ints, opener: int, free_leads: bool, seed: int, gradient: Floats) -> None:
+    np.random.seed(seed)
+    for number in range(len(hands)):
+        position = np.zeros(POSITION_SIZE, np.int64)
+        position[OPENER] = 0 if free_leads and number % 2 else opener
+        baselines = 0
+        for seat in range(SEATS):
+            position[seat] = hands[number, seat]
+            if position[seat] & position[OPENER]:
+                position[TURN] = seat
+            baselines |= (np.random.random() < BASELINE_SHARE) << seat
+        while position[position[TOP_SEAT]]:
+            count = list_moves(mind.rules, position, mind.plays)
+            if count == 1 or baselines >> position[TURN] & 1:
+                play = mind.plays[baseline_choice(position, mind.plays, count)]
+            else:
+                play = learn_from_choice(mind, position, count, baselines, gradient)
+            advance(mind.rules, position, play)
+
+
+def train(rules: RuleSet, *, steps: int, seed: int) -> Floats:
+    """Adam, with a learning rate that falls to nothing."""
+    rng = np.random.default_rng(seed)
+    weights = rng.normal(0, 0.05, (OUTPUT_ROW + 1, UNITS)).astype(np.float32)
+    weights[OUTPUT_ROW] = rng.normal(0, 0.3, UNITS)
+    mind, opener = new_mind(encode_rules(rules), weights), encode_cards(rules, THREE_OF_SPADES)
+    decks = np.tile(1 << np.arange(len(NAMES), dtype=np.int64), (DEALS_A_STEP, 1))
+    momentum, variance = np.zeros_like(weights), np.zeros_like(weights)
+    for step in trange(1, steps + 1, unit="step", mininterval=2):
+        hands = rng.permuted(decks, axis=1).reshape(-1, SEATS, HAND_SIZE).sum(axis=2)
+        gradient = np.zeros_like(weights)
+        learn_from_deals(mind, hands, opener, rules.winner_leads, int(rng.integers(2**32)), gradient)
+        # The constants keep the rows that are never used out of the slow, subnormal floats.
+        momentum += 0.1 * (gradient + 1e-12 - momentum)
+        variance += 0.002 * (gradient**2 + 1e-12 - variance)
+        rate = LEARNING_RATE * (1 - step / steps)
+        weights += rate * momentum / (np.sqrt(variance / (1 - 0.998**step)) + 0.01)
+    return weights
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Train the expert's policy by self-play.")
+    parser.add_argument("rules", choices=RULE_SETS)
+    parser.add_argument("--steps", type=int, default=18_000, help=f"of {DEALS_A_STEP} deals each")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    weights = train(RULE_SETS[options.rules], steps=options.steps, seed=options.seed)
+    np.save(Path(compiled.__file__).with_name("weights") / f"{options.rules}.npy", weights)
+
+
+if __name__ == "__main__":
+    main()

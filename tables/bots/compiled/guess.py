@@ -1,0 +1,114 @@
+"""Guesses at the hidden hands, each about as often as it would have led to the moves that were seen.
+
+A Metropolis walk: swap a few cards between two rivals, and keep the swap according to how well it explains them.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .bits import size
+from .jit import Ints, compiled
+from .policy import Mind, baseline_choice, score_moves
+from .rulebook import POSITION_SIZE, TURN, list_moves, shape_of, strength_of
+
+# A row of the history is a position in which each hand holds only the cards that it has played since, then the move.
+MOVE = POSITION_SIZE
+# A guess is a position, then a bit for each seat that is taken to play as the baseline does.
+BASELINES = POSITION_SIZE
+
+Fits: TypeAlias = NDArray[np.float64]  # what `_fit` gives for each seat
+
+BASELINE_PRIOR = 0.25
+BASELINE_SLIP = 0.005  # the chance of a move that the baseline would not make
+POLICY_SLIP = 0.06  # the share of a rival's moves that the policy does not explain
+POLICY_TRUST = 0.7  # rivals are less sure of a move than the policy is
+STRONGER_SUIT = 0.2  # how likely a play is if weaker suits would have done
+WARM_UP_STEPS = 300
+STEPS_A_GUESS = 4
+
+
+@compiled
+def fill_guesses(mind: Mind, history: Ints, walker: Ints, me: int, seed: int, guesses: Ints, fits: Fits) -> None:
+    """`walker` is the position with the unseen cards shared out at random."""
+    np.random.seed(seed)
+    scratch = guesses[-1]
+    for rival in range(1, 4):
+        seat = (me + rival) & 3
+        fits[seat, 0], fits[seat, 1] = _fit(mind, history, walker, seat, scratch)
+    for number in range(len(guesses)):
+        for _ in range(STEPS_A_GUESS if number else WARM_UP_STEPS):
+            _step(mind, history, walker, me, fits, scratch)
+        for place in range(POSITION_SIZE):
+            guesses[number, place] = walker[place]
+        guesses[number, BASELINES] = 0
+        for seat in range(4):
+            if seat != me and np.random.random() * (fits[seat, 0] + fits[seat, 1]) < fits[seat, 0]:
+                guesses[number, BASELINES] |= 1 << seat
+
+
+@compiled
+def _step(mind: Mind, history: Ints, walker: Ints, me: int, fits: Fits, scratch: Ints) -> None:
+    rival = _below(3)
+    one, other = (me + 1 + rival) & 3, (me + 1 + (rival + 1) % 3) & 3
+    swapped = 0
+    for _ in range(1 + _below(min(size(walker[one]), size(walker[other]), 4))):
+        swapped |= _any_card(walker[one] & ~swapped) | _any_card(walker[other] & ~swapped)
+    walker[one] ^= swapped
+    walker[other] ^= swapped
+    needed = np.random.random() * (fits[one, 0] + fits[one, 1]) * (fits[other, 0] + fits[other, 1])
+    first = _fit(mind, history, walker, one, scratch)
+    second = _fit(mind, history, walker, other, scratch) if sum(first) > needed else (0.0, 0.0)
+    if sum(first) * sum(second) > needed:
+        fits[one, 0], fits[one, 1] = first
+        fits[other, 0], fits[other, 1] = second
+    else:
+        walker[one] ^= swapped
+        walker[other] ^= swapped
+
+
+@compiled
+def _fit(mind: Mind, history: Ints, walker: Ints, seat: int, then: Ints) -> tuple[float, float]:
+    """The chance that a seat with this hand is a baseline and made its moves, and the same for the trained policy."""
+    as_baseline, as_policy = BASELINE_PRIOR, 1 - BASELINE_PRIOR
+    for row in range(len(history)):
+        if history[row, TURN] != seat:
+            continue
+        for place in range(POSITION_SIZE):
+            then[place] = history[row, place] | (walker[place] if place < 4 else 0)
+        count = list_moves(mind.rules, then, mind.plays)
+        if count == 1:
+            continue
+        made = history[row, MOVE]
+        best = score_moves(mind, then, count)
+        total = matching = 0.0
+        for index in range(count):
+            play = mind.plays[index]
+            weight = np.exp(np.float32(POLICY_TRUST) * max(mind.scores[index] - mind.scores[best], np.float32(-30)))
+            total += weight
+            if play == made:
+                matching = weight
+            elif play and made and _same_ranks(play, made):
+                matching = weight * STRONGER_SUIT
+        as_policy *= (1 - POLICY_SLIP) * matching / total + POLICY_SLIP / count
+        if mind.plays[baseline_choice(then, mind.plays, count)] != made:
+            as_baseline *= BASELINE_SLIP
+    return as_baseline, as_policy
+
+
+@compiled
+def _same_ranks(play: int, other: int) -> bool:
+    return shape_of(play) == shape_of(other) and strength_of(play) >> 2 == strength_of(other) >> 2
+
+
+@compiled
+def _below(limit: int) -> int:
+    return int(np.random.random() * limit)
+
+
+@compiled
+def _any_card(cards: int) -> int:
+    for _ in range(_below(size(cards))):
+        cards &= cards - 1
+    return cards & -cards

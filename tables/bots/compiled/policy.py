@@ -1,0 +1,102 @@
+"""The two ways of playing that the expert imagines: the baseline's, and a small network's trained by self-play."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .bits import lowest, size
+from .features import ROWS, play_features, rivals_of, situation_features
+from .jit import Floats, Ints, compiled
+from .rulebook import CARDS, MOST_PLAYS, TOP, TOP_SEAT, TURN, advance, find_cut_in, list_moves
+
+UNITS = 32  # in the network's one hidden layer
+OUTPUT_ROW = ROWS  # the weights have a row for each feature, then this one
+WINNING_SCORE = 1000.0
+
+
+class Mind(NamedTuple):
+    """A rule set, its weights, and room to work in, which two threads must not share."""
+
+    rules: Ints
+    weights: Floats
+    plays: Ints
+    scores: Floats
+    situation: Floats
+
+
+def new_mind(rules: Ints, weights: Floats) -> Mind:
+    return Mind(
+        rules, weights, np.zeros(MOST_PLAYS, np.int64), np.zeros(MOST_PLAYS, np.float32), np.zeros(UNITS, np.float32)
+    )
+
+
+@compiled
+def score_moves(mind: Mind, position: Ints, count: int) -> int:
+    """Fill `mind.scores` with the network's logits for the first `count` of `mind.plays`. Gives the best's index."""
+    rules, weights, plays, scores, situation = mind
+    hand = position[position[TURN]]
+    unseen, shortest = rivals_of(position)
+    _add_up(weights, situation_features(rules, position, unseen, shortest), situation)
+    best = 0
+    for index in range(count):
+        if plays[index] & CARDS == hand:
+            scores[index] = WINNING_SCORE
+        else:
+            scores[index] = _output(weights, situation, play_features(rules, hand, plays[index], unseen, shortest))
+        if scores[index] > scores[best]:
+            best = index
+    return best
+
+
+# The next two spell out their sums, because only then does LLVM keep them in vector registers.
+@compiled
+def _add_up(weights: Floats, rows: tuple[int, ...], totals: Floats) -> None:
+    a, b, c, d, e, f, g, h, i = rows
+    w = weights
+    for u in range(len(totals)):
+        totals[u] = w[a, u] + w[b, u] + w[c, u] + w[d, u] + w[e, u] + w[f, u] + w[g, u] + w[h, u] + w[i, u]
+
+
+@compiled
+def _output(weights: Floats, situation: Floats, rows: tuple[int, ...]) -> np.float32:
+    a, b, c, d, e, f, g, h, i, j, k, m, n = rows
+    w = weights
+    score = np.float32(0)
+    for u in range(UNITS):
+        total = situation[u] + w[a, u] + w[b, u] + w[c, u] + w[d, u] + w[e, u] + w[f, u]
+        total += w[g, u] + w[h, u] + w[i, u] + w[j, u] + w[k, u] + w[m, u] + w[n, u]
+        score += w[OUTPUT_ROW, u] * max(total, np.float32(0))
+    return score
+
+
+@compiled
+def baseline_choice(position: Ints, plays: Ints, count: int) -> int:
+    """The index of the baseline's move among those of `list_moves`."""
+    if position[TOP]:
+        return 0
+    lowest_rank = 15 << (lowest(position[position[TURN]]) & ~3)
+    best = 0
+    for index in range(count):
+        if plays[index] & lowest_rank and size(plays[index] & CARDS) > size(plays[best] & CARDS):
+            best = index
+    return best
+
+
+@compiled
+def play_out(mind: Mind, position: Ints, baselines: int) -> int:
+    """Play to the end and give the winner. `baselines` has a bit for each seat that plays as the baseline does."""
+    rules, plays = mind.rules, mind.plays
+    while position[position[TOP_SEAT]]:
+        turn = position[TURN]
+        play = find_cut_in(rules, position, plays)
+        if not play or baselines >> position[TURN] & 1:
+            position[TURN] = turn
+            count = list_moves(rules, position, plays)
+            if count == 1:
+                play = plays[0]
+            elif baselines >> turn & 1:
+                play = plays[baseline_choice(position, plays, count)]
+            else:
+                play = plays[score_moves(mind, position, count)]
+        advance(rules, position, play)
+    return np.int64(position[TOP_SEAT])

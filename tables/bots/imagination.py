@@ -1,0 +1,123 @@
+"""The deals that a seat cannot tell from the real one, and how moves fare in them."""
+
+import random
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from tables.engine.cards import SEATS, THREE_OF_SPADES, Cards, each, gather
+from tables.engine.deal import PASS
+from tables.engine.view import SeatView
+
+from .compiled.encoding import encode_cards, encode_play, encode_rules
+from .compiled.guess import fill_guesses
+from .compiled.jit import Floats, Ints
+from .compiled.policy import new_mind, score_moves
+from .compiled.rulebook import OPENER, POSITION_SIZE, TURN, advance
+from .compiled.trials import NO_MOVE, try_move
+from .options import distinct_plays, unseen
+
+WEIGHTS = Path(__file__).parent / "compiled" / "weights"
+STRONGER_SUIT_PENALTY = 1.0  # in logits: the policy was trained on the weakest suits, and cannot see this cost
+
+
+class Imagination:
+    """Built from a view and a seed alone, so nothing that it gives can depend on a hidden card."""
+
+    def __init__(self, view: SeatView, seed: int) -> None:
+        self._view = view
+        self._rng = random.Random(seed)
+        self._mind = new_mind(encode_rules(view.rules), _weights(view.rules.name))
+        self._position = self._any_position()
+
+    def instincts(self) -> dict[Cards, float]:
+        """The trained policy's logit for each move worth telling apart, best first. The best has 0."""
+        view = self._view
+        plays = distinct_plays(view)
+        moves = [combo.cards for combo in plays] + [PASS] * (view.top is not None)
+        position = self._position.copy()
+        position[TURN] = view.seat
+        self._mind.plays[: len(moves)] = [self._encode(cards) for cards in moves]
+        score_moves(self._mind, position, len(moves))
+        logits = dict(zip(moves, self._mind.scores.tolist(), strict=False))
+        weakest_suits: dict[object, Cards] = {}
+        for combo in plays:
+            if (cheaper := weakest_suits.setdefault((combo.shape, combo.rank), combo.cards)) != combo.cards:
+                logits[combo.cards] = logits[cheaper] - STRONGER_SUIT_PENALTY
+        best = max(logits.values())
+        return {cards: logits[cards] - best for cards in sorted(logits, key=lambda cards: -logits[cards])}
+
+    def guess(self, count: int) -> Ints:
+        """Deals that fit what was played and passed. Neighbours are much alike."""
+        guesses = np.zeros((count, POSITION_SIZE + 1), np.int64)
+        seed, fits = self._rng.getrandbits(32), np.zeros((SEATS, 2))
+        fill_guesses(self._mind, self._history(), self._any_position(), self._view.seat, seed, guesses, fits)
+        if opener := self._position[OPENER]:
+            self._give_to_leader(guesses, opener)
+        return guesses
+
+    def wins(self, guesses: Ints, move: Cards | None = None) -> Ints:
+        """1 for each guessed deal that the seat wins, after a move or as things stand."""
+        wins, position = np.zeros(len(guesses), np.int64), np.zeros(POSITION_SIZE, np.int64)
+        play = NO_MOVE if move is None else self._encode(move)
+        try_move(self._mind, np.ascontiguousarray(guesses), self._view.seat, play, position, wins)
+        return wins
+
+    def _encode(self, cards: Cards) -> int:
+        return encode_play(self._view.rules, self._view.rules.combo(cards))
+
+    def _any_position(self) -> Ints:
+        view, rules = self._view, self._view.rules
+        hidden = list(each(encode_cards(rules, unseen(view))))
+        self._rng.shuffle(hidden)
+        hands = [
+            encode_cards(rules, view.hand) if seat == view.seat else gather(hidden.pop() for _ in range(size))
+            for seat, size in enumerate(view.hand_sizes)
+        ]
+        passed = sum(has << seat for seat, has in enumerate(view.passed))
+        top = encode_play(rules, view.top)
+        return np.array([*hands, view.turn, top, view.top_seat or 0, passed, self._opener()], np.int64)
+
+    def _opener(self) -> int:
+        """3♠, if the next play must hold it. Where a winner may lead instead, only the leader can tell."""
+        view = self._view
+        if view.moves or view.top:
+            return 0
+        if view.turn == view.seat:
+            opening = all(combo.cards & THREE_OF_SPADES for combo in view.legal)
+        else:
+            opening = not view.rules.winner_leads
+        return encode_cards(view.rules, THREE_OF_SPADES) if opening else 0
+
+    def _give_to_leader(self, guesses: Ints, card: int) -> None:
+        leader = int(self._position[TURN])
+        for guess in guesses:
+            for seat in range(SEATS):
+                if guess[seat] & card and seat not in (leader, self._view.seat):
+                    swapped = card | 1 << self._rng.choice(list(each(int(guess[leader]))))
+                    guess[[seat, leader]] ^= swapped
+
+    def _history(self) -> Ints:
+        """The moves made in turn, in the form that `guess.MOVE` describes."""
+        rules, moves = self._view.rules, self._view.moves
+        position = np.zeros(POSITION_SIZE, np.int64)
+        for move in moves:
+            position[move.seat] |= encode_cards(rules, move.cards)
+        if moves:
+            position[TURN] = moves[0].seat
+            position[OPENER] = encode_cards(rules, moves[0].cards & THREE_OF_SPADES)
+        rows = []
+        for move in moves:
+            play = self._encode(move.cards)
+            if move.seat == position[TURN] and move.by != "timeout":  # the clock's moves say nothing of a hand
+                rows.append([*position.tolist(), play])
+            position[TURN] = move.seat
+            advance(self._mind.rules, position, play)
+        return np.array(rows, np.int64).reshape(-1, POSITION_SIZE + 1)
+
+
+@cache
+def _weights(rules_name: str) -> Floats:
+    weights: Floats = np.load(WEIGHTS / f"{rules_name}.npy")
+    return weights
