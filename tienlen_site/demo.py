@@ -28,6 +28,7 @@ from tables.engine.view import seat_view
 from tables.steps import play
 
 from . import audit
+from .staff import flows
 
 NAMES = (
     "Nguyễn Văn An", "Trần Thị Bích", "Lê Minh Đức", "Phạm Thu Hà", "Hoàng Gia Huy", "Võ Ngọc Lan", "Đặng Quốc Việt",
@@ -61,6 +62,7 @@ def fill() -> tuple[int, int]:
     # A thrown session with a fresh account in it, for the report of chip flows to show.
     dumper, richest = _sign_up(DUMPER), sorted(players, key=lambda player: -selectors.standing(player).balance)
     _session([dumper, *richest[: SEATS - 1]], 1_000, rules="standard", thrown_to=richest[0])
+    flows.forget()
     audit.run_and_keep()
     return len(players) + 1, sessions + 1
 

@@ -27,8 +27,17 @@ FORMULA_STARTS = tuple("=+-@\t\r")
 def balances(players: QuerySet[User]) -> Chunks:
     yield [("id", "name", "email", "balance", "held", "status", "signed up (UTC)", "last seen (UTC)")]
     held = Seat.objects.filter(user=OuterRef("pk")).values("user").annotate(total=Sum("held")).values("total")
-    columns = ("username", "email", "wallet__balance", "held", "is_active", "deleted_at", "registered_at", "last_seen")
-    for chunk in _newest_first(players.annotate(held=Subquery(held)), columns):
+    columns = (
+        "username",
+        "email",
+        "wallet__balance",
+        Subquery(held),
+        "is_active",
+        "deleted_at",
+        "registered_at",
+        "last_seen",
+    )
+    for chunk in _newest_first(players, columns):
         yield [
             (pk, _text(name), _text(email), balance or 0, held or 0, _status(active, deleted), *map(_time, times))
             for pk, name, email, balance, held, active, deleted, *times in chunk
@@ -61,12 +70,13 @@ def response(request: HttpRequest, name: str, chunks: Chunks) -> StreamingHttpRe
     return StreamingHttpResponse(_off_the_loop(body), content_type="text/csv; charset=utf-8", headers=headers)
 
 
-def _newest_first(rows: QuerySet[Any], columns: Sequence[str]) -> Iterator[list[Any]]:
+def _newest_first(rows: QuerySet[Any], columns: Sequence[str | Subquery]) -> Iterator[list[Any]]:
     """Each chunk is a query of its own, so a slow download holds no cursor or snapshot open."""
-    everything = rest = rows.order_by("-pk").values_list("pk", *columns)
-    while chunk := list(rest[:CHUNK]):
+    rest = rows
+    while chunk := list(rest.order_by("-pk").values_list("pk", *columns)[:CHUNK]):
         yield chunk
-        rest = everything.filter(pk__lt=chunk[-1][0])
+        # This bound goes first: of two on one column, SQLite seeks by the first and only tests the other.
+        rest = rows.model.objects.filter(pk__lt=chunk[-1][0]) & rows
 
 
 def _encoded(chunks: Chunks) -> Iterator[bytes]:

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, time
 from typing import Any
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Min, Q, QuerySet
 
 from accounts import names
 from accounts.models import User
@@ -47,7 +47,7 @@ class Day(forms.DateField):
 class Person(forms.CharField):
     def __init__(self, label: str) -> None:
         super().__init__(label=label, required=False, max_length=254)
-        self.widget.attrs["placeholder"] = "Full name or email"
+        self.widget.attrs["placeholder"] = "Name or email"
 
     def clean(self, value: Any) -> User | None:
         if not (typed := super().clean(value)):
@@ -94,12 +94,22 @@ class TransferFilters(Filters):
     player = Person("Player")
     kind = Choice(dict(Transfer.Kind.choices))
     table = TableId()
-    since = Day("From")
-    until = Day("To")
+    since = Day("First day")
+    until = Day("Last day")
 
     def clean(self) -> None:
         if (self.cleaned_data.get("since") or date.min) > (self.cleaned_data.get("until") or date.max):
             self.add_error("until", "This is before the first day.")
+
+    def narrow(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        rows = super().narrow(rows)
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if self.errors or not (since or until):
+            return rows
+        # Given the ids that the days span, the database reads in order of id. Without, it sorts all the days' rows.
+        days = Transfer.objects.filter(self.by_since(since or date.min), self.by_until(until or date.max))
+        ids = days.aggregate(first=Min("pk", default=0), last=Max("pk", default=0))
+        return rows.filter(pk__range=(ids["first"], ids["last"]))
 
     def by_player(self, player: User) -> Q:
         return Q(source=player.wallet_id) | Q(target=player.wallet_id) if player.wallet_id else Q(pk__in=[])
@@ -134,7 +144,8 @@ class TableFilters(Filters):
     by_rival = by_player
 
     def by_status(self, status: str) -> Q:
-        return Q(status=status)
+        # Nearly all are settled. Put this way, they are read newest first and not fetched by status and sorted.
+        return ~Q(status__in=sorted(STATUSES.keys() - {status})) if status == "settled" else Q(status=status)
 
     def by_stake(self, stake: str) -> Q:
         return Q(stake=stake)

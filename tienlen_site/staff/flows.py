@@ -15,7 +15,7 @@ from accounts.models import User
 from ledger.audit import snapshot
 from tables.models import Table
 
-from ..models import FlowMark
+from ..models import FlowMark, PairFlow
 
 SHOWN = 50
 BATCH = 200  # sessions a transaction, so that no move waits long for the database
@@ -86,6 +86,13 @@ def fold() -> None:
     FlowMark.objects.get_or_create(pk=1, defaults={"counted_until": BEGINNING})
     while _fold_batch(until):
         pass
+
+
+@transaction.atomic
+def forget() -> None:
+    """Drop the running totals, which would miss a session that was dated before them."""
+    FlowMark.objects.update(counted_until=BEGINNING)
+    PairFlow.objects.all().delete()
 
 
 @transaction.atomic

@@ -35,7 +35,7 @@ class CappedPaginator(Paginator[Any]):
     MOST = 10_000
 
     @cached_property
-    def count(self) -> int:  # type: ignore[override]
+    def count(self) -> int:
         rows: Any = self.object_list
         return int(rows.order_by()[: self.MOST].count())
 
@@ -50,13 +50,18 @@ class FilteredList(ChangeList):
         return {}
 
     def get_queryset(self, request: HttpRequest, exclude_parameters: Any = None) -> QuerySet[Any]:
-        self.filters: Filters = self.model_admin.filters(request.GET)
-        return self.filters.narrow(super().get_queryset(request))
+        filters: Filters = self.model_admin.filters(request.GET)
+        self.filters = filters
+        return filters.narrow(super().get_queryset(request))
 
     def get_results(self, request: HttpRequest) -> None:
         paginator = self.model_admin.get_paginator(request, self.queryset, self.list_per_page)
         self.page: Page[Any] = paginator.get_page(max(1, self.page_num))
-        self.result_list, self.formset = self.page.object_list, None
+        # Ids first, so that the rows which a late page skips are neither joined nor sorted whole.
+        first = (self.page.number - 1) * self.list_per_page
+        ids = list(self.queryset.values_list("pk", flat=True)[first : self.page.end_index()])
+        self.result_list = self.root_queryset.filter(pk__in=ids).order_by(*self.queryset.query.order_by)
+        self.formset = None
         self.result_count = self.full_result_count = paginator.count
 
 
@@ -113,7 +118,8 @@ class ReadOnlyAdmin(ModelAdmin):
                 raise Http404
             return limited(request, row)
 
-        return re_path(f"^{pattern}$", self.admin_site.admin_view(checked), name=self._url_name(name))
+        for_staff: View = self.admin_site.admin_view(checked)
+        return re_path(f"^{pattern}$", for_staff, name=self._url_name(name))
 
     @property
     def list_url(self) -> str:

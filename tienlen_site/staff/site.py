@@ -6,7 +6,7 @@ from typing import Any
 
 from csp.constants import SELF, UNSAFE_EVAL, UNSAFE_INLINE
 from csp.decorators import csp_update
-from django.contrib.auth.views import redirect_to_login
+from django.contrib.auth.views import LogoutView, redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
@@ -44,7 +44,7 @@ class StaffSite(UnfoldAdminSite):
         return [
             path("", self.admin_view(self.index), name="index"),
             path("login/", self.login, name="login"),
-            path("logout/", self.admin_view(self.logout), name="logout"),
+            path("logout/", self.admin_view(LogoutView.as_view(next_page="lobby")), name="logout"),
             path("search/", self.admin_view(self.search), name="search"),
             *(
                 path(f"{model._meta.app_label}/{model._meta.model_name}/", include(page.urls))

@@ -38,7 +38,7 @@ class Players(ExportingAdmin):
     sortable_by = ("name", "balance", "signed_up", "seen")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        return User.objects.defer("password").prefetch_related("wallet")
+        return User.objects.defer("password").select_related("wallet")
 
     def chunks(self, rows: QuerySet[User]) -> exports.Chunks:
         return exports.balances(rows)

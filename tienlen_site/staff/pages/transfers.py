@@ -1,12 +1,12 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
 from accounts.models import User
-from ledger.models import Account, Transfer
+from ledger.models import Transfer
 from tables.api import caller
 
 from .. import actions, cells, exports, forms
@@ -17,9 +17,8 @@ from ..site import site
 
 
 def with_holders(transfers: QuerySet[Transfer]) -> QuerySet[Transfer]:
-    """Fetched apart, since a join would be made for every row that a later page skips."""
-    accounts = Account.objects.select_related("user").defer("user__password")
-    return transfers.prefetch_related(Prefetch("source", accounts), Prefetch("target", accounts))
+    joined = transfers.select_related("source__user", "target__user")
+    return joined.defer("source__user__password", "target__user__password")
 
 
 @admin.register(Transfer, site=site)

@@ -1,0 +1,160 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.db import connection
+
+from tests.support.programs import wait_for
+from tests.support.site import Site
+from tienlen_site.runtime.site import sole_use_of_data
+
+
+def make_site(path, mark):
+    database = sqlite3.connect(path, isolation_level=None)
+    database.execute("PRAGMA journal_mode=WAL")
+    database.executescript(
+        "CREATE TABLE django_migrations (app, name); CREATE TABLE tables_table (id);"
+        "CREATE TABLE ledger_transfer (key); CREATE INDEX keys ON ledger_transfer (key)"
+    )
+    database.execute("INSERT INTO ledger_transfer VALUES (?)", [mark])
+    return database
+
+
+def mark_of(path):
+    with closing(sqlite3.connect(path)) as database:
+        return database.execute("SELECT key FROM ledger_transfer").fetchone()[0]
+
+
+@pytest.fixture
+def live(tmp_path, monkeypatch):
+    """A small stand-in for the site's database, in a folder of its own."""
+    if connection.vendor != "sqlite":
+        pytest.skip("for the embedded database")
+    (path := tmp_path / "data" / "tienlen.sqlite3").parent.mkdir()
+    make_site(path, "live").close()
+    monkeypatch.setitem(connection.settings_dict, "NAME", str(path))
+    return path
+
+
+@pytest.fixture
+def backup(tmp_path):
+    make_site(path := tmp_path / "bản sao #1?.sqlite3", "backed up").close()
+    return path
+
+
+def test_a_backup_is_private_whole_and_waits_for_no_writer(live, tmp_path):
+    with closing(sqlite3.connect(live, isolation_level=None)) as writer:
+        writer.execute("UPDATE ledger_transfer SET key = 'only in the log'")
+        writer.execute("BEGIN IMMEDIATE")
+        writer.execute("UPDATE ledger_transfer SET key = 'not committed'")
+        call_command("backup", target := tmp_path / "copy")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["copy", "data"]
+    assert (target.stat().st_mode & 0o777, mark_of(target)) == (0o600, "only in the log")
+
+
+def test_a_backup_replaces_nothing_unasked(live, backup, tmp_path):
+    for arguments, why in [
+        ([backup], "exists"),
+        ([live, "--overwrite"], "own database"),
+        ([tmp_path], "is a folder"),
+        ([tmp_path / "missing" / "copy"], "No such file"),
+    ]:
+        with pytest.raises(CommandError, match=why):
+            call_command("backup", *arguments)
+    assert mark_of(backup) == "backed up"
+    call_command("backup", backup, "--overwrite")
+    assert mark_of(backup) == "live"
+
+
+def test_a_failed_backup_leaves_the_last_one_and_no_litter(live, backup, tmp_path):
+    live.write_bytes(b"ruined" * 1000)
+    with pytest.raises(CommandError, match="No backup was written"):
+        call_command("backup", backup, "--overwrite")
+    assert (set(tmp_path.iterdir()), mark_of(backup)) == ({backup, live.parent}, "backed up")
+
+
+def test_restoring_keeps_what_it_replaces(live, backup):
+    call_command("restore", backup)
+    (kept,) = set(live.parent.iterdir()) - {live}
+    assert (mark_of(live), mark_of(kept), mark_of(backup)) == ("backed up", "live", "backed up")
+
+
+def test_a_ruined_database_can_be_replaced(live, backup):
+    live.write_bytes(b"ruined" * 1000)
+    call_command("restore", backup)
+    assert mark_of(live) == "backed up"
+
+
+def later_release(path):
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.execute("INSERT INTO django_migrations VALUES ('ledger', '9999_future')")
+
+
+def wrong_index(path):
+    path.write_bytes(path.read_bytes().replace(b"backed up", b"bit flips", 1))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "why"),
+    [
+        (lambda path: path.unlink(), "no file"),
+        (lambda path: path.write_text("not a database at all" * 50), "not a database"),
+        (lambda path: path.write_bytes(b""), "no Tien Len site"),
+        (lambda path: path.write_bytes(path.read_bytes()[:6000]), "malformed"),
+        (wrong_index, "damaged"),
+        (later_release, "later release"),
+    ],
+)
+def test_a_bad_file_is_refused_and_nothing_changes(live, backup, spoil, why):
+    spoil(backup)
+    with pytest.raises(CommandError, match=why):
+        call_command("restore", backup)
+    assert (list(live.parent.iterdir()), mark_of(live)) == ([live], "live")
+
+
+def test_nothing_is_restored_under_a_running_site(live, backup):
+    with sole_use_of_data(), pytest.raises(CommandError, match="A site is running"):
+        call_command("restore", backup)
+    with closing(sqlite3.connect(live)) as idle_worker:
+        idle_worker.execute("SELECT * FROM ledger_transfer").fetchall()
+        with pytest.raises(CommandError, match="Another process"):
+            call_command("restore", backup)
+    assert mark_of(live) == "live"
+
+
+@pytest.mark.parametrize(("command", "advice"), [("backup", "pg_dump"), ("restore", "pg_restore")])
+def test_postgresql_is_pointed_to_its_own_tools(monkeypatch, tmp_path, command, advice):
+    monkeypatch.setattr(connection, "vendor", "postgresql")
+    with pytest.raises(CommandError, match=advice):
+        call_command(command, tmp_path / "copy")
+
+
+def test_a_backup_taken_during_play_finishes_its_tables_elsewhere(tmp_path):
+    backup = tmp_path / "backup.sqlite3"
+    with Site(tmp_path / "old", TIENLEN_TURN_SECONDS="600") as old:
+        players = [old.player() for _ in range(4)]
+        table_id, sockets = old.table(players, stake=100)
+        with ThreadPoolExecutor(1) as pool:
+            taking = pool.submit(old.manage, "backup", backup)
+            # Moves go on until the backup is made, but stop short of the session's end.
+            while not taking.done() and (state := players[0].get(f"/api/tables/{table_id}/"))["deal"] < 3:
+                if turn := state["turn"]:
+                    mover = sockets[turn["seat"]]
+                    mover.until(lambda seen, turn=turn: seen["turn"] and seen["turn"]["id"] == turn["id"])
+                    mover.move()
+                    mover.until(lambda seen, state=state: seen["version"] > state["version"])
+        assert taking.result().returncode == 0, taking.result().stderr
+
+    # Nobody comes back, so the clock plays out the deal and ends the session.
+    new = Site(tmp_path / "new", TIENLEN_TURN_SECONDS="0.2")
+    assert new.manage("restore", backup).returncode == 0
+    with closing(sqlite3.connect(backup)) as saved:
+        assert saved.execute("SELECT status FROM tables_table").fetchall() == [("playing",)]
+    with new:
+        watcher = new.stranger()
+        wait_for(lambda: watcher.get(f"/api/tables/{table_id}/")["status"] == "settled", 120)
+        net = watcher.get(f"/api/tables/{table_id}/")["seats"][0]["net"]
+        assert watcher.sign_in(players[0].name).get("/api/me/")["balance"] == 10_000 + net
+        assert new.manage("ledger_audit").returncode == 0
