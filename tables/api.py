@@ -9,9 +9,22 @@ from ninja import Query, Router
 from accounts.access import signed_in
 from accounts.models import User
 
-from . import selectors, services, store, timing, wire
+from . import chat, reviews, selectors, services, store, timing, wire
+from .engine.cards import names_of
 from .models import ID_PATTERN
-from .schemas import BotsIn, Page, QuickPlayIn, RecordOut, StateOut, TableFilter, TableIn, TableSummary
+from .schemas import (
+    BotsIn,
+    HintOut,
+    Page,
+    QuickPlayIn,
+    RecordOut,
+    ReportIn,
+    ReviewOut,
+    StateOut,
+    TableFilter,
+    TableIn,
+    TableSummary,
+)
 from .state import TableState, decode
 from .steps import Refusal
 from .wire import Json
@@ -93,7 +106,33 @@ def rematch(request: HttpRequest, table_id: str) -> Json:
     return shown(request, services.rematch(caller(request, "new_table"), checked(table_id)))
 
 
+@router.post("/tables/{table_id}/hint/", response=HintOut)
+def hint(request: HttpRequest, table_id: str) -> Json:
+    """What the normal bot would play in the caller's seat. No cards is a pass."""
+    turn, cards = services.hint(caller(request), checked(table_id))
+    return {"turn": turn, "cards": names_of(cards)}
+
+
+@router.post("/tables/{table_id}/report/")
+def report(request: HttpRequest, table_id: str, body: ReportIn) -> Json:
+    """Show staff a chat line of this table."""
+    chat.report(caller(request), checked(table_id), body.line)
+    return {"reported": True}
+
+
 @router.get("/tables/{table_id}/record/", response=RecordOut)
 def record(request: HttpRequest, table_id: str) -> Json:
     """The finished deals, with every hand and the shuffle's secret."""
     return {"deals": selectors.records(store.read(checked(table_id)).id)}
+
+
+@router.get("/tables/{table_id}/deals/{int:number}/review/", response=ReviewOut)
+def get_review(request: HttpRequest, table_id: str, number: int) -> Json:
+    """The review of the caller's play in a finished deal, if they have asked for one."""
+    return reviews.find(caller(request), checked(table_id), number)
+
+
+@router.post("/tables/{table_id}/deals/{int:number}/review/", response=ReviewOut)
+def ask_for_review(request: HttpRequest, table_id: str, number: int) -> Json:
+    """Have the worker review the caller's play. Asking again is no error."""
+    return reviews.ask(caller(request, "review"), checked(table_id), number)

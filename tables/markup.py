@@ -1,7 +1,9 @@
 """Template filters and tags for cards, chips and rule sets."""
 
+from datetime import datetime
+
 from django import template
-from django.utils.formats import number_format
+from django.utils.formats import get_format
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
@@ -15,12 +17,23 @@ SUIT_NAMES = {"S": _("spades"), "C": _("clubs"), "D": _("diamonds"), "H": _("hea
 
 @register.filter
 def chips(amount: int) -> str:
-    return number_format(amount, force_grouping=True).replace("-", "−")
+    return f"{amount:,}".replace(",", get_format("THOUSAND_SEPARATOR")).replace("-", "−")
 
 
 @register.filter
 def signed_chips(amount: int) -> str:
     return f"+{chips(amount)}" if amount > 0 else chips(amount)
+
+
+@register.filter
+def stake_name(stake: int) -> str:
+    return chips(stake) if stake else str(_("Free"))
+
+
+@register.filter
+def local_time(moment: datetime) -> SafeString:
+    """In UTC, until site.js rewrites it in the reader's own time."""
+    return format_html('<time datetime="{}">{} UTC</time>', moment.isoformat(), f"{moment:%Y-%m-%d %H:%M}")
 
 
 @register.filter

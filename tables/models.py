@@ -87,3 +87,103 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return self.role
+
+
+class ChatLine(models.Model):
+    """Kept for a week, so that a report shows staff what was really said. A reported line is kept for good."""
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="+")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="chat_lines")
+    text = models.TextField()
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class ChatReport(models.Model):
+    line = models.ForeignKey(ChatLine, models.CASCADE, related_name="reports")
+    reporter = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ("view",)
+        constraints = [models.UniqueConstraint(fields=["line", "reporter"], name="one_report_a_reader")]
+
+    def __str__(self) -> str:
+        return f"Report {self.pk}"
+
+
+class Review(models.Model):
+    """One seat's play in one deal, as the worker judged it."""
+
+    deal = models.ForeignKey(FinishedDeal, models.PROTECT, related_name="reviews", db_index=False)
+    seat = models.SmallIntegerField()
+    verdict = models.JSONField(null=True, help_text="As the review route gives it.")
+    due_at = models.BigIntegerField(null=True, help_text="When to send its task, or send it again. Null once made.")
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="reviews_due")]
+        constraints = [models.UniqueConstraint(fields=["deal", "seat"], name="one_review_a_seat")]
+
+    def __str__(self) -> str:
+        return f"Review {self.pk}"
+
+
+class Rating(models.Model):
+    PROVISIONAL_SESSIONS = 10
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="ratings", db_index=False)
+    rules = models.CharField(max_length=20)
+    mu = models.FloatField()
+    sigma = models.FloatField()
+    points = models.IntegerField(help_text="The rating as people see it.")
+    sessions = models.IntegerField(default=0)
+    week = models.IntegerField(default=0, help_text="Of the latest rated session.")
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["rules", "-points", "user", "sessions", "week"], name="rating_board")]
+        constraints = [models.UniqueConstraint(fields=["user", "rules"], name="one_rating_a_rule_set")]
+
+    def __str__(self) -> str:
+        return f"{self.rules} {self.points}"
+
+    @property
+    def provisional(self) -> bool:
+        return self.sessions < self.PROVISIONAL_SESSIONS
+
+
+class RatingChange(models.Model):
+    rating = models.ForeignKey(Rating, models.CASCADE, related_name="changes", db_index=False)
+    table = models.ForeignKey(Table, models.PROTECT, related_name="+", db_index=False)
+    points = models.IntegerField(help_text="After the session.")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["rating", "table"], name="one_change_a_session")]
+
+    def __str__(self) -> str:
+        return f"{self.points} after {self.table_id}"
+
+
+class Winnings(models.Model):
+    """A player's net chips from public tables of four people."""
+
+    ALL_TIME = 0
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="winnings", db_index=False)
+    week = models.IntegerField(help_text="An ISO year and week such as 202701, or 0 for all time.")
+    chips = models.BigIntegerField(default=0)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["week", "-chips", "user"], name="winnings_board")]
+        constraints = [models.UniqueConstraint(fields=["user", "week"], name="one_total_a_week")]
+
+    def __str__(self) -> str:
+        return f"{self.chips} in week {self.week}"

@@ -4,17 +4,23 @@ from typing import Any
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
-from . import selectors, store, timing, wire
-from .bots import levels
+from accounts.access import signed_in
+
+from . import replays, selectors, store, timing, wire
+from .engine.cards import names_of
 from .engine.combos import Kind
-from .engine.rules import RuleSet
+from .engine.rules import RULE_SETS, STANDARD, RuleSet
 from .engine.session import WINS_NEEDED, Session
+from .models import FinishedDeal
+from .ranking import boards
 from .state import TableState
 from .steps import Refusal
+
+PLACES = ("bottom", "right", "top", "left")  # play goes anticlockwise, as it does in Vietnam
 
 
 def table_or_404(table_id: str) -> TableState:
@@ -42,20 +48,53 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
         "botsAllowed": settings.TIENLEN_PAID_BOTS or not state.stake,
     }
     # The template gets no state object, so it cannot show more than the view does.
-    return render(request, "tables/table.html", {"table": setup["state"], "setup": setup, "level": levels.DEFAULT})
+    return render(request, "tables/table.html", {"table": setup["state"], "setup": setup, "places": PLACES})
 
 
 @require_safe
 def deals(request: HttpRequest, table_id: str) -> HttpResponse:
     """A session's finished deals, and what each seat won or lost by them."""
     state = table_or_404(table_id)
-    names = [player and player.name for player in state.seats]
     rows = [
         {
             "number": record["number"],
-            "winner": names[record["winner"]],
+            "winner": record["winner"],
             "nets": [Session((record["winner"],)).net(seat, state.stake) for seat, _ in state.players],
         }
         for record in selectors.records(state.id)
     ]
     return render(request, "tables/deals.html", {"table": wire.summary(state), "deals": rows})
+
+
+@require_safe
+@ensure_csrf_cookie
+def replay(request: HttpRequest, table_id: str, number: str) -> HttpResponse:
+    state = table_or_404(table_id)
+    finished = get_object_or_404(FinishedDeal, table=state.id, number=number)
+    setup = {
+        "table": state.id,
+        "names": [player.name for _, player in state.players],
+        "rules": rules_for_display(state.rule_set),
+        "record": finished.record,
+        "tops": [names_of(deal.top.cards) if deal.top else [] for deal in replays.positions(finished)],
+        "seat": selectors.seat_played(request.user.pk, state.id),
+    }
+    return render(
+        request, "tables/replay.html", {"table": wire.summary(state), "record": finished.record, "setup": setup}
+    )
+
+
+@require_safe
+def rules(request: HttpRequest) -> HttpResponse:
+    return render(request, "tables/rules.html", {"turn_seconds": f"{timing.pace().turn / 1000:g}"})
+
+
+@require_safe
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    by, this_week = request.GET.get("by", "").lower(), request.GET.get("period", "").lower() == "week"
+    if by == "chips":
+        board = boards.by_chips(signed_in(request), this_week=this_week)
+    else:
+        by = by if by in RULE_SETS else STANDARD.name
+        board = boards.by_rating(by, signed_in(request), this_week=this_week)
+    return render(request, "tables/leaderboard.html", {"board": board, "by": by, "this_week": this_week})

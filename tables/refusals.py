@@ -1,8 +1,8 @@
 """Each refusal's words for people, and its HTTP status."""
 
-from django.utils.formats import number_format
 from django.utils.translation import gettext_lazy as _
 
+from .markup import chips
 from .steps import Refusal
 
 # By code, or by a refusal's `why` where one code has several causes.
@@ -22,6 +22,7 @@ MESSAGES = {
     "unavailable": _("The server could not store that just now. Try again in a moment."),
     "no_paid_bots": _("Bots do not play for chips on this site. Wait for people, or invite a friend."),
     "still_playing": _("A rematch can start once this session is over."),
+    "no_hints": _("Hints are only for free tables that are not rated."),
     "no_refill": _("A refill is for players with fewer than 700 chips, once in 24 hours."),
     "bad_message": _("That message was not understood."),
     "stale_turn": _("That turn is already over."),
@@ -50,7 +51,7 @@ CONFLICT = 409
 def describe(refusal: Refusal) -> dict[str, int | str]:
     """The code, the message in the active language, and the refusal's own fields."""
     details = refusal.details
-    numbers = {name: number_format(value, force_grouping=True) for name, value in details.items() if name == "missing"}
+    numbers = {name: chips(int(value)) for name, value in details.items() if name == "missing"}
     return {"code": refusal.code, "message": str(MESSAGES[str(details.get("why", refusal.code))]) % numbers, **details}
 
 

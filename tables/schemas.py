@@ -52,6 +52,10 @@ class BotsIn(BaseModel):
     level: Level = levels.DEFAULT
 
 
+class ReportIn(BaseModel):
+    line: StrictInt = Field(ge=1, lt=2**63, description="The `id` of a chat message.")
+
+
 class Paging(BaseModel):
     limit: int = Field(50, ge=1, le=1_000)
     offset: int = Field(0, ge=0, le=10**9)
@@ -77,6 +81,8 @@ class SeatOut(BaseModel):
     bot: str | None
     away: bool
     left: bool
+    rating: int | None
+    provisional: bool
     cards: int
     passed: bool
     wins: int
@@ -124,6 +130,7 @@ class StateOut(TableSummary):
     type: Literal["state"]
     version: int
     private: bool
+    rated: bool
     deal: int
     turn: TurnOut | None
     opening: bool
@@ -137,6 +144,23 @@ class StateOut(TableSummary):
     next_commitment: str
     rematch: str | None
     you: YouOut | None
+
+
+class HintOut(BaseModel):
+    turn: int
+    cards: list[str]
+
+
+class BetterPlay(BaseModel):
+    move: int
+    cards: list[str]
+    chance: float
+
+
+class ReviewOut(BaseModel):
+    status: Literal["none", "working", "done"]
+    chances: list[float]
+    better: list[BetterPlay]
 
 
 class ShuffleOut(BaseModel):

@@ -25,6 +25,13 @@ def table_of(user_id: int) -> str | None:
     return Seat.objects.filter(user=user_id, occupied=True).values_list("table", flat=True).first()
 
 
+def seat_played(user_id: int | None, table_id: str) -> int | None:
+    """The seat whose result is a user's, even if they left it."""
+    return (
+        Seat.objects.filter(table=table_id, user=user_id).values_list("number", flat=True).first() if user_id else None
+    )
+
+
 def standing(user: User | None) -> Standing:
     """Read in one query, so that a buy-in or a payout in flight is counted exactly once."""
     if user is None:

@@ -12,10 +12,12 @@ from accounts.models import User
 
 from . import selectors, store, timing
 from .bots import levels
+from .engine.cards import Cards
 from .engine.deal import Move
 from .engine.shuffle import SECRET_BYTES
 from .engine.view import seat_view
 from .models import Seat, Table
+from .ranking import ratings
 from .state import Player, TableState
 from .steps import Moment, Refusal, clock, play, seat_or_refuse, seating
 
@@ -31,7 +33,7 @@ def join(user: User, table_id: str) -> TableState:
     state = store.read(table_id)
     if state.seat_of(user.pk) is None:
         _check_may_sit(user, state.stake, table_id)
-    return store.change(table_id, partial(seating.sit, player=_player(user)))
+    return store.change(table_id, partial(seating.sit, player=_player(user, state.rules)))
 
 
 @transaction.atomic
@@ -98,6 +100,24 @@ def move_bot(table_id: str) -> None:
             store.change(table_id, partial(play.act, turn=state.turn.id, move=Move(state.mover, cards, "bot")))
 
 
+def hint(user: User, table_id: str) -> tuple[int, Cards]:
+    """The turn, and what the default bot would play in it from this user's seat."""
+    state = store.read(table_id)
+    seat = seat_or_refuse(state, user.pk)
+    if state.stake or state.rated:
+        raise Refusal("not_eligible", why="no_hints")
+    if state.turn is None or state.deal is None or state.mover != seat:
+        raise Refusal("not_your_turn")
+    return state.turn.id, levels.choose_quickly(levels.DEFAULT, seat_view(state.rule_set, state.deal, seat))
+
+
+def welcome(user: User) -> None:
+    """Carry a guest's seats over to the account that they have just made."""
+    show_new_name(user)
+    if table_id := selectors.table_of(user.pk):
+        store.change(table_id, partial(seating.renew, player=_player(user, store.read(table_id).rules)))
+
+
 def show_new_name(user: User) -> None:
     """Put a user's present name on every seat that they have had."""
     for table_id in Seat.objects.filter(user=user).values_list("table", flat=True):
@@ -119,7 +139,7 @@ def _open(
     )
 
     def seat_everyone(state: TableState, moment: Moment) -> TableState:
-        for player in (_player(user), *(Player("", bot=level) for level in bots)):
+        for player in (_player(user, rules), *(Player("", bot=level) for level in bots)):
             state = seating.sit(state, moment, player=player)
         return state
 
@@ -140,5 +160,8 @@ def _check_may_sit(user: User, stake: int, table_id: str | None = None) -> None:
         raise Refusal("already_seated", table=current)
 
 
-def _player(user: User) -> Player:
-    return Player(user.username, user.pk)
+def _player(user: User, rules: str) -> Player:
+    if user.is_guest:
+        return Player(user.username, user.pk)
+    rating = ratings.current(user.pk, rules)
+    return Player(user.username, user.pk, rating=rating.points, provisional=rating.provisional)

@@ -25,6 +25,8 @@ class Player(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str
     user: int | None = None
     bot: str | None = None
+    rating: int | None = None  # on sitting down; guests and bots have none
+    provisional: bool = False
     sat_at: int = 0
     timeouts: int = 0  # in a row
     left: bool = False
@@ -83,6 +85,10 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def people(self) -> list[tuple[int, Player]]:
         return [(seat, player) for seat, player in self.players if player.bot is None]
+
+    @property
+    def rated(self) -> bool:
+        return not self.private and sum(player.rating is not None for _, player in self.players) > 1
 
     @property
     def mover(self) -> int | None:

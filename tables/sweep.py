@@ -10,6 +10,7 @@ from django.db import connection, transaction
 
 from . import bus, heartbeats, store, timing
 from .engine.shuffle import SECRET_BYTES
+from .metrics import CLOCK_LATENESS
 from .models import Seat, Table
 from .state import TableState, decode
 from .steps import Refusal, clock
@@ -87,6 +88,7 @@ class Sweep:
                 store.postpone(old.id, old.version, now + RETRY_MS)
             elif result.stored:
                 moved += 1
+                CLOCK_LATENESS.observe(max(0, now - max(resumed_at, clock.due_at(old, pace) or now)))
             elif result.state.version == old.version and (due := clock.due_at(old, pace)) is not None:
                 if due <= now:
                     thinking.append((old, due + clock.THINKER_WAIT_MS + 1))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from celery import shared_task
 from django.db import Error
 
-from . import database, services, sweep
+from . import database, reviews, services, sweep
 
 logger = logging.getLogger(__name__)
 
@@ -31,3 +31,9 @@ def settle(table_id: str) -> None:
 def think(table_id: str) -> None:
     with riding_out_outages():
         services.move_bot(table_id)
+
+
+@shared_task(name=reviews.TASK)
+def review(review_id: int) -> None:
+    with riding_out_outages():
+        reviews.make(review_id)

@@ -6,7 +6,10 @@ from . import pages
 TABLE = r"^tables/(?P<table_id>[A-Za-z0-9]{10})/"
 
 urlpatterns = [
-    path("rules/", TemplateView.as_view(template_name="tables/rules.html"), name="rules"),
+    path("rules/", pages.rules, name="rules"),
+    path("fairness/", TemplateView.as_view(template_name="tables/fairness.html"), name="fairness"),
+    path("leaderboard/", pages.leaderboard, name="leaderboard"),
     re_path(TABLE + "$", pages.table, name="table"),
     re_path(TABLE + "deals/$", pages.deals, name="deals"),
+    re_path(TABLE + "deals/(?P<number>[0-9]{1,2})/$", pages.replay, name="replay"),
 ]

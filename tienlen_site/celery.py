@@ -1,10 +1,13 @@
 """The Celery app. Its worker runs the clock beside the task pool."""
 
 import os
+import threading
 import warnings
 from typing import Any
 
 from celery import Celery, signals
+
+from tables.bots import levels
 
 from .cli import SETTINGS
 from .runtime.clock_step import ClockStep
@@ -46,3 +49,9 @@ def keep_djangos_logging(**_: Any) -> None:
 def yield_to_play(**_: Any) -> None:
     """No task, however hard it thinks, may delay the clock or a move."""
     os.nice(10)
+
+
+@signals.worker_process_init.connect
+def load_the_expert(**_: Any) -> None:
+    """In a thread, since the first time compiles for many seconds, and payouts need not wait for that."""
+    threading.Thread(target=levels.warm_up, name="warm-up", daemon=True).start()

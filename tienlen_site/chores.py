@@ -1,4 +1,4 @@
-"""Deciding when the hourly task is due."""
+"""Sending the tasks that belong to no table: the hourly one, and reviews."""
 
 import time
 from collections.abc import Callable
@@ -6,11 +6,14 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from tables import reviews
+
 from .models import AuditRun
 
 HOURLY = "site.hourly"
 EVERY = timedelta(hours=1)
 LOOK_EVERY_SECONDS = 60
+REVIEWS_EVERY_SECONDS = 0.5
 
 
 def is_due() -> bool:
@@ -20,11 +23,15 @@ def is_due() -> bool:
 class Chores:
     """The latest audit's time is the schedule, so a restart or a lost task skips no hour."""
 
-    def __init__(self, enqueue: Callable[[str], None]) -> None:
+    def __init__(self, enqueue: Callable[..., None]) -> None:
         self._enqueue = enqueue
-        self._look_at = time.monotonic()
+        self._look_at = self._reviews_at = time.monotonic()
 
     def run(self) -> None:
+        if time.monotonic() >= self._reviews_at:
+            self._reviews_at = time.monotonic() + REVIEWS_EVERY_SECONDS
+            if review_id := reviews.claim_next():
+                self._enqueue(reviews.TASK, review_id)
         if time.monotonic() >= self._look_at:
             self._look_at = time.monotonic() + LOOK_EVERY_SECONDS
             if is_due():

@@ -12,6 +12,7 @@ from ledger import services as ledger
 from ledger.selectors import statement
 from tables import selectors, services
 from tables.models import Seat
+from tables.ranking import ratings
 from tables.steps import Refusal
 
 
@@ -46,7 +47,10 @@ def delete(user: User) -> None:
     user.username = f"Deleted {user.pk}"
     # Tables first, each in a transaction of its own: after a crash the person can still sign in and ask again.
     services.show_new_name(user)
-    anonymise(user)
+    with transaction.atomic():
+        anonymise(user)
+        ratings.forget(user)
+        user.chat_lines.all().delete()
 
 
 def own_data(user: User) -> dict[str, Any]:
@@ -57,6 +61,8 @@ def own_data(user: User) -> dict[str, Any]:
         "registered_at": user.registered_at,
         "last_seen": user.last_seen,
         "statement": [statement_line(row) for row in statement(user.wallet_id)],
+        "ratings": list(user.ratings.values("rules", "points", "sessions")),
+        "chat": list(user.chat_lines.values("table", "at", "text")),
         "sessions": list(
             seats.values("table", "table__stake", "table__rules", "table__created_at", "number", "deals", "wins", "net")
         ),

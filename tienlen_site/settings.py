@@ -79,6 +79,8 @@ ALLAUTH_TRUSTED_PROXY_COUNT = env.count(
     "TIENLEN_PROXY_COUNT", default=1 if _site and _site.scheme == "https" else 0, least=0, most=8
 )
 
+TIENLEN_METRICS_TOKEN = env.text("TIENLEN_METRICS_TOKEN")
+
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -120,6 +122,7 @@ ACCOUNT_RATE_LIMITS = TIENLEN_RATE_LIMITS and {
     "guest": "30/m/ip",
     "new_table": "15/m/user,120/m/ip",
     "join": "60/m/user",
+    "review": "10/m/user,30/m/ip",
 }
 
 _mail = env.parsed("EMAIL_URL", locations.mail, "like smtp+tls://user:password@host:587", default="consolemail://")
@@ -188,7 +191,7 @@ STORAGES = {
 }
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGES = [("vi", "Tiếng Việt"), ("en", "English")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 LOCALE_PATHS = [locations.PACKAGE / "locale"]

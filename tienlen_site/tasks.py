@@ -5,6 +5,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.cache import cache
 
 from accounts.services import expire_guests
+from tables.chat import forget_old_lines
 from tables.tasks import riding_out_outages
 
 from . import audit, chores
@@ -23,4 +24,5 @@ def hourly() -> None:
         if run.fault_count:
             logger.error("The audit found %d faults. The first: %s", run.fault_count, run.faults[0])
         expire_guests()
+        forget_old_lines()
         SessionStore.clear_expired()

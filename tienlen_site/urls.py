@@ -6,7 +6,7 @@ from django.views.i18n import JavaScriptCatalog, set_language
 from accounts.access import account_required
 
 from .api import api
-from .views import entrance, errors, health, lobby, profile
+from .views import entrance, errors, health, lobby, manifest, metrics, profile
 
 # Only the allauth pages that this site uses. A guest may not set an email or a password except by signing up.
 account_patterns = [
@@ -41,6 +41,8 @@ urlpatterns = [
     path("language/", set_language, name="set_language"),
     path("words.js", gzip_page(JavaScriptCatalog.as_view(packages=["tienlen_site"])), name="words"),
     path("admin/", include("tienlen_site.staff.urls")),
+    path("manifest.webmanifest", manifest.manifest, name="manifest"),
+    path("metrics", metrics.metrics),
     path("healthz", health.healthz),
 ]
 

@@ -7,15 +7,23 @@ by itself. Without Redis a process knows only its own.
 import secrets
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
+from redis import Redis as BlockingRedis
 from redis import RedisError
 from redis.asyncio import Redis
 
 PROCESSES = "tienlen:census"
 LIFE_SECONDS = 3
 ALL_SOCKETS = "sockets"
+
+
+def open_sockets(redis: BlockingRedis) -> int:
+    processes: Any = redis.zrange(PROCESSES, 0, -1)
+    counts: list[Any] = [redis.hget(process, ALL_SOCKETS) for process in processes]
+    return sum(int(count or 0) for count in counts)
 
 
 class Census:
@@ -31,6 +39,13 @@ class Census:
         self._own[name] += change
         self._unsent.add(name)
         return self._own[name] or self._own.pop(name)
+
+    def set_all(self, prefix: str, counts: Mapping[str, int]) -> None:
+        """Replace every count whose name has a prefix."""
+        named = {prefix + name: count for name, count in counts.items() if count}
+        for name in {*named, *(name for name in self._own if name.startswith(prefix))}:
+            if change := named.get(name, 0) - self._own[name]:
+                self.add(name, change)
 
     async def elsewhere(self, names: Sequence[str]) -> list[int]:
         """Each name's count in the other processes."""

@@ -13,6 +13,7 @@ from msgspec.json import encode
 from accounts import signins
 from tables import refusals, store
 from tables.engine.deal import PASS
+from tables.metrics import MOVE_TIME
 from tables.steps import Refusal, Step, play
 
 from . import handshake, hub, messages
@@ -108,14 +109,27 @@ class TableConsumer(AsyncWebsocketConsumer):
             case messages.Seed():
                 seed = bytes.fromhex(message.seed)
                 await self._take(partial(play.offer_seed, user=self.user, seed=seed, meant_for=message.commitment))
+            case messages.Chat():
+                room, user = self._sitter()
+                await self.hub.say(room, user, message.text)
             case messages.Ping():
                 self.push(PONG)
 
     async def _take(self, step: Step) -> None:
-        assert self.room is not None
-        if self.user is None:
+        room, _ = self._sitter()
+        began = time.monotonic()
+        await self.hub.writer.submit(store.Change(room.id, step, room.state))
+        MOVE_TIME.observe(1000 * (time.monotonic() - began))
+
+    def _sitter(self) -> tuple[Room, int]:
+        """Refuses those who cannot have a seat, whatever the database says, so that watchers cost it nothing."""
+        room = self.room
+        assert room is not None
+        assert room.state is not None
+        # Once a table has started, seats are only ever given up.
+        if self.user is None or (room.state.status != "waiting" and room.state.seat_of(self.user) is None):
             raise Refusal("not_seated")
-        await self.hub.writer.submit(store.Change(self.room.id, step, self.room.state))
+        return room, self.user
 
     async def _count_in(self, address: str) -> None:
         census = self.hub.census

@@ -10,11 +10,13 @@ from typing import TypeVar
 
 from django.conf import settings
 from django.db import Error
+from msgspec.json import encode
 from redis.asyncio import BlockingConnectionPool, Redis
 
 from accounts import signins
 from accounts.services import SEEN_EVERY, mark_seen
-from tables import bus, database, heartbeats, store
+from tables import bus, chat, database, heartbeats, store
+from tables.metrics import MOVE_TIME
 from tables.state import TableState, decode
 from tables.steps import Refusal
 
@@ -30,6 +32,7 @@ Value = TypeVar("Value")
 
 CHECK_SECONDS = 1.0
 SIGNED_OUT = 4401
+WATCHERS = "watchers:"
 
 
 class Hub:
@@ -42,14 +45,15 @@ class Hub:
         self.writer = Writer(self._take)
         self.census = Census(redis)
         self._subscriber = Subscriber(redis, self.rooms, self._hear)
-        # Two kinds of upkeep write, and so may wait on a locked database while reads go on.
+        # Several, as a write may wait on a locked database while reads go on.
         self._threads = ThreadPoolExecutor(4, "database")
         self._resuming = True
         self._tasks = [
             asyncio.create_task(self._subscriber.run()),
             asyncio.create_task(_every(heartbeats.EVERY_MS / 1000, self._show_life)),
             asyncio.create_task(_every(CHECK_SECONDS, self._check_rooms)),
-            asyncio.create_task(_every(CHECK_SECONDS, self.census.renew)),
+            asyncio.create_task(_every(CHECK_SECONDS, self._count_watchers)),
+            asyncio.create_task(_every(CHECK_SECONDS, partial(self.query, MOVE_TIME.send))),
             asyncio.create_task(_every(SEEN_EVERY.total_seconds(), self._note_visitors)),
         ]
 
@@ -76,6 +80,11 @@ class Hub:
         room.sockets.remove(socket)
         await self._drop_if_empty(room)
 
+    async def say(self, room: Room, user: int, text: str) -> None:
+        line = encode(await self.query(partial(chat.say, room.id, user, text))).decode()
+        room.tell_the_seated(line)
+        await self.query(partial(bus.publish, [bus.chat_message(room.id, self.census.key, line)]))
+
     async def _drop_if_empty(self, room: Room) -> None:
         if not room.sockets and not room.arriving:
             del self.rooms[room.id]
@@ -87,7 +96,13 @@ class Hub:
 
     def _hear(self, table_id: str, message: bytes) -> None:
         label, _, body = message.partition(b" ")
-        if (room := self.rooms.get(table_id)) and int(label) > room.version:
+        if (room := self.rooms.get(table_id)) is None:
+            return
+        if label == bus.CHAT.encode():
+            origin, _, line = body.decode().partition(" ")
+            if origin != self.census.key:
+                room.tell_the_seated(line)
+        elif int(label) > room.version:
             room.take(decode(body))
 
     def _sockets(self) -> list[Socket]:
@@ -117,6 +132,15 @@ class Hub:
                     socket.shut(SIGNED_OUT)
         for state in missed:
             self._take(state)
+
+    async def _count_watchers(self) -> None:
+        here = {room.id: room.watchers_here() for room in self.rooms.values()}
+        self.census.set_all(WATCHERS, here)
+        await self.census.renew()
+        elsewhere = await self.census.elsewhere([WATCHERS + table_id for table_id in here])
+        for (table_id, count), others in zip(here.items(), elsewhere, strict=True):
+            if room := self.rooms.get(table_id):
+                room.show_watchers(count + others)
 
     async def _note_visitors(self) -> None:
         if users := {socket.user for socket in self._sockets() if socket.user}:

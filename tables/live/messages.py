@@ -5,6 +5,7 @@ from typing import Annotated, TypeAlias
 
 import msgspec
 
+from tables import chat
 from tables.engine.cards import Cards, MalformedCards
 from tables.engine.cards import parse as parse_cards
 from tables.steps import Refusal
@@ -44,11 +45,20 @@ class Seed(msgspec.Struct, tag="seed"):
             raise ValueError("a seed is 64 hex digits")
 
 
+class Chat(msgspec.Struct, tag="chat"):
+    text: str
+
+    def __post_init__(self) -> None:
+        self.text = chat.tidy(self.text)
+        if not 0 < len(self.text) <= chat.LONGEST:
+            raise ValueError("a chat line is empty or too long")
+
+
 class Ping(msgspec.Struct, tag="ping"):
     pass
 
 
-Message: TypeAlias = Play | Pass | Back | Seed | Ping
+Message: TypeAlias = Play | Pass | Back | Seed | Chat | Ping
 
 _decoder = msgspec.json.Decoder(Message)
 

@@ -20,13 +20,14 @@ class Socket(Protocol):
 
 
 class Room:
-    __slots__ = ("arriving", "id", "sockets", "state")
+    __slots__ = ("arriving", "id", "sockets", "state", "watchers")
 
     def __init__(self, table_id: str) -> None:
         self.id = table_id
         self.state: TableState | None = None
         self.sockets: list[Socket] = []
         self.arriving = 0  # sockets that are still reading their first state
+        self.watchers = 0  # in every web process, as last shown
 
     @property
     def version(self) -> int:
@@ -36,12 +37,32 @@ class Room:
         self.take(state)
         self.sockets.append(socket)
         self._show([socket])
+        if self.watchers:
+            socket.push(self._watchers_message())
 
     def take(self, state: TableState) -> None:
         """Show a committed state, unless a later one came first."""
         if state.version > self.version:
             self.state = state
             self._show(self.sockets)
+
+    def watchers_here(self) -> int:
+        state = self.state
+        return sum(state.seat_of(socket.user) is None for socket in self.sockets) if state else 0
+
+    def show_watchers(self, count: int) -> None:
+        if count != self.watchers:
+            self.watchers = count
+            for socket in self.sockets:
+                socket.push(self._watchers_message())
+
+    def tell_the_seated(self, text: str) -> None:
+        for socket in self.sockets:
+            if self.state and self.state.seat_of(socket.user) is not None:
+                socket.push(text)
+
+    def _watchers_message(self) -> str:
+        return encode({"type": "watchers", "count": self.watchers}).decode()
 
     def _show(self, sockets: Iterable[Socket]) -> None:
         state = self.state

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tables.bots import levels
-from tables.engine.deal import Move, timeout_cards
+from tables.engine.deal import Move, legal_plays, timeout_cards
 from tables.engine.view import seat_view
 from tables.state import TableState, Turn
 
@@ -24,7 +24,7 @@ def due_at(state: TableState, pace: Pace) -> int | None:
         return state.ended_at
     if state.turn is None or state.mover is None:
         return state.next_deal_at
-    if state.player(state.mover).present:
+    if state.player(state.mover).present and not _bot_cut_in(state):
         return state.turn.deadline
     return min(state.turn.deadline, state.turn.started_at + pace.bot)
 
@@ -66,6 +66,8 @@ def tick(state: TableState, moment: Moment, *, resumed_at: int, next_secret: byt
             return play.start_deal(state, moment, next_secret=next_secret)
         return play.finish(state, moment, "abandoned")
 
+    if chop := _bot_cut_in(state):
+        return play.act(state, moment, turn=state.turn.id, move=chop)
     seat, player = state.mover, state.player(state.mover)
     if player.present:
         move = Move(seat, timeout_cards(state.rule_set, state.deal, seat), "timeout")
@@ -75,6 +77,17 @@ def tick(state: TableState, moment: Moment, *, resumed_at: int, next_secret: byt
     if levels.is_slow(level, view) and moment.now <= due + THINKER_WAIT_MS:
         return state
     return play.act(state, moment, turn=state.turn.id, move=Move(seat, levels.choose_quickly(level, view), "bot"))
+
+
+def _bot_cut_in(state: TableState) -> Move | None:
+    """A bot's chop out of turn, which it makes at its usual pace."""
+    if state.deal and state.rule_set.cuts_in:
+        for seat, player in state.players:
+            if player.bot is None or seat == state.mover or not legal_plays(state.rule_set, state.deal, seat):
+                continue
+            if cards := levels.cut_in(player.bot, seat_view(state.rule_set, state.deal, seat)):
+                return Move(seat, cards, "bot")
+    return None
 
 
 def _idle_at(state: TableState, seat: int, seen: Mapping[int, int]) -> int:

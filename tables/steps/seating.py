@@ -59,5 +59,13 @@ def rename(state: TableState, moment: Moment, *, user: int, name: str) -> TableS
     return state
 
 
+def renew(state: TableState, moment: Moment, *, player: Player) -> TableState:
+    """A guest who signs up before the table starts plays it as a registered player."""
+    seat = state.seat_of(player.user)
+    if state.status != "waiting" or seat is None:
+        return state
+    return state.with_seat(seat, replace(state.player(seat), rating=player.rating, provisional=player.provisional))
+
+
 def link_rematch(state: TableState, moment: Moment, *, table_id: str) -> TableState:
     return replace(state, rematch=table_id)

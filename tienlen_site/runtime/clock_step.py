@@ -1,4 +1,4 @@
-"""The worker's bootstep: a thread that sweeps, and one that sends the sweep's tasks to Redis."""
+"""The worker's bootstep: a thread that sweeps, and one that sends the sweep's tasks and timings to Redis."""
 
 import logging
 import queue
@@ -21,7 +21,7 @@ OUTAGE_SECONDS = 0.5
 class ClockStep(bootsteps.StartStopStep):
     def start(self, parent: Any) -> None:
         self._stopping = threading.Event()
-        self._outbox: queue.Queue[tuple[str, tuple[str, ...]]] = queue.Queue(maxsize=1_000)
+        self._outbox: queue.Queue[tuple[str, tuple[object, ...]]] = queue.Queue(maxsize=1_000)
         threading.Thread(target=self._sweep, name="sweep", daemon=True).start()
         # With Redis down each send blocks, so the sweep's thread never makes one.
         threading.Thread(target=self._send_tasks, args=[parent.app], name="outbox", daemon=True).start()
@@ -32,7 +32,7 @@ class ClockStep(bootsteps.StartStopStep):
 
     terminate = stop
 
-    def _enqueue(self, task: str, *args: str) -> None:
+    def _enqueue(self, task: str, *args: object) -> None:
         with suppress(queue.Full):
             self._outbox.put_nowait((task, args))
 
@@ -60,8 +60,14 @@ class ClockStep(bootsteps.StartStopStep):
                 self._stopping.wait(began + rest - time.monotonic())
 
     def _send_tasks(self, app: Any) -> None:
+        from tables.metrics import CLOCK_LATENESS
+
         while True:
-            task, args = self._outbox.get()
+            CLOCK_LATENESS.send()
+            try:
+                task, args = self._outbox.get(timeout=1)
+            except queue.Empty:
+                continue
             try:
                 app.send_task(task, args)
             except Exception as error:

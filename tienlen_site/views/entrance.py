@@ -51,7 +51,7 @@ class AtomicSignupForm(SignupForm):
                 user = super().save(request)
         except IntegrityError:
             raise ValidationError(_("That name or email address has just been taken.")) from None
-        services.show_new_name(user)
+        services.welcome(user)
         return user
 
 

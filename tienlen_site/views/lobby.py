@@ -1,7 +1,6 @@
 import hashlib
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -54,7 +53,6 @@ def _context(request: HttpRequest) -> dict[str, Any]:
         "player": player,
         "standing": standing,
         "may_refill": player and players.may_refill(player, standing),
-        "paid_bots": settings.TIENLEN_PAID_BOTS,
         "tiers": [(tier, missing(tier.stake)) for tier in selectors.tiers()],
         "tables": [(state, buy_in(state.stake), missing(state.stake)) for state in states],
         "more_tables": max(0, tables.count() - TABLES_SHOWN),

@@ -20,6 +20,7 @@ from ledger.models import Transfer
 from ledger.selectors import statement
 from tables import selectors
 from tables.api import caller
+from tables.ranking import ratings
 
 from .. import players
 
@@ -48,7 +49,7 @@ def profile(request: HttpRequest) -> HttpResponse:
     user = caller(request)
     context = {
         "totals": selectors.totals(user),
-        "standing": selectors.standing(user),
+        "ratings": [(rating, ratings.chart(rating)) for rating in user.ratings.order_by("-sessions")],
         "page": Paginator(selectors.history(user), PAGE_SIZE).get_page(request.GET.get("page")),
     }
     return render(request, "profile/profile.html", context)

@@ -1,0 +1,44 @@
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from accounts.models import User
+from tables import timing
+from tables.models import Rating, Winnings
+
+from .ratings import week_of
+
+PLACES_SHOWN = 50
+
+
+class Entry(NamedTuple):
+    place: int
+    name: str
+    score: int
+
+
+class Board(NamedTuple):
+    top: list[Entry]
+    own: Entry | None
+
+
+def by_rating(rules: str, viewer: User | None, *, this_week: bool) -> Board:
+    """Established ratings; for the week, of those who have played a rated session in it."""
+    rows = Rating.objects.filter(rules=rules, sessions__gte=Rating.PROVISIONAL_SESSIONS)
+    return _board(rows.filter(week=week_of(timing.now_ms())) if this_week else rows, "points", viewer)
+
+
+def by_chips(viewer: User | None, *, this_week: bool) -> Board:
+    week = week_of(timing.now_ms()) if this_week else Winnings.ALL_TIME
+    return _board(Winnings.objects.filter(week=week), "chips", viewer)
+
+
+def _board(rows: QuerySet[Any], column: str, viewer: User | None) -> Board:
+    """Equal scores share a place."""
+    best = list(rows.order_by(f"-{column}", "user_id").values_list("user__username", column)[:PLACES_SHOWN])
+    scores = [score for _, score in best]
+    top = [Entry(scores.index(score) + 1, name, score) for name, score in best]
+    score = rows.filter(user=viewer).values_list(column, flat=True).first() if viewer else None
+    if viewer is None or score is None:
+        return Board(top, None)
+    return Board(top, Entry(rows.filter(**{f"{column}__gt": score}).count() + 1, viewer.username, score))

@@ -1,0 +1,82 @@
+"""Scoring a session, in the transaction that settles it and so exactly once."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from django.db.models import F
+from openskill.models import PlackettLuce
+
+from accounts.models import User
+from tables.engine.cards import SEATS
+from tables.models import Rating, RatingChange, Winnings
+from tables.state import TableState
+
+MODEL = PlackettLuce()
+FIRST_POINTS = 1500
+POINTS_A_MU = 20
+CHART_SESSIONS = 100
+
+
+class Chart(NamedTuple):
+    points: str  # of an SVG polyline, 300 by 80
+    low: int
+    high: int
+
+
+def week_of(ms: int) -> int:
+    year, week, _ = datetime.fromtimestamp(ms / 1000, UTC).isocalendar()
+    return 100 * year + week
+
+
+def current(user_id: int, rules: str) -> Rating:
+    """Unsaved, for a player with no rated session yet."""
+    return Rating.objects.filter(user=user_id, rules=rules).first() or _first(user_id, rules)
+
+
+def score(state: TableState) -> None:
+    if state.private or not state.session.winners or state.ended_at is None:
+        return
+    seats = {player.user: seat for seat, player in state.people if player.user and player.rating is not None}
+    # Locked in order of id: a leaver's two sessions may be settled at once.
+    users = User.objects.select_for_update(no_key=True).filter(pk__in=seats, deleted_at=None).order_by("pk")
+    seats = {user_id: seats[user_id] for user_id in users.values_list("pk", flat=True)}
+    week = week_of(state.ended_at)
+    if len(seats) > 1:
+        _rate(state, seats, week)
+    if state.stake and len(state.people) == SEATS:
+        for user_id, seat in seats.items():
+            for period in (week, Winnings.ALL_TIME):
+                total, _ = Winnings.objects.get_or_create(user_id=user_id, week=period)
+                Winnings.objects.filter(pk=total.pk).update(chips=F("chips") + state.session.net(seat, state.stake))
+
+
+def forget(user: User) -> None:
+    Rating.objects.filter(user=user).delete()
+    Winnings.objects.filter(user=user).delete()
+
+
+def chart(rating: Rating) -> Chart:
+    history = list(rating.changes.order_by("-pk").values_list("points", flat=True)[:CHART_SESSIONS])[::-1]
+    if rating.sessions <= CHART_SESSIONS:
+        history.insert(0, FIRST_POINTS)
+    low, high = min(history), max(history)
+    step, height = 300 / max(1, len(history) - 1), max(1, high - low)
+    line = " ".join(f"{step * n:.1f},{80 - 80 * (points - low) / height:.1f}" for n, points in enumerate(history))
+    return Chart(line, low, high)
+
+
+def _rate(state: TableState, seats: dict[int, int], week: int) -> None:
+    """Seats rank by deals won. A leaver's seat played on, and its result is theirs."""
+    ratings = [current(user_id, state.rules) for user_id in seats]
+    teams = [[MODEL.rating(rating.mu, rating.sigma)] for rating in ratings]
+    ranks = [-float(state.session.wins(seat)) for seat in seats.values()]
+    for rating, [skill] in zip(ratings, MODEL.rate(teams, ranks=ranks), strict=True):
+        rating.mu, rating.sigma, rating.week = skill.mu, skill.sigma, week
+        rating.points = FIRST_POINTS + round(POINTS_A_MU * (skill.mu - MODEL.mu))
+        rating.sessions += 1
+        rating.save()
+        RatingChange.objects.create(rating=rating, table_id=state.id, points=rating.points)
+
+
+def _first(user_id: int, rules: str) -> Rating:
+    return Rating(user_id=user_id, rules=rules, mu=MODEL.mu, sigma=MODEL.sigma, points=FIRST_POINTS)

@@ -1,0 +1,18 @@
+from django.http import HttpRequest, JsonResponse
+from django.templatetags.static import static
+from django.views.decorators.http import require_safe
+
+NIGHT = "#0d2b22"
+
+
+@require_safe
+def manifest(request: HttpRequest) -> JsonResponse:
+    """What a phone needs to install the site."""
+    icons = [
+        {"src": static(f"site/icon-{size}.png"), "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
+        for size in (192, 512)
+        for purpose in ("any", "maskable")
+    ]
+    app = {"name": "Tiến Lên", "start_url": "/", "display": "standalone", "icons": icons}
+    colours = {"theme_color": NIGHT, "background_color": NIGHT}
+    return JsonResponse(app | colours, content_type="application/manifest+json")
