@@ -1,0 +1,41 @@
+/** The buttons, the line of advice, the bar above the felt and the tab's title. */
+import { find, write } from "../site/dom.js";
+import { prefers } from "../site/preferences.js";
+import { fill } from "../site/words.js";
+import { advice, canPass, canPlay, canQueue, isMyTurn, mySeat } from "./selection.js";
+
+const plainTitle = document.title;
+const button = (/** @type {string} */ id) => find(`#${id}`, HTMLButtonElement);
+
+/** @param {State} state */
+export const hintsAllowed = (state) => !state.stake && !state.rated;
+
+/** @param {Model} model */
+export function drawControls(model) {
+  const { state, watchers } = model;
+  const playing = state.status === "playing" && state.you !== null;
+  const away = playing && Boolean(mySeat(state)?.away);
+  const myTurn = isMyTurn(state) && !away;
+
+  find("#moves").classList.toggle("idle", !playing);
+  find("#table").classList.toggle("my-turn", myTurn);
+  button("back").hidden = !away;
+  button("play").hidden = button("pass").hidden = away;
+  button("play").disabled = !canPlay(model);
+  button("pass").disabled = !canPass(model);
+  write(button("play"), !isMyTurn(state) && state.you?.legal.length ? gettext("Chop!") : gettext("Play"));
+
+  find("#tools").hidden = !playing || !state.turn;
+  button("queue").hidden = !canQueue(model);
+  button("queue").setAttribute("aria-pressed", String(model.queued));
+  button("hint").hidden = !myTurn || !hintsAllowed(state);
+  button("sort").setAttribute("aria-pressed", String(prefers("byCombo")));
+  button("open-chat").hidden = !state.you;
+  write(find("#advice"), advice(model));
+
+  const deal = state.deal && fill(gettext("Deal %(number)s"), { number: state.deal });
+  write(find("#deal-number"), [state.rated && gettext("Rated"), deal].filter(Boolean).join(" · "));
+  write(find("#watchers"), watchers ? fill(gettext("%(count)s watching"), { count: watchers }) : "");
+  const title = myTurn ? `● ${gettext("Your turn")} · Tiến Lên` : plainTitle;
+  if (document.title !== title) document.title = title;
+}

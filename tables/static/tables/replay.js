@@ -1,0 +1,48 @@
+/** A finished deal, a move at a time, with every hand open. */
+import { find, make, onClick, write } from "../site/dom.js";
+import { fill } from "../site/words.js";
+import { cardRow } from "./cards.js";
+import { describeMove, instantWinName } from "./combos.js";
+import { bindReview } from "./review.js";
+import { examine, findingInWords } from "./witness.js";
+
+/** @type {{table: string, names: string[], rules: Rules, record: DealRecord, tops: string[][], seat: number | null}} */
+const { table, names, rules, record, tops, seat } = JSON.parse(find("#setup").textContent ?? "");
+const slider = find("#step", HTMLInputElement);
+const last = record.moves.length;
+const markStep = seat !== null && last ? bindReview(table, record, rules, show) : () => {};
+
+/** @param {number} wanted how many moves have been made */
+function show(wanted) {
+  const step = Math.max(0, Math.min(last, wanted));
+  const move = record.moves[step - 1];
+  const gone = new Set(record.moves.slice(0, step).flatMap(({ cards }) => cards));
+  const rows = record.hands.map((hand, number) => {
+    const left = hand.filter((card) => !gone.has(card));
+    return make("li", move?.seat === number ? "moved" : "", make("span", "name", names[number]), cardRow(left, rules));
+  });
+  find("#hands").replaceChildren(...rows);
+  find("#on-table").replaceChildren(cardRow(tops[step], rules));
+
+  const words = [move ? describeMove(names[move.seat], move, rules) : gettext("The cards as dealt.")];
+  if (record.instant_win) words.push(instantWinName(record.instant_win), "·");
+  if (step === last) words.push(fill(gettext("%(name)s wins the deal"), { name: names[record.winner] }));
+  write(find("#step-caption"), words.join(" "));
+  slider.value = String(step);
+  history.replaceState(null, "", step ? `#${step}` : location.pathname);
+  markStep(step);
+}
+
+const shift = (/** @type {number} */ by) => show(Number(slider.value) + by);
+onClick("#previous", () => shift(-1));
+onClick("#next", () => shift(1));
+slider.addEventListener("input", () => shift(0));
+document.addEventListener("keydown", ({ key, target, altKey }) => {
+  if (target !== slider && !altKey && (key === "ArrowLeft" || key === "ArrowRight"))
+    shift(key === "ArrowLeft" ? -1 : 1);
+});
+show(Number.parseInt(location.hash.slice(1), 10) || 0);
+
+const finding = await examine(table, record);
+write(find("#shuffle-check"), findingInWords(finding));
+find("#shuffle-check").classList.toggle("bad", finding === "broken");

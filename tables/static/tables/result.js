@@ -1,0 +1,74 @@
+/** The panel at the end of a deal, and of the session. */
+import { find, make, rebuild, write } from "../site/dom.js";
+import { fill, signedChips } from "../site/words.js";
+import { cardRow } from "./cards.js";
+import { instantWinName } from "./combos.js";
+import { winMarks } from "./seats.js";
+
+/** @param {State} state */
+export const isOver = (state) => state.status === "finished" || state.status === "settled";
+
+/** @param {State} state */
+export function resultTitle(state) {
+  if (state.ending === "stopped") return gettext("Staff stopped this table");
+  if (state.ending === "abandoned") return gettext("The session ended because everyone was away");
+  const winner = state.winner ?? state.result?.winner ?? -1;
+  const [mine, name] = [winner === state.you?.seat, state.seats[winner]?.name ?? ""];
+  if (isOver(state))
+    return mine ? gettext("You win the session!") : fill(gettext("%(name)s wins the session"), { name });
+  return mine ? gettext("You win the deal!") : fill(gettext("%(name)s wins the deal"), { name });
+}
+
+/** @param {Model} model */
+export function drawResult(model) {
+  const { state } = model;
+  const [panel, title, over] = [find("#result"), find("#result-title"), isOver(state)];
+  panel.hidden = !over && !state.result;
+  if (panel.hidden) return;
+  write(title, resultTitle(state));
+  write(find("#result-note"), note(state));
+
+  const order = [...state.seats.keys()];
+  if (over) order.sort((a, b) => (state.seats[b]?.wins ?? 0) - (state.seats[a]?.wins ?? 0));
+  rebuild(find("#result-rows"), [state.result, state.seats, over], () => order.map((seat) => row(model, seat)));
+
+  const buttons = find("#after-session");
+  const justEnded = over && (buttons.hidden || !buttons.dataset.drawn);
+  buttons.hidden = !over;
+  buttons.dataset.drawn = "true";
+  find("#rematch").hidden = !state.you;
+  write(find("#rematch"), state.rematch ? gettext("Join the rematch") : gettext("Rematch"));
+  // The title and not Rematch, which a last press of Enter would otherwise hit.
+  if (justEnded && state.you && !document.querySelector("dialog[open]")) title.focus({ preventScroll: true });
+}
+
+/** @param {State} state */
+function note({ result, status, stake }) {
+  const instant = result?.instant_win ? instantWinName(result.instant_win) : "";
+  const paid = !stake ? "" : { finished: gettext("Paying out…"), settled: gettext("Chips are paid.") }[String(status)];
+  return [instant, paid].filter(Boolean).join(" · ");
+}
+
+/** @param {Model} model @param {number} number */
+function row({ state, rules, winsNeeded }, number) {
+  const { result, stake } = state;
+  const seat = /** @type {Seat} */ (state.seats[number]);
+  const wonDeal = result?.winner === number;
+  const marks = make("span", "wins", ...winMarks(seat.wins, winsNeeded));
+  marks.setAttribute("role", "img");
+  marks.setAttribute("aria-label", fill(ngettext("%(count)s win", "%(count)s wins", seat.wins), { count: seat.wins }));
+  const change = isOver(state) ? seat.net : wonDeal ? 3 * stake : -stake;
+  const item = make(
+    "li",
+    (state.winner ?? result?.winner) === number ? "winner" : "",
+    make("span", "name", seat.name),
+    marks,
+    make("strong", "amount", stake ? signedChips(change) : ""),
+  );
+  // The winner's row shows the play that won; the others, what was left.
+  const cards = wonDeal && !result.instant_win ? (state.top?.cards ?? []) : (result?.hands[number] ?? []);
+  if (cards.length) item.append(make("p", "shown", cardRow(cards, rules)));
+  if (wonDeal && !result.instant_win)
+    item.lastElementChild?.append(make("span", "last-play small", gettext("Last play")));
+  return item;
+}

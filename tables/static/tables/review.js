@@ -1,0 +1,58 @@
+/** The review of your play, beneath a replay. */
+import { attempt, get, post } from "../site/api.js";
+import { find, make, onClick, write } from "../site/dom.js";
+import { fill } from "../site/words.js";
+import { cardRow } from "./cards.js";
+
+const POLL_MS = 1000;
+const [WIDTH, HEIGHT] = [300, 80];
+
+/**
+ * @typedef {{move: number, cards: string[], chance: number}} Better
+ * @typedef {{status: "none" | "working" | "done", chances: number[], better: Better[]}} Review
+ */
+
+/**
+ * @param {string} table
+ * @param {DealRecord} record
+ * @param {Rules} rules
+ * @param {(step: number) => void} goTo
+ * @returns {(step: number) => void} marks the replay's step on the chart
+ */
+export function bindReview(table, record, rules, goTo) {
+  const path = `tables/${table}/deals/${record.number}/review/`;
+  const [ask, note] = [find("#ask-review"), find("#review-note")];
+  const explanation = note.textContent ?? "";
+  const x = (/** @type {number} */ step) => (WIDTH * step) / record.moves.length;
+  const percent = (/** @type {number} */ chance) => `${Math.round(100 * chance)}%`;
+  const picture = (/** @type {string[]} */ cards) => (cards.length ? cardRow(cards, rules) : gettext("Pass"));
+
+  /** @param {Review} review */
+  function draw({ status, chances, better }) {
+    ask.hidden = status !== "none";
+    write(note, status === "working" ? gettext("Thinking about your deal…") : explanation);
+    if (status === "working") setTimeout(load, POLL_MS);
+    if (status !== "done") return;
+    find("#review").hidden = false;
+    find("#chances").setAttribute("points", chances.map((each, step) => `${x(step)},${HEIGHT * (1 - each)}`).join(" "));
+    const lessons = better.map(({ move, cards, chance }) => {
+      const jump = make("button", "button", fill(gettext("Move %(number)s"), { number: move + 1 }));
+      jump.addEventListener("click", () => {
+        goTo(move);
+        find(".replay").scrollIntoView({ block: "nearest" });
+      });
+      const made = [gettext("You played"), " ", picture(record.moves[move].cards), ` ${percent(chances[move + 1])}`];
+      const best = [gettext("Better"), " ", picture(cards), ` ${percent(chance)}`];
+      return make("li", "", make("div", "grow stack", make("p", "", ...made), make("p", "good", ...best)), jump);
+    });
+    const none = make("li", "", gettext("No other play was clearly better than yours."));
+    find("#lessons").replaceChildren(...(lessons.length ? lessons : [none]));
+  }
+
+  const load = () => get(path).then(draw, () => setTimeout(load, 5 * POLL_MS));
+  onClick("#ask-review", () => attempt(ask, async () => draw(await post(path))));
+  load();
+  return (step) => {
+    for (const end of ["x1", "x2"]) find("#cursor").setAttribute(end, String(x(step)));
+  };
+}

@@ -1,0 +1,70 @@
+/** Choosing cards, and what may be done with the choice. */
+import { fill } from "../site/words.js";
+import { comboName, kindOf } from "./combos.js";
+
+/** @param {State} state */
+export const isMyTurn = (state) => state.you !== null && state.turn?.seat === state.you.seat;
+
+/** @param {State} state */
+export const mySeat = (state) => (state.you ? state.seats[state.you.seat] : null);
+
+/** @param {Model} model */
+const mayMove = ({ state, online, sentForTurn }) => online && state.turn !== null && sentForTurn !== state.turn.id;
+
+/** @param {string[][]} plays @param {string[]} cards */
+const holding = (plays, cards) => plays.filter((play) => cards.every((card) => play.includes(card)));
+
+/** @param {Model} model */
+export const isLegal = ({ state, selected }) =>
+  holding(state.you?.legal ?? [], [...selected]).some((play) => play.length === selected.size);
+
+/** @param {Model} model */
+export const canPlay = (model) => mayMove(model) && isLegal(model);
+
+/** @param {Model} model */
+export const canPass = (model) => mayMove(model) && isMyTurn(model.state) && model.state.top !== null;
+
+/** @param {Model} model */
+export const canQueue = ({ state, selected, rules }) =>
+  state.turn !== null && !isMyTurn(state) && kindOf([...selected], rules) !== null;
+
+/** @param {Model} model @param {string} card */
+export function tap(model, card) {
+  const { state, selected } = model;
+  const legal = state.you?.legal ?? [];
+  const plays = holding(legal, [card]);
+  if (selected.has(card)) {
+    // What one tap picked, one tap puts back.
+    if (plays.length === 1 && state.top && isLegal(model)) selected.clear();
+    else selected.delete(card);
+    return;
+  }
+  // A card that cannot join a finished answer starts another.
+  if (state.top && plays.length && isLegal(model) && !holding(plays, [...selected]).length) selected.clear();
+  for (const each of selected.size === 0 && plays.length === 1 ? plays[0] : [card]) selected.add(each);
+}
+
+/** The line above the hand: what to do, or why Play is off. @param {Model} model */
+export function advice(model) {
+  const { state, selected, rules } = model;
+  const { turn, top, you } = state;
+  if (!you) return state.status === "playing" ? gettext("You are watching.") : "";
+  if (mySeat(state)?.away && state.status === "playing") return gettext("You are away, so a bot plays for you.");
+  if (!turn) return "";
+  const combo = comboName([...selected], rules);
+  if (isLegal(model)) return `${combo} ✓`;
+  if (!isMyTurn(state)) {
+    if (you.legal.length) return gettext("You can chop now, out of turn!");
+    if (rules.passLocksOut && mySeat(state)?.passed) return gettext("You passed, so you are out until the next trick.");
+    return fill(gettext("Waiting for %(name)s"), { name: state.seats[turn.seat]?.name ?? "" });
+  }
+  if (!you.legal.length) return gettext("Nothing in your hand beats this. Pass.");
+  if (!selected.size) {
+    if (state.opening) return gettext("Your lead. It must include 3♠.");
+    return top ? gettext("Your turn. Beat it or pass.") : gettext("Your lead. Play any combo.");
+  }
+  if (!combo) return gettext("Those cards are not a combo.");
+  if (!top) return gettext("The first play must include 3♠.");
+  const toBeat = comboName(top.cards, rules);
+  return combo === toBeat ? gettext("Too low to beat it.") : fill(gettext("To beat: %(combo)s"), { combo: toBeat });
+}

@@ -1,0 +1,77 @@
+/** The table's connection, which mends itself. */
+
+const QUIET_MS = 1800; // before asking whether the server is still there
+const ANSWER_MS = 2200;
+const OPENING_MS = 4000;
+const LONGEST_WAIT_MS = 2500;
+const CROWDED_WAIT_MS = 10_000;
+const NO_SUCH_TABLE = 4404;
+const TOO_MUCH = 4429;
+
+/**
+ * @param {string} tableId
+ * @param {{message: (message: ServerMessage, first: boolean) => void, lost: () => void}} on
+ *   `first` marks a connection's first state.
+ * @returns {Send} false while there is no connection
+ */
+export function connect(tableId, on) {
+  /** @type {WebSocket | null} */
+  let socket = null;
+  let version = 0;
+  let failures = 0;
+  let heardAt = 0;
+  /** @type {number | null} */
+  let answerBy = null;
+  let retry = 0;
+
+  function open() {
+    clearTimeout(retry);
+    if (socket) return;
+    version = 0;
+    answerBy = performance.now() + OPENING_MS * (1 + Math.min(failures, 2));
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/tables/${tableId}/`);
+    socket.onclose = ({ code }) => drop(code);
+    socket.onmessage = ({ data }) => {
+      [heardAt, answerBy] = [performance.now(), null];
+      /** @type {ServerMessage} */
+      const message = JSON.parse(data);
+      const first = message.type === "state" && version === 0;
+      if (message.type === "state") {
+        if (message.version <= version) return;
+        [version, failures] = [message.version, 0];
+      }
+      on.message(message, first);
+    };
+  }
+
+  /** @param {number} [code] */
+  function drop(code) {
+    if (!socket) return;
+    socket.onclose = socket.onmessage = null;
+    socket.close();
+    socket = null;
+    on.lost();
+    if (code === NO_SUCH_TABLE) return;
+    const wait = code === TOO_MUCH ? CROWDED_WAIT_MS : Math.min(LONGEST_WAIT_MS, 250 * 2 ** failures++);
+    // Jitter, so that every page does not come back to a restarted site in the same instant.
+    retry = setTimeout(open, wait * (0.5 + Math.random() / 2));
+  }
+
+  /** @type {Send} */
+  function send(message) {
+    if (socket?.readyState !== WebSocket.OPEN) return false;
+    socket.send(JSON.stringify(message));
+    return true;
+  }
+
+  // Measured from the ping and not from the last message, as a hidden tab's timers may sleep for a minute.
+  setInterval(() => {
+    const now = performance.now();
+    if (answerBy !== null && now > answerBy) drop();
+    else if (answerBy === null && now - heardAt > QUIET_MS && send({ type: "ping" })) answerBy = now + ANSWER_MS;
+  }, 250);
+  addEventListener("online", open);
+  document.addEventListener("visibilitychange", () => document.hidden || open());
+  open();
+  return send;
+}

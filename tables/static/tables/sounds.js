@@ -1,0 +1,41 @@
+/** Sounds, made from plain tones so that there is nothing to download. */
+import { prefers } from "../site/preferences.js";
+
+/** @type {Record<string, {wave: OscillatorType, notes: number[], each: number, fall?: number}>} */
+const SOUNDS = {
+  play: { wave: "triangle", notes: [420], each: 0.07, fall: 0.3 },
+  pass: { wave: "sine", notes: [200], each: 0.08, fall: 0.7 },
+  deal: { wave: "triangle", notes: [500, 540, 500, 560, 520, 580], each: 0.04, fall: 0.4 },
+  turn: { wave: "sine", notes: [660, 880], each: 0.11 },
+  tick: { wave: "sine", notes: [1050], each: 0.05 },
+  bomb: { wave: "sawtooth", notes: [130], each: 0.5, fall: 0.2 },
+  win: { wave: "triangle", notes: [523, 659, 784, 1047], each: 0.13 },
+  lose: { wave: "triangle", notes: [392, 330], each: 0.18 },
+};
+
+/** @type {AudioContext | undefined} */
+let audio;
+
+// Browsers allow sound only after a touch or a key.
+for (const gesture of ["pointerup", "keydown"]) {
+  addEventListener(gesture, () => {
+    if (!prefers("sound")) return;
+    audio ??= new AudioContext();
+    if (audio.state !== "running") audio.resume().catch(() => {});
+  });
+}
+
+/** @param {string} name */
+export function sound(name) {
+  if (audio?.state !== "running" || !prefers("sound")) return;
+  const { wave, notes, each, fall = 1 } = SOUNDS[name];
+  for (const [place, frequency] of notes.entries()) {
+    const start = audio.currentTime + place * each;
+    const [tone, volume] = [new OscillatorNode(audio, { type: wave }), new GainNode(audio)];
+    tone.frequency.setValueAtTime(frequency, start).exponentialRampToValueAtTime(frequency * fall, start + each);
+    volume.gain.setValueAtTime(0.18, start).exponentialRampToValueAtTime(0.001, start + each * 1.5);
+    tone.connect(volume).connect(audio.destination);
+    tone.start(start);
+    tone.stop(start + each * 1.5);
+  }
+}

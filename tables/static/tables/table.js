@@ -1,0 +1,166 @@
+/** The table page: one model, changed by the server and the player, and drawn whole after each change. */
+import { attempt, post } from "../site/api.js";
+import { refreshBalance } from "../site/balance.js";
+import { find, onClick, toast, write } from "../site/dom.js";
+import { prefer, prefers } from "../site/preferences.js";
+import { announce, countDown, say } from "./announce.js";
+import { cardName } from "./cards.js";
+import { bindChat, hear } from "./chat.js";
+import { drawClock } from "./clock.js";
+import { drawControls, hintsAllowed } from "./controls.js";
+import { keepFair } from "./fairness.js";
+import { drawHand } from "./hand.js";
+import { listen } from "./input.js";
+import { drawPile } from "./pile.js";
+import { drawResult } from "./result.js";
+import { drawSeats } from "./seats.js";
+import * as selection from "./selection.js";
+import { connect } from "./socket.js";
+import { bindSeating, drawWaiting } from "./waiting.js";
+
+const AUTO_PASS_MS = 700; // long enough to see what was played
+
+/** @type {Model} */
+const model = {
+  ...JSON.parse(find("#setup").textContent ?? ""),
+  receivedAt: performance.now(),
+  online: false,
+  watchers: 0,
+  selected: new Set(),
+  queued: false,
+  sentForTurn: null,
+};
+let justOpened = true;
+
+const send = connect(model.state.id, {
+  message(message, first) {
+    if (message.type === "pong") return;
+    if (message.type === "state") take(message, first);
+    else if (message.type === "chat") hear(model.state, message);
+    else if (message.type === "watchers") model.watchers = message.count;
+    else if (message.type === "error") {
+      model.sentForTurn = null;
+      toast(message.message);
+    }
+    draw();
+  },
+  lost() {
+    model.online = false;
+    write(find("#connection"), gettext("Reconnecting…"));
+    draw();
+  },
+});
+
+/** @param {State} state @param {boolean} first of its connection */
+function take(state, first) {
+  const before = model.state;
+  Object.assign(model, { state, receivedAt: performance.now(), online: true });
+  if (first) {
+    Object.assign(model, { sentForTurn: null, watchers: 0 });
+    write(find("#connection"), "");
+    // A page that was just opened has someone in front of it. One that reconnected by itself may not.
+    if (justOpened && selection.mySeat(state)?.away) send({ type: "back" });
+    justOpened = false;
+  }
+  for (const card of model.selected) {
+    if (state.deal !== before.deal || !state.you?.hand.includes(card)) model.selected.delete(card);
+  }
+  if (state.status !== before.status) refreshBalance();
+  keepFair(state, send, first);
+  announce(before, model);
+  if (first || state.turn?.id !== before.turn?.id) moveUnasked();
+}
+
+/** The play that was queued, or the pass that the player asked to have made for them. */
+function moveUnasked() {
+  const { state } = model;
+  if (!selection.isMyTurn(state)) {
+    model.queued &&= selection.canQueue(model);
+    return;
+  }
+  if (model.queued) play();
+  model.queued = false;
+  if (prefers("autoPass") && !state.you?.legal.length && !selection.mySeat(state)?.away) {
+    // At an uneven pace, so that the pass says less about the hand.
+    setTimeout(() => model.state.turn?.id === state.turn?.id && pass(), AUTO_PASS_MS * (1 + Math.random()));
+  }
+}
+
+/** @param {{type: string, cards?: string[]}} move */
+function sendMove(move) {
+  const turn = model.state.turn?.id ?? null;
+  if (send({ ...move, turn })) model.sentForTurn = turn;
+  draw();
+}
+
+function play() {
+  const allowed = selection.canPlay(model);
+  if (allowed) sendMove({ type: "play", cards: [...model.selected] });
+  return allowed;
+}
+
+function pass() {
+  if (selection.canPass(model)) sendMove({ type: "pass" });
+}
+
+/** @param {() => void} change */
+function select(change) {
+  change();
+  model.queued = false;
+  draw();
+}
+
+function hint() {
+  if (!hintsAllowed(model.state) || !selection.isMyTurn(model.state)) return;
+  attempt(find("#hint"), async () => {
+    /** @type {{turn: number, cards: string[]}} */
+    const { turn, cards } = await post(`tables/${model.state.id}/hint/`);
+    if (turn !== model.state.turn?.id) return;
+    select(() => Object.assign(model, { selected: new Set(cards) }));
+    if (cards.length) say(cards.map(cardName).join(", "));
+    else toast(gettext("The bot would pass."));
+  });
+}
+
+const sort = () => prefer("byCombo", !prefers("byCombo"));
+
+function drawTime() {
+  drawWaiting(model);
+  countDown(model.state, drawClock(model));
+}
+
+function draw() {
+  for (const part of [drawSeats, drawControls, drawHand, drawPile, drawResult]) part(model);
+  drawTime();
+}
+
+listen({
+  play,
+  pass,
+  sort,
+  hint,
+  clear: () => select(() => model.selected.clear()),
+  tap(card) {
+    select(() => selection.tap(model, card));
+    if (selection.isMyTurn(model.state)) say(selection.advice(model));
+  },
+  sweep: (cards, pick) =>
+    select(() => {
+      for (const card of cards) model.selected[pick ? "add" : "delete"](card);
+    }),
+});
+onClick("#play", play);
+onClick("#pass", pass);
+onClick("#hint", hint);
+onClick("#sort", sort);
+onClick("#back", () => send({ type: "back" }));
+onClick("#queue", () => {
+  model.queued = !model.queued;
+  draw();
+});
+bindSeating(model.state.id);
+bindChat(send);
+document.addEventListener("preference", draw);
+addEventListener("resize", draw);
+setInterval(drawTime, 100);
+draw();

@@ -1,0 +1,97 @@
+// The protocol's shapes, and the functions that Django's translation script defines.
+
+declare function gettext(text: string): string;
+declare function pgettext(context: string, text: string): string;
+declare function ngettext(one: string, many: string, count: number): string;
+
+interface Seat {
+  name: string;
+  bot: string | null;
+  away: boolean;
+  left: boolean;
+  rating: number | null;
+  provisional: boolean;
+  cards: number;
+  passed: boolean;
+  wins: number;
+  net: number;
+}
+
+interface Move {
+  seat: number;
+  cards: string[];
+  by: "player" | "bot" | "timeout";
+}
+
+interface State {
+  type: "state";
+  id: string;
+  version: number;
+  status: "waiting" | "playing" | "finished" | "settled" | "closed";
+  stake: number;
+  buy_in: number;
+  rated: boolean;
+  seats: (Seat | null)[];
+  deal: number;
+  turn: { id: number; seat: number; ms_left: number } | null;
+  opening: boolean;
+  top: { seat: number; cards: string[] } | null;
+  last: Move | null;
+  trick: Move[];
+  result: { winner: number; hands: string[][]; instant_win: string | null } | null;
+  winner: number | null;
+  ending: "won" | "abandoned" | "stopped" | null;
+  bots_in_ms: number | null;
+  next_commitment: string;
+  rematch: string | null;
+  you: { seat: number; hand: string[]; legal: string[][]; seed: string | null } | null;
+}
+
+interface ChatLine {
+  type: "chat";
+  id: number;
+  seat: number;
+  text: string;
+}
+
+type ServerMessage =
+  | State
+  | ChatLine
+  | { type: "error"; code: string; message: string }
+  | { type: "watchers"; count: number }
+  | { type: "pong" };
+
+type Send = (message: { type: string; [field: string]: unknown }) => boolean;
+
+interface DealRecord {
+  number: number;
+  hands: string[][];
+  moves: Move[];
+  winner: number;
+  instant_win: string | null;
+  shuffle: { commitment: string; secret: string; seeds: string[] };
+}
+
+interface Rules {
+  suits: string;
+  pairRuns: number[];
+  passLocksOut: boolean;
+}
+
+interface Setup {
+  state: State;
+  rules: Rules;
+  turnMs: number;
+  winsNeeded: number;
+  botsAllowed: boolean;
+}
+
+/** All that the table page knows. */
+interface Model extends Setup {
+  receivedAt: number;
+  online: boolean;
+  watchers: number;
+  selected: Set<string>;
+  queued: boolean;
+  sentForTurn: number | null;
+}

@@ -1,0 +1,70 @@
+/** The panel of a table that has not started, and the ways in and out of a table. */
+import { attempt, post, sitDown } from "../site/api.js";
+import { find, onClick, toast, write } from "../site/dom.js";
+import { chips, fill } from "../site/words.js";
+import { remaining } from "./clock.js";
+
+/** @param {Model} model */
+export function drawWaiting(model) {
+  const { state, botsAllowed } = model;
+  const closed = state.status === "closed";
+  find("#waiting").hidden = state.status !== "waiting" && !closed;
+  find("#leave").hidden = !state.you || state.status !== "playing";
+  if (find("#waiting").hidden) return;
+
+  const count = state.seats.filter((seat) => !seat).length;
+  const title = fill(ngettext("Waiting for %(count)s more player", "Waiting for %(count)s more players", count), {
+    count,
+  });
+  const seconds = state.bots_in_ms === null ? null : Math.ceil(remaining(model, state.bots_in_ms) / 1000);
+  const notes = [
+    state.stake && !closed && fill(gettext("Buy-in: %(amount)s chips."), { amount: chips(state.buy_in) }),
+    seconds !== null && fill(gettext("Bots join in %(seconds)s s."), { seconds }),
+  ];
+  write(find("#waiting-title"), closed ? gettext("This table is closed") : title);
+  write(find("#waiting-note"), notes.filter(Boolean).join(" "));
+  find("#for-watcher").hidden = closed || state.you !== null;
+  find("#for-seated").hidden = state.you === null;
+  find("#bot-choice").hidden = !botsAllowed;
+  find("#to-lobby").hidden = !closed;
+}
+
+/** @param {string} tableId */
+export function bindSeating(tableId) {
+  const table = `tables/${tableId}/`;
+  onClick("#sit", (button) => attempt(button, () => sitDown(`${table}join/`)));
+  onClick("#rematch", (button) => attempt(button, () => sitDown(`${table}rematch/`)));
+  onClick("#call-bots", (button) =>
+    attempt(button, () => post(`${table}bots/`, { level: find("#level", HTMLSelectElement).value })),
+  );
+  onClick("[data-leave]", (button) =>
+    attempt(button, async () => {
+      await post(`${table}leave/`);
+      location.assign("/");
+    }),
+  );
+  bindInvitation(`${location.origin}/${table}`);
+}
+
+/** @param {string} url */
+function bindInvitation(url) {
+  const link = find("#invite-link", HTMLInputElement);
+  link.value = url;
+  find("#share-link").hidden = !navigator.share;
+  onClick("[data-invite]", (button) => {
+    button.closest("dialog")?.close();
+    find("#invitation", HTMLDialogElement).showModal();
+  });
+  // It rejects when the player changes their mind, which needs no answer.
+  onClick("#share-link", () => navigator.share({ title: "Tiến Lên", url }).catch(() => {}));
+  onClick("#copy-link", async () => {
+    link.select();
+    try {
+      await navigator.clipboard.writeText(url);
+    } catch {
+      // A page on plain HTTP, as on a home network, has no clipboard object.
+      if (!document.execCommand("copy")) return;
+    }
+    toast(gettext("Link copied."));
+  });
+}

@@ -1,0 +1,46 @@
+import { attempt, post, sitDown } from "./api.js";
+import { refreshBalance } from "./balance.js";
+import { find, onClick } from "./dom.js";
+import { keep, recall } from "./storage.js";
+
+const REFRESH_MS = 2500;
+
+const filters = find("#filters");
+const refresh = () => document.hidden || filters.dispatchEvent(new Event("refresh"));
+setInterval(refresh, REFRESH_MS);
+addEventListener("pageshow", (event) => event.persisted && refresh());
+
+const chosenRules = () => find("#quick-rules :checked", HTMLInputElement).value;
+const newTableRules = find("#new-rules", HTMLSelectElement);
+for (const radio of find("#quick-rules").querySelectorAll("input")) {
+  radio.checked ||= radio.value === recall("rules", "");
+  radio.addEventListener("change", () => {
+    keep("rules", radio.value);
+    newTableRules.value = radio.value;
+  });
+}
+newTableRules.value = chosenRules();
+
+onClick("[data-quick-play]", (button) => {
+  const ownTable = document.querySelector("#back-to-table");
+  if (button.id === "play" && ownTable instanceof HTMLElement) ownTable.click();
+  else attempt(button, () => sitDown("quick-play/", { stake: Number(button.dataset.quickPlay), rules: chosenRules() }));
+});
+
+onClick("[data-join]", (button) => attempt(button, () => sitDown(`tables/${button.dataset.join}/join/`)));
+
+onClick("[data-refill]", (button) =>
+  attempt(button, async () => {
+    await post("me/refill/");
+    refresh();
+    await refreshBalance();
+  }),
+);
+
+const newTable = find("#new-table-form", HTMLFormElement);
+newTable.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const form = new FormData(newTable);
+  const body = { stake: Number(form.get("stake")), rules: form.get("rules"), private: form.has("private") };
+  attempt(newTable, () => sitDown("tables/", body));
+});

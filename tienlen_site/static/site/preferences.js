@@ -1,0 +1,32 @@
+import { keep, recall } from "./storage.js";
+
+const root = document.documentElement.dataset;
+const DEFAULTS = {
+  dark: root.dark === "true",
+  fourColours: false,
+  sound: true,
+  autoPass: false,
+  chat: true,
+  byCombo: false,
+};
+
+/** @typedef {keyof typeof DEFAULTS} Preference */
+
+/** @param {Preference} name */
+export const prefers = (name) => recall(name, DEFAULTS[name]);
+
+/** @param {Preference} name @param {boolean} value */
+export function prefer(name, value) {
+  keep(name, value);
+  root[name] = String(value);
+  document.dispatchEvent(new Event("preference"));
+}
+
+export function bindSwitches() {
+  for (const input of document.querySelectorAll("input")) {
+    const name = /** @type {Preference | undefined} */ (input.dataset.preference);
+    if (!name) continue;
+    input.checked = prefers(name);
+    input.addEventListener("change", () => prefer(name, input.checked));
+  }
+}
