@@ -7,16 +7,15 @@ moves that won. Comparing moves within one deal takes the luck of the cards out 
 """
 
 import argparse
-from pathlib import Path
 
 import numpy as np
 from numba import njit
 from tqdm import trange
 
-from tables.bots import compiled
 from tables.bots.compiled.encoding import encode_cards, encode_rules
 from tables.bots.compiled.features import play_features, rivals_of, situation_features
 from tables.bots.compiled.jit import Floats, Ints
+from tables.bots.compiled.networks import policy_file
 from tables.bots.compiled.policy import (
     OUTPUT_ROW,
     UNITS,
@@ -37,6 +36,22 @@ BASELINE_SHARE = 0.2  # of the seats, so that the policy also meets players unli
 TEMPERATURE = 0.025  # the chance of winning that one logit stands for
 EXPLORATION = 0.05  # the share of moves made at random
 LEAST_WEIGHT = 0.02  # a move that the policy has given up on can still win it back
+
+
+class Adam:
+    """Moves weights in place, at a learning rate that falls to nothing over `steps`."""
+
+    def __init__(self, weights: Floats, steps: int) -> None:
+        self.weights, self.steps, self.step = weights, steps, 0
+        self.momentum, self.variance = np.zeros_like(weights), np.zeros_like(weights)
+
+    def climb(self, gradient: Floats) -> None:
+        self.step += 1
+        # 1e-12 keeps the rows that are never used out of the slow, subnormal floats.
+        self.momentum += 0.1 * (gradient + 1e-12 - self.momentum)
+        self.variance += 0.002 * (gradient**2 + 1e-12 - self.variance)
+        rate = LEARNING_RATE * (1 - self.step / self.steps)
+        self.weights += rate * self.momentum / (np.sqrt(self.variance / (1 - 0.998**self.step)) + 0.01)
 
 
 @njit(fastmath=True)
@@ -60,7 +75,7 @@ def add_gradient(mind: Mind, position: Ints, play: int, push: float, gradient: F
 @njit(fastmath=True)
 def learn_from_choice(mind: Mind, position: Ints, count: int, baselines: int, gradient: Floats) -> int:
     """Add the gradient of one choice, and give the move with which the deal goes on."""
-    best = score_moves(mind, position, count)
+    best = score_moves(mind, mind.weights, position, count)
     plays, logits = mind.plays[:count].copy(), mind.scores[:count] - mind.scores[best]
     if mind.scores[best] == WINNING_SCORE:
         return plays[best]
@@ -106,22 +121,17 @@ def learn_from_deals(mind: Mind, hands: Ints, opener: int, free_leads: bool, see
 
 
 def train(rules: RuleSet, *, steps: int, seed: int) -> Floats:
-    """Adam, with a learning rate that falls to nothing."""
     rng = np.random.default_rng(seed)
     weights = rng.normal(0, 0.05, (OUTPUT_ROW + 1, UNITS)).astype(np.float32)
     weights[OUTPUT_ROW] = rng.normal(0, 0.3, UNITS)
-    mind, opener = new_mind(encode_rules(rules), weights), encode_cards(rules, THREE_OF_SPADES)
+    mind, opener = new_mind(encode_rules(rules), weights, weights), encode_cards(rules, THREE_OF_SPADES)
     decks = np.tile(1 << np.arange(len(NAMES), dtype=np.int64), (DEALS_A_STEP, 1))
-    momentum, variance = np.zeros_like(weights), np.zeros_like(weights)
-    for step in trange(1, steps + 1, unit="step", mininterval=2):
+    adam = Adam(weights, steps)
+    for _ in trange(steps, unit="step", mininterval=2):
         hands = rng.permuted(decks, axis=1).reshape(-1, SEATS, HAND_SIZE).sum(axis=2)
         gradient = np.zeros_like(weights)
         learn_from_deals(mind, hands, opener, rules.winner_leads, int(rng.integers(2**32)), gradient)
-        # The constants keep the rows that are never used out of the slow, subnormal floats.
-        momentum += 0.1 * (gradient + 1e-12 - momentum)
-        variance += 0.002 * (gradient**2 + 1e-12 - variance)
-        rate = LEARNING_RATE * (1 - step / steps)
-        weights += rate * momentum / (np.sqrt(variance / (1 - 0.998**step)) + 0.01)
+        adam.climb(gradient)
     return weights
 
 
@@ -132,7 +142,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     weights = train(RULE_SETS[options.rules], steps=options.steps, seed=options.seed)
-    np.save(Path(compiled.__file__).with_name("weights") / f"{options.rules}.npy", weights)
+    np.save(policy_file(RULE_SETS[options.rules]), weights)
 
 
 if __name__ == "__main__":

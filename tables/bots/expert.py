@@ -7,7 +7,7 @@ from tables.engine.view import SeatView, seat_view
 
 from .imagination import Imagination
 
-GUESSES = 400
+GUESSES = 320
 ROUNDS = 4
 CANDIDATES = 8
 HOPELESS = -9.0  # a move with a lower logit is not tried

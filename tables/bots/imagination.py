@@ -1,8 +1,6 @@
 """The deals that a seat cannot tell from the real one, and how moves fare in them."""
 
 import random
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
@@ -11,14 +9,14 @@ from tables.engine.deal import PASS
 from tables.engine.view import SeatView
 
 from .compiled.encoding import encode_cards, encode_play, encode_rules
-from .compiled.guess import fill_guesses
-from .compiled.jit import Floats, Ints
-from .compiled.policy import new_mind, score_moves
+from .compiled.guess import STYLES, fill_guesses
+from .compiled.jit import Ints
+from .compiled.networks import load_networks
+from .compiled.policy import IMITATION_SHIFT, new_mind, score_moves
 from .compiled.rulebook import OPENER, POSITION_SIZE, TURN, advance
 from .compiled.trials import NO_MOVE, try_move
 from .options import distinct_plays, unseen
 
-WEIGHTS = Path(__file__).parent / "compiled" / "weights"
 STRONGER_SUIT_PENALTY = 1.0  # in logits: the policy was trained on the weakest suits, and cannot see this cost
 
 
@@ -28,7 +26,7 @@ class Imagination:
     def __init__(self, view: SeatView, seed: int) -> None:
         self._view = view
         self._rng = random.Random(seed)
-        self._mind = new_mind(encode_rules(view.rules), _weights(view.rules.name))
+        self._mind = new_mind(encode_rules(view.rules), *load_networks(view.rules))
         self._position = self._any_position()
 
     def instincts(self) -> dict[Cards, float]:
@@ -39,7 +37,7 @@ class Imagination:
         position = self._position.copy()
         position[TURN] = view.seat
         self._mind.plays[: len(moves)] = [self._encode(cards) for cards in moves]
-        score_moves(self._mind, position, len(moves))
+        score_moves(self._mind, self._mind.weights, position, len(moves))
         logits = dict(zip(moves, self._mind.scores.tolist(), strict=False))
         weakest_suits: dict[object, Cards] = {}
         for combo in plays:
@@ -48,11 +46,16 @@ class Imagination:
         best = max(logits.values())
         return {cards: logits[cards] - best for cards in sorted(logits, key=lambda cards: -logits[cards])}
 
-    def guess(self, count: int) -> Ints:
-        """Deals that fit what was played and passed. Neighbours are much alike."""
+    def guess(self, count: int, *, true_to_form: bool = False) -> Ints:
+        """Deals that fit what was played and passed. Neighbours are much alike.
+
+        The seat itself goes on as the trained policy or, if `true_to_form`, in the style that its own moves suggest.
+        """
         guesses = np.zeros((count, POSITION_SIZE + 1), np.int64)
-        seed, fits = self._rng.getrandbits(32), np.zeros((SEATS, 2))
+        seed, fits = self._rng.getrandbits(32), np.zeros((SEATS, 3))
         fill_guesses(self._mind, self._history(), self._any_position(), self._view.seat, seed, guesses, fits)
+        if not true_to_form:
+            guesses[:, STYLES] &= ~((1 | 1 << IMITATION_SHIFT) << self._view.seat)
         if opener := self._position[OPENER]:
             self._give_to_leader(guesses, opener)
         return guesses
@@ -115,9 +118,3 @@ class Imagination:
             position[TURN] = move.seat
             advance(self._mind.rules, position, play)
         return np.array(rows, np.int64).reshape(-1, POSITION_SIZE + 1)
-
-
-@cache
-def _weights(rules_name: str) -> Floats:
-    weights: Floats = np.load(WEIGHTS / f"{rules_name}.npy")
-    return weights

@@ -12,7 +12,7 @@ from .compiled.jit import Ints
 from .expert import candidates
 from .imagination import Imagination
 
-WALKS = 4  # independent runs of guesses
+WALKS = 3  # independent runs of guesses
 GUESSES_A_WALK = 120
 BATCHES = 12  # neighbouring guesses are alike, so noise is measured between batches of them
 SCOUTING_GUESSES = 120
@@ -31,7 +31,7 @@ class Verdict(NamedTuple):
 
 
 def chance(view: SeatView, seed: int) -> float:
-    """The seat's chance of winning the deal, on turn or not. After an instant win a view does not say who won."""
+    """The seat's chance of winning if it plays on as it has, on turn or not. After an instant win it is always 0."""
     if view.turn is None:
         return float(not view.hand)
     imagination = Imagination(view, seed)
@@ -55,7 +55,7 @@ def review_move(view: SeatView, played: Cards, seed: int) -> Verdict:
 
 
 def _guesses(imagination: Imagination) -> Ints:
-    return np.concatenate([imagination.guess(GUESSES_A_WALK) for _ in range(WALKS)])
+    return np.concatenate([imagination.guess(GUESSES_A_WALK, true_to_form=True) for _ in range(WALKS)])
 
 
 def _best_other_move(imagination: Imagination, played: Cards) -> Cards | None:
@@ -64,7 +64,7 @@ def _best_other_move(imagination: Imagination, played: Cards) -> Cards | None:
     moves = [move for move in candidates(instincts) if move != played]
     if len(moves) <= 1:
         return moves[0] if moves else None
-    guesses = imagination.guess(SCOUTING_GUESSES)
+    guesses = imagination.guess(SCOUTING_GUESSES, true_to_form=True)
     return max(moves, key=lambda move: int(imagination.wins(guesses, move).sum()))
 
 

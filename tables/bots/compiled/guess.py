@@ -9,24 +9,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .bits import size
-from .jit import Ints, compiled
-from .policy import Mind, baseline_choice, score_moves
+from .jit import Floats, Ints, compiled
+from .policy import IMITATION_SHIFT, Mind, baseline_choice, score_moves
 from .rulebook import POSITION_SIZE, TURN, list_moves, shape_of, strength_of
 
 # A row of the history is a position in which each hand holds only the cards that it has played since, then the move.
 MOVE = POSITION_SIZE
-# A guess is a position, then a bit for each seat that is taken to play as the baseline does.
-BASELINES = POSITION_SIZE
+# A guess is a position, then the style in which each seat is taken to play.
+STYLES = POSITION_SIZE
 
 Fits: TypeAlias = NDArray[np.float64]  # what `_fit` gives for each seat
 
-BASELINE_PRIOR = 0.25
+BASELINE_PRIOR, IMITATION_PRIOR = 0.2, 0.3
 BASELINE_SLIP = 0.005  # the chance of a move that the baseline would not make
-POLICY_SLIP = 0.06  # the share of a rival's moves that the policy does not explain
-POLICY_TRUST = 0.7  # rivals are less sure of a move than the policy is
+NETWORK_SLIP = 0.08  # the share of a rival's moves that a network does not explain
+NETWORK_TRUST = 0.6  # rivals are less sure of a move than a network is
 STRONGER_SUIT = 0.2  # how likely a play is if weaker suits would have done
-WARM_UP_STEPS = 300
-STEPS_A_GUESS = 4
+WARM_UP_STEPS = 200
+STEPS_A_GUESS = 3
 
 
 @compiled
@@ -34,18 +34,18 @@ def fill_guesses(mind: Mind, history: Ints, walker: Ints, me: int, seed: int, gu
     """`walker` is the position with the unseen cards shared out at random."""
     np.random.seed(seed)
     scratch = guesses[-1]
-    for rival in range(1, 4):
-        seat = (me + rival) & 3
-        fits[seat, 0], fits[seat, 1] = _fit(mind, history, walker, seat, scratch)
+    for seat in range(4):
+        fits[seat, 0], fits[seat, 1], fits[seat, 2] = _fit(mind, history, walker, seat, scratch)
     for number in range(len(guesses)):
         for _ in range(STEPS_A_GUESS if number else WARM_UP_STEPS):
             _step(mind, history, walker, me, fits, scratch)
         for place in range(POSITION_SIZE):
             guesses[number, place] = walker[place]
-        guesses[number, BASELINES] = 0
+        guesses[number, STYLES] = 0
         for seat in range(4):
-            if seat != me and np.random.random() * (fits[seat, 0] + fits[seat, 1]) < fits[seat, 0]:
-                guesses[number, BASELINES] |= 1 << seat
+            draw = np.random.random() * _total(fits, seat)
+            if draw < fits[seat, 0] + fits[seat, 1]:
+                guesses[number, STYLES] |= 1 << (seat if draw < fits[seat, 0] else seat + IMITATION_SHIFT)
 
 
 @compiled
@@ -57,21 +57,21 @@ def _step(mind: Mind, history: Ints, walker: Ints, me: int, fits: Fits, scratch:
         swapped |= _any_card(walker[one] & ~swapped) | _any_card(walker[other] & ~swapped)
     walker[one] ^= swapped
     walker[other] ^= swapped
-    needed = np.random.random() * (fits[one, 0] + fits[one, 1]) * (fits[other, 0] + fits[other, 1])
+    needed = np.random.random() * _total(fits, one) * _total(fits, other)
     first = _fit(mind, history, walker, one, scratch)
-    second = _fit(mind, history, walker, other, scratch) if sum(first) > needed else (0.0, 0.0)
+    second = _fit(mind, history, walker, other, scratch) if sum(first) > needed else (0.0, 0.0, 0.0)
     if sum(first) * sum(second) > needed:
-        fits[one, 0], fits[one, 1] = first
-        fits[other, 0], fits[other, 1] = second
+        fits[one, 0], fits[one, 1], fits[one, 2] = first
+        fits[other, 0], fits[other, 1], fits[other, 2] = second
     else:
         walker[one] ^= swapped
         walker[other] ^= swapped
 
 
 @compiled
-def _fit(mind: Mind, history: Ints, walker: Ints, seat: int, then: Ints) -> tuple[float, float]:
-    """The chance that a seat with this hand is a baseline and made its moves, and the same for the trained policy."""
-    as_baseline, as_policy = BASELINE_PRIOR, 1 - BASELINE_PRIOR
+def _fit(mind: Mind, history: Ints, walker: Ints, seat: int, then: Ints) -> tuple[float, float, float]:
+    """For each style, the chance that a seat with this hand has that style and made its moves."""
+    as_baseline, as_imitation, as_policy = BASELINE_PRIOR, IMITATION_PRIOR, 1 - BASELINE_PRIOR - IMITATION_PRIOR
     for row in range(len(history)):
         if history[row, TURN] != seat:
             continue
@@ -81,20 +81,31 @@ def _fit(mind: Mind, history: Ints, walker: Ints, seat: int, then: Ints) -> tupl
         if count == 1:
             continue
         made = history[row, MOVE]
-        best = score_moves(mind, then, count)
-        total = matching = 0.0
-        for index in range(count):
-            play = mind.plays[index]
-            weight = np.exp(np.float32(POLICY_TRUST) * max(mind.scores[index] - mind.scores[best], np.float32(-30)))
-            total += weight
-            if play == made:
-                matching = weight
-            elif play and made and _same_ranks(play, made):
-                matching = weight * STRONGER_SUIT
-        as_policy *= (1 - POLICY_SLIP) * matching / total + POLICY_SLIP / count
+        as_policy *= _chance_of_move(mind, mind.weights, then, count, made)
+        as_imitation *= _chance_of_move(mind, mind.imitation, then, count, made)
         if mind.plays[baseline_choice(then, mind.plays, count)] != made:
             as_baseline *= BASELINE_SLIP
-    return as_baseline, as_policy
+    return as_baseline, as_imitation, as_policy
+
+
+@compiled
+def _chance_of_move(mind: Mind, weights: Floats, position: Ints, count: int, made: int) -> float:
+    best = mind.scores[score_moves(mind, weights, position, count)]
+    total = matching = 0.0
+    for index in range(count):
+        play = mind.plays[index]
+        odds = np.exp(np.float32(NETWORK_TRUST) * max(mind.scores[index] - best, np.float32(-30)))
+        total += odds
+        if play == made:
+            matching = odds
+        elif play and made and _same_ranks(play, made):
+            matching = odds * STRONGER_SUIT
+    return (1 - NETWORK_SLIP) * matching / total + NETWORK_SLIP / count
+
+
+@compiled
+def _total(fits: Fits, seat: int) -> float:
+    return float(fits[seat, 0] + fits[seat, 1] + fits[seat, 2])
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""The two ways of playing that the expert imagines: the baseline's, and a small network's trained by self-play."""
+"""The three styles of play that the expert imagines: the baseline's, and those of two small networks."""
 
 from typing import NamedTuple
 
@@ -12,28 +12,30 @@ from .rulebook import CARDS, MOST_PLAYS, TOP, TOP_SEAT, TURN, advance, find_cut_
 UNITS = 32  # in the network's one hidden layer
 OUTPUT_ROW = ROWS  # the weights have a row for each feature, then this one
 WINNING_SCORE = 1000.0
+# Styles are one integer: a seat's bit marks a baseline, that bit shifted by this the imitation, and neither the policy.
+IMITATION_SHIFT = 4
 
 
 class Mind(NamedTuple):
     """A rule set, its weights, and room to work in, which two threads must not share."""
 
     rules: Ints
-    weights: Floats
+    weights: Floats  # the policy, trained by self-play
+    imitation: Floats  # of a player who follows the five tips
     plays: Ints
     scores: Floats
     situation: Floats
 
 
-def new_mind(rules: Ints, weights: Floats) -> Mind:
-    return Mind(
-        rules, weights, np.zeros(MOST_PLAYS, np.int64), np.zeros(MOST_PLAYS, np.float32), np.zeros(UNITS, np.float32)
-    )
+def new_mind(rules: Ints, weights: Floats, imitation: Floats) -> Mind:
+    plays, scores = np.zeros(MOST_PLAYS, np.int64), np.zeros(MOST_PLAYS, np.float32)
+    return Mind(rules, weights, imitation, plays, scores, np.zeros(UNITS, np.float32))
 
 
 @compiled
-def score_moves(mind: Mind, position: Ints, count: int) -> int:
-    """Fill `mind.scores` with the network's logits for the first `count` of `mind.plays`. Gives the best's index."""
-    rules, weights, plays, scores, situation = mind
+def score_moves(mind: Mind, weights: Floats, position: Ints, count: int) -> int:
+    """Fill `mind.scores` with a network's logits for the first `count` of `mind.plays`. Gives the best's index."""
+    rules, _, _, plays, scores, situation = mind
     hand = position[position[TURN]]
     unseen, shortest = rivals_of(position)
     _add_up(weights, situation_features(rules, position, unseen, shortest), situation)
@@ -83,20 +85,21 @@ def baseline_choice(position: Ints, plays: Ints, count: int) -> int:
 
 
 @compiled
-def play_out(mind: Mind, position: Ints, baselines: int) -> int:
-    """Play to the end and give the winner. `baselines` has a bit for each seat that plays as the baseline does."""
+def play_out(mind: Mind, position: Ints, styles: int) -> int:
+    """Play to the end and give the winner."""
     rules, plays = mind.rules, mind.plays
     while position[position[TOP_SEAT]]:
         turn = position[TURN]
         play = find_cut_in(rules, position, plays)
-        if not play or baselines >> position[TURN] & 1:
+        if not play or styles >> position[TURN] & 1:
             position[TURN] = turn
             count = list_moves(rules, position, plays)
             if count == 1:
                 play = plays[0]
-            elif baselines >> turn & 1:
+            elif styles >> turn & 1:
                 play = plays[baseline_choice(position, plays, count)]
             else:
-                play = plays[score_moves(mind, position, count)]
+                weights = mind.imitation if styles >> IMITATION_SHIFT + turn & 1 else mind.weights
+                play = plays[score_moves(mind, weights, position, count)]
         advance(rules, position, play)
-    return np.int64(position[TOP_SEAT])
+    return int(position[TOP_SEAT])

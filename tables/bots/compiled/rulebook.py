@@ -1,5 +1,7 @@
 """The engine's rules on arrays and integers: a rule set is a table with a row for each shape."""
 
+from typing import cast
+
 import numpy as np
 
 from .bits import highest, lowest, run_starts, tally
@@ -13,6 +15,8 @@ TURN, TOP, TOP_SEAT, PASSED, OPENER, POSITION_SIZE = range(4, 10)
 STRENGTH_SHIFT, SHAPE_SHIFT = 52, 58
 CARDS = (1 << STRENGTH_SHIFT) - 1
 MOST_PLAYS = 128
+# numba would compile a function once more for each plain integer literal passed to it.
+_ZERO, _ANYTHING = cast(int, np.int64(0)), cast(int, np.int64(-1))
 
 
 @compiled
@@ -29,19 +33,19 @@ def strength_of(play: int) -> int:
 def list_moves(rules: Ints, position: Ints, plays: Ints) -> int:
     """Fill `plays` for the seat on turn, and count them: one of each shape and rank, weakest first, then a pass."""
     hand, top = position[position[TURN]], position[TOP]
-    count = np.int64(0)
+    count = _ZERO
     if not top:
         counts = tally(hand)
         for shape in range(len(rules)):
             if run_starts(counts, rules[shape, WIDTH], rules[shape, LENGTH]):
-                count = _add_plays(rules, shape, hand, np.int64(-1), position[OPENER] & hand, plays, count)
+                count = _add_plays(rules, shape, hand, _ANYTHING, position[OPENER] & hand, plays, count)
         return count
-    count = _add_plays(rules, shape_of(top), hand, strength_of(top), np.int64(0), plays, count)
+    count = _add_plays(rules, shape_of(top), hand, strength_of(top), _ZERO, plays, count)
     chops = rules[shape_of(top), CHOPS + (strength_of(top) >> 2)]
     while chops:
         shape = (chops & 31) - 1
         if run_starts(tally(hand), rules[shape, WIDTH], rules[shape, LENGTH]):
-            count = _add_plays(rules, shape, hand, np.int64(-1), np.int64(0), plays, count)
+            count = _add_plays(rules, shape, hand, _ANYTHING, _ZERO, plays, count)
         chops >>= 5
     plays[count] = 0
     return count + 1
@@ -82,9 +86,9 @@ def find_cut_in(rules: Ints, position: Ints, plays: Ints) -> int:
         to_beat = strength_of(top) if shape == shape_of(top) else -1
         for seat in range(4):
             waiting = seat != position[TURN] and seat != position[TOP_SEAT]
-            if waiting and _add_plays(rules, shape, position[seat], to_beat, np.int64(0), plays, np.int64(0)):
+            if waiting and _add_plays(rules, shape, position[seat], to_beat, _ZERO, plays, _ZERO):
                 position[TURN] = seat
-                return np.int64(plays[0])
+                return int(plays[0])
     return 0
 
 

@@ -1,8 +1,6 @@
 """Tries moves in guessed deals."""
 
-import numpy as np
-
-from .guess import BASELINES
+from .guess import STYLES
 from .jit import Ints, compiled
 from .policy import Mind, play_out
 from .rulebook import POSITION_SIZE, TURN, advance
@@ -19,4 +17,4 @@ def try_move(mind: Mind, guesses: Ints, seat: int, play: int, position: Ints, wi
         if play != NO_MOVE:
             position[TURN] = seat
             advance(mind.rules, position, play)
-        wins[number] = play_out(mind, position, np.int64(guesses[number, BASELINES])) == seat
+        wins[number] = play_out(mind, position, guesses[number, STYLES]) == seat

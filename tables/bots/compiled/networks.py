@@ -1,0 +1,25 @@
+"""The trained weights, which ship inside the package."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from tables.engine.rules import RuleSet
+
+from .jit import Floats
+
+_FOLDER = Path(__file__).with_name("weights")
+
+
+def policy_file(rules: RuleSet) -> Path:
+    return _FOLDER / f"{rules.name}.npy"
+
+
+def imitation_file(rules: RuleSet) -> Path:
+    return _FOLDER / f"{rules.name}-imitation.npy"
+
+
+@cache
+def load_networks(rules: RuleSet) -> tuple[Floats, Floats]:
+    return np.load(policy_file(rules)), np.load(imitation_file(rules))
