@@ -2,7 +2,7 @@
 
     .venv/bin/python -m tests.bench.large_site FOLDER
 
-FOLDER/data is built once (about 4 GB) and kept. Other benchmarks call `build(folder)`, then serve `Site(folder)`.
+FOLDER/data is built once (3.4 GB) and kept. Other benchmarks call `build(folder)`, then serve `Site(folder)`.
 """
 
 import argparse
@@ -40,6 +40,7 @@ def build(folder, *, players=PLAYERS, transfers=TRANSFERS):
             raise SystemExit(f"{data} holds another site, or a half-built one. Remove it, or name another folder.")
         _in_the_site(data, f"_fill({players}, {transfers})")
         stamp.write_text(size)
+    _in_the_site(data, "_migrate()")
     return data
 
 
@@ -57,13 +58,18 @@ def _in_the_site(data, call):
 # Building
 
 
+def _migrate():
+    from tienlen_site.runtime import site
+
+    site.migrate()
+
+
 def _fill(players, transfers):
     from django.db import connection, transaction
 
-    from tienlen_site.runtime import site
     from tienlen_site.staff import flows
 
-    site.migrate()
+    _migrate()
     with connection.cursor() as cursor:
         for pragma in ("journal_mode=OFF", "synchronous=OFF", "cache_size=-500000"):
             cursor.execute(f"PRAGMA {pragma}")
@@ -239,11 +245,17 @@ class History:
         self.pending[into, tuple(row)].append(tuple(row.values()))
 
     def flush(self):
+        from django.apps import apps
         from django.db import connection
 
-        for (into, columns), rows in self.pending.items():
+        fields = {model._meta.db_table: model._meta.concrete_fields for model in apps.get_models()}
+        for (into, given), rows in self.pending.items():
+            rest = [field for field in fields[into] if field.column not in given and not field.primary_key]
+            defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in rest)
+            columns = [*given, *(field.column for field in rest)]
             listed, places = ", ".join(f'"{column}"' for column in columns), ", ".join("?" * len(columns))
-            connection.connection.executemany(f"INSERT INTO {into} ({listed}) VALUES ({places})", rows)
+            statement = f"INSERT INTO {into} ({listed}) VALUES ({places})"
+            connection.connection.executemany(statement, (row + defaults for row in rows))
         self.pending.clear()
 
 
@@ -279,9 +291,8 @@ def _pages():
     from tables import services
     from tables.models import Table
     from tienlen_site.models import StaffAction
-    from tienlen_site.runtime import assets, site
+    from tienlen_site.runtime import assets
 
-    site.migrate()
     assets.collect_if_changed()
     regular, table = User.objects.get(pk=REGULAR), Table.objects.filter(status="settled").earliest("created_at")
     first_day, last_day = table.created_at.date(), (table.created_at + timedelta(days=DAYS)).date()

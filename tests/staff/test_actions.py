@@ -39,6 +39,17 @@ def test_suspending_shuts_a_player_out_until_they_are_restored(manager, signed_i
     assert log() == [("suspend", "Dumping"), ("restore", "Appeal")]
 
 
+def test_a_suspended_players_seat_plays_on_and_is_settled(manager, world):
+    table_id, (player, *_) = world.table(stake=100)
+    act(manager, "suspend", player)
+    while not store.read(table_id).player(0).away:
+        world.play(table_id, until=lambda state: state.mover == 0)
+        world.next_event(table_id)
+    assert balance_of(player) == 9_300
+    assert world.play(table_id).ending == "won"
+    assert balance_of(player) == 10_000 + store.read(table_id).session.net(0, 100)
+
+
 def test_suspending_needs_a_reason(manager):
     player = new_player()
     assert "Give a reason" in act(manager, "suspend", player, reason="").text

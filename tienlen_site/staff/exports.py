@@ -75,8 +75,8 @@ def _newest_first(rows: QuerySet[Any], columns: Sequence[str | Subquery]) -> Ite
     rest = rows
     while chunk := list(rest.order_by("-pk").values_list("pk", *columns)[:CHUNK]):
         yield chunk
-        # This bound goes first: of two on one column, SQLite seeks by the first and only tests the other.
-        rest = rows.model.objects.filter(pk__lt=chunk[-1][0]) & rows
+        # As a range: against a filter's own range of ids, SQLite would test a plain bound and not seek by it.
+        rest = rows.filter(pk__range=(0, chunk[-1][0] - 1))
 
 
 def _encoded(chunks: Chunks) -> Iterator[bytes]:
