@@ -1,5 +1,6 @@
 """Judges positions and moves from what one seat could see. Importing this loads numba, so only tasks should."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,13 @@ from .compiled.jit import Ints
 from .expert import candidates
 from .imagination import Imagination
 
-WALKS = 3  # independent runs of guesses
-GUESSES_A_WALK = 120
-BATCHES = 12  # neighbouring guesses are alike, so noise is measured between batches of them
-SCOUTING_GUESSES = 120
+WALKS = 6  # independent runs of guesses; the guesses of one run are alike, so noise is measured between runs
+GUESSES_A_WALK = 50
+SCOUTING_GUESSES = 80
 CLEARLY_BETTER = 0.05  # the least gain in the chance of winning that is worth showing
 STANDARD_ERRORS = 3.0
+# The share of guessed deals won is too sure and too hopeful. These correct its odds, by a logistic fit to bot play.
+ODDS_POWER, ODDS_FACTOR = 0.82, 0.7
 
 
 class Better(NamedTuple):
@@ -69,10 +71,12 @@ def _best_other_move(imagination: Imagination, played: Cards) -> Cards | None:
 
 
 def _clearly_more(wins: Ints, than: Ints) -> bool:
-    gains = (wins - than).reshape(BATCHES, -1).mean(axis=1)
-    noise = gains.std(ddof=1) / BATCHES**0.5
-    return bool(gains.mean() >= max(CLEARLY_BETTER, STANDARD_ERRORS * noise))
+    gains = (wins - than).reshape(WALKS, -1).mean(axis=1)
+    noise = gains.std(ddof=1) / WALKS**0.5
+    return bool(gains.mean() > STANDARD_ERRORS * noise) and _estimate(wins) - _estimate(than) >= CLEARLY_BETTER
 
 
 def _estimate(wins: Ints) -> float:
-    return float(wins.mean())
+    share = float(wins.mean())
+    for_it, against = ODDS_FACTOR * math.pow(share, ODDS_POWER), math.pow(1 - share, ODDS_POWER)
+    return for_it / (for_it + against)
