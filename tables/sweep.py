@@ -13,12 +13,13 @@ from .engine.shuffle import SECRET_BYTES
 from .metrics import CLOCK_LATENESS
 from .models import Seat, Table
 from .state import TableState, decode
-from .steps import Refusal, clock
+from .steps import Moment, Refusal, clock
 
 logger = logging.getLogger(__name__)
 
 BATCH = 100
 RETRY_MS = 2_000  # before a task that may have been lost is sent again
+HELD_UP_MS = 1_000
 
 SETTLE, THINK = "tables.settle", "tables.think"
 
@@ -50,6 +51,8 @@ class Sweep:
         due = self._due(now, payouts_only=not pulse.web_alive)
         if any(map(_waits_for_a_person, due)) and bus.no_web_process_listens():
             due = [state for state in due if not _waits_for_a_person(state)]
+            # The next web process will listen before its heartbeat can tell of the gap.
+            self.interrupted()
         moved = self._tick([state for state in due if state.status == "playing"], pulse.resumed_at)
         for state in due:
             if state.status == "waiting":
@@ -73,13 +76,7 @@ class Sweep:
     def _tick(self, states: list[TableState], resumed_at: int) -> int:
         if not states:
             return 0
-        tick = partial(clock.tick, resumed_at=resumed_at)
-        results = store.commit_together(
-            [
-                store.Change(each.id, partial(tick, next_secret=secrets.token_bytes(SECRET_BYTES)), each)
-                for each in states
-            ]
-        )
+        results = store.commit_together([_tick_change(state, resumed_at) for state in states])
         store.announce(results)
         now, pace = timing.moment()
         thinking, moved = [], 0
@@ -125,6 +122,20 @@ class Sweep:
             changes = [store.Change(table_id, step) for table_id in live[start : start + BATCH]]
             store.announce(store.commit_together(changes))
         self._refreshed_for = resumed_at
+
+
+def _tick_change(found: TableState, resumed_at: int) -> store.Change:
+    tick = partial(clock.tick, next_secret=secrets.token_bytes(SECRET_BYTES))
+    if not _waits_for_a_person(found):
+        return store.Change(found.id, partial(tick, resumed_at=resumed_at), found)
+    asked_at = timing.now_ms()
+
+    def time_out(state: TableState, moment: Moment) -> TableState:
+        # A lock that held us up has kept the player from moving too, and no heartbeat can have told of it yet.
+        return tick(state, moment, resumed_at=moment.now if moment.now - asked_at > HELD_UP_MS else resumed_at)
+
+    # With no cached state the row is locked first, so that any wait comes before the step.
+    return store.Change(found.id, time_out)
 
 
 def _waits_for_a_person(state: TableState) -> bool:
