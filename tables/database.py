@@ -13,6 +13,12 @@ def reconnect() -> None:
         pool.check()
 
 
+def drop_if_broken() -> None:
+    """Before work that would wait long for a second try: a restart of the database may have passed unnoticed."""
+    if connection.connection is not None and not connection.is_usable():
+        reconnect()
+
+
 def wait_at_most(ms: int) -> None:
     """Make this thread's connection give up on a locked database sooner than a page's would."""
     if connection.connection is None:

@@ -15,6 +15,7 @@ logger = logging.getLogger(__name__)
 @contextmanager
 def riding_out_outages() -> Iterator[None]:
     try:
+        database.drop_if_broken()
         yield
     except Error as error:
         logger.warning("A task waits for the database: %s", error)

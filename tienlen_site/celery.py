@@ -6,6 +6,8 @@ import warnings
 from typing import Any
 
 from celery import Celery, signals
+from celery.worker.consumer import Consumer
+from celery.worker.state import maybe_shutdown
 
 from tables.bots import levels
 
@@ -16,6 +18,19 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", SETTINGS)
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # `serve` has run them
 # Celery scolds root at length, because of pickled tasks. Only JSON is accepted here.
 warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
+# It also gives notice of a changed default each time that Redis goes away, although the choice is made below.
+warnings.filterwarnings("ignore", r"\s*In Celery 5.1 we introduced an optional breaking change")
+
+RECONNECT_SECONDS = 0.25
+
+
+class PromptConsumer(Consumer):
+    """Celery waits longer after each failed try at Redis, up to 30 s, and has no setting for it."""
+
+    def ensure_connected(self, conn: Any) -> Any:
+        steady = dict.fromkeys(("interval_start", "interval_step", "interval_max"), RECONNECT_SECONDS)
+        return super().ensure_connected(conn.ensure_connection(callback=maybe_shutdown, **steady))
+
 
 app = Celery("tienlen")
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -29,6 +44,7 @@ app.add_defaults(
         "broker_transport_options": {"socket_connect_timeout": 2, "interval_start": 0.2, "interval_max": 1},
         # Forking beside the clock's thread would copy its hold on SQLite, and a pool of threads would stall it.
         "worker_pool_start_method": "spawn",
+        "worker_consumer": f"{__name__}:PromptConsumer",
         "worker_proc_alive_timeout": 60,
         "worker_prefetch_multiplier": 1,
         "worker_enable_remote_control": False,

@@ -24,6 +24,14 @@ ENV_FILE = CHECKOUT / ".env" if CHECKOUT and not Path(".env").is_file() else Pat
 
 SQLITE, POSTGRESQL = "django.db.backends.sqlite3", "django.db.backends.postgresql"
 LONGEST_SOCKET_PATH = 100  # the system's limit is 104 bytes on a Mac and 108 on Linux
+# A machine that freezes or loses power closes no connection, and by default either end would wait hours for it:
+# PostgreSQL with that machine's tables locked, and we with a move unanswered.
+GIVE_UP_ON_SILENCE = {
+    "options": "-c idle_in_transaction_session_timeout=10s",
+    "keepalives_idle": 5,
+    "keepalives_interval": 1,
+    "tcp_user_timeout": 10_000,
+}
 
 
 def data_folder(named: str) -> Path:
@@ -90,7 +98,7 @@ def database(url: str, folder: Path, *, pooled: bool) -> dict[str, Any]:
     elif config.get("ENGINE") == POSTGRESQL and config.get("NAME"):
         # A pool that soon gives up reconnecting is asked again by the next request, with no long back-off.
         pool = {"min_size": 2, "max_size": 24, "timeout": 3, "reconnect_timeout": 1}
-        options = {"connect_timeout": 3, **({"pool": pool} if pooled else {})}
+        options = {"connect_timeout": 3, **GIVE_UP_ON_SILENCE, **({"pool": pool} if pooled else {})}
         config["CONN_HEALTH_CHECKS"] = True
     else:
         raise ValueError(url)
