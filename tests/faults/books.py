@@ -1,0 +1,27 @@
+"""A player's chips as the public API shows them, against what the records say that they should be."""
+
+from collections import Counter
+
+WELCOME_CHIPS = 10_000
+BUY_IN_STAKES = 7
+
+
+def net(deals, seat, stake):
+    return sum(3 * stake if deal["winner"] == seat else -stake for deal in deals)
+
+
+def check_wallet(client, stake, nets):
+    """`nets` has the result of each session that the client has played, by table."""
+    lines, buy_in = [], BUY_IN_STAKES * stake
+    while page := client.get(f"/api/me/statement/?offset={len(lines)}")["items"]:
+        lines += page
+    owed = [("welcome", None, WELCOME_CHIPS), *(("buy_in", table_id, -buy_in) for table_id in nets)]
+    owed += [("payout", table_id, buy_in + chips) for table_id, chips in nets.items() if buy_in + chips]
+    assert Counter((line["kind"], line["table"], line["amount"]) for line in lines) == Counter(owed)
+    me = client.get("/api/me/")
+    assert (me["balance"], me["held"]) == (WELCOME_CHIPS + sum(nets.values()), 0)
+
+
+def check_audit(site):
+    audit = site.manage("ledger_audit")
+    assert audit.returncode == 0, audit.stdout + audit.stderr

@@ -1,0 +1,146 @@
+"""A client that misbehaves is cut off, while memory stays bounded and the next table plays on."""
+
+import json
+import socket
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
+
+from tests.support.programs import wait_for
+from tests.support.site import Site, is_my_turn
+
+MB = 2**20
+MOST_GROWTH = 40 * MB
+ENOUGH = 200 * MB  # a client that has sent this much was never going to be cut off
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("bad-clients"), TIENLEN_RATE_LIMITS="true") as running:
+        yield running
+
+
+@pytest.fixture(autouse=True)
+def _neighbours_are_unharmed(site):
+    [web], client, over, moves = site.children("daphne"), site.guest(), threading.Event(), []
+
+    def play():
+        while not over.is_set():
+            table_id, [seat] = site.table([client])
+            client.post(f"/api/tables/{table_id}/bots/", level="easy")
+            while not over.is_set() and seat.until(lambda state: is_my_turn(state) or state["ending"])["turn"]:
+                time.sleep(0.1)
+                seat.move()
+                after = seat.receive("state", "error")
+                assert after.get("last", {}).get("by") == "player", after
+                moves.append(after["last"])
+            seat.close()
+        client.post(f"/api/tables/{table_id}/leave/")
+
+    def most_memory():
+        most = 0
+        while not over.wait(0.02):
+            most = max(most, web.memory_info().rss)
+        return most
+
+    def wait_for_a_move():
+        made = len(moves)
+        wait_for(lambda: len(moves) > made or playing.done())
+
+    with ThreadPoolExecutor() as threads:
+        try:
+            playing = threads.submit(play)
+            wait_for_a_move()
+            before, most = web.memory_info().rss, threads.submit(most_memory)
+            yield
+            wait_for_a_move()
+        finally:
+            over.set()
+    playing.result()
+    assert most.result() - before < MOST_GROWTH
+
+
+@pytest.fixture
+def table(site):
+    """A waiting table, and its host's socket."""
+    table_id, [host] = site.table([site.guest()])
+    with closing(host):
+        yield table_id, host
+
+
+def bare_connection(site):
+    connection = socket.socket()
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    connection.settimeout(60)
+    connection.connect(("127.0.0.1", site.port))
+    return connection
+
+
+def bare_socket(site, table_id):
+    """A watcher that answers nothing by itself."""
+    connection = bare_connection(site)
+    connection.sendall(
+        f"GET /ws/tables/{table_id}/ HTTP/1.1\r\nHost: 127.0.0.1:{site.port}\r\nOrigin: {site.url}\r\n"
+        "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+        f"Sec-WebSocket-Key: {'A' * 22}==\r\n\r\n".encode()
+    )
+    assert connection.recv(12) == b"HTTP/1.1 101"
+    return connection
+
+
+def send_until_cut_off(connection, data):
+    with connection, pytest.raises(ConnectionError):  # noqa: PT012
+        for _ in range(ENOUGH // len(data)):
+            connection.sendall(data)
+
+
+def test_a_flood_of_messages_is_refused_and_then_cut_off(table):
+    _, host = table
+    codes = set()
+    with suppress(ConnectionClosed):
+        for _ in range(900):
+            host.send(type="ping")
+    with pytest.raises(ConnectionClosed) as closed:  # noqa: PT012
+        while True:
+            codes.add(host.receive("error")["code"])
+    assert (codes, closed.value.rcvd.code) == ({"rate_limited"}, 4429)
+
+
+def test_a_flood_that_ignores_being_closed_is_dropped(site, table):
+    message = json.dumps({"type": "chat", "text": "x" * 4000}).encode()
+    send_until_cut_off(bare_socket(site, table[0]), Frame(Opcode.TEXT, message).serialize(mask=True) * 16)
+
+
+def test_a_client_that_asks_and_never_reads_is_dropped(site, table):
+    # The protocol's own pings, which are answered below the limit on messages.
+    send_until_cut_off(bare_socket(site, table[0]), Frame(Opcode.PING, b"x" * 125).serialize(mask=True) * 500)
+
+
+def test_a_silent_client_is_dropped(site, table):
+    table_id, host = table
+    with bare_socket(site, table_id):
+        assert host.receive("watchers")["count"] == 1
+        assert host.receive("watchers", seconds=60)["count"] == 0
+
+
+@pytest.mark.parametrize(("who", "allowed"), [(Site.guest, 8), (Site.stranger, 64)])
+def test_sockets_beyond_the_limit_are_closed(site, table, who, allowed):
+    client, kept = who(site), []
+    for _ in range(allowed + 100):
+        extra = client.socket(table[0])
+        if (first := extra.receive("state", "error"))["type"] == "state":
+            kept.append(extra)
+        else:
+            assert first["code"] == "rate_limited"
+            with pytest.raises(ConnectionClosed):
+                extra.receive("state")
+    assert len(kept) == allowed
+    for each in kept:
+        each.send(type="ping")
+        each.receive("pong")
+        each.close()
