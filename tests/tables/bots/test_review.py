@@ -65,4 +65,7 @@ def test_chances_are_roughly_calibrated():
     ratings = [rating for seed in range(45) for rating in rate_deal(STANDARD, ["normal"] * 4, random.Random(seed))]
     for low, high in [(0, 0.1), (0.1, 0.4), (0.4, 1)]:
         band = [rating for rating in ratings if low <= rating.chance <= high]
-        assert fmean(rating.won for rating in band) == pytest.approx(fmean(rating.chance for rating in band), abs=0.15)
+        rated, won = fmean(rating.chance for rating in band), fmean(rating.won for rating in band)
+        assert abs(won - rated) < 3 * (rated * (1 - rated) / len(band)) ** 0.5  # standard errors
+    # Rating everything at 25% would be calibrated too, and say nothing.
+    assert fmean((rating.chance - rating.won) ** 2 for rating in ratings) < 0.25 * 0.75
