@@ -1,0 +1,47 @@
+import unicodedata
+
+import pytest
+from django.core.exceptions import ValidationError
+
+from accounts import names
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("Đức Việt", "đức việt"),
+        ("Đức Việt", "  ĐỨC \u00a0 VIỆT\t"),
+        ("Đức Việt", unicodedata.normalize("NFD", "Đức Việt")),
+        ("Đức Việt", "Ðư\u0301c Viê\u0323t\u200b"),
+        ("Hòa Thủy", "Hoà Thuỷ"),
+        ("an", "ＡＮ"),
+    ],
+)
+def test_every_way_of_typing_a_name_has_one_key(name, typed):
+    assert names.key(typed) == names.key(name)
+
+
+def test_accents_tell_names_apart_but_not_searches():
+    different = ["Đức", "Duc", "Dục", "Đực", "Đúc"]
+    assert len(set(map(names.key, different))) == len(different)
+    assert set(map(names.plain, different)) == {"duc"}
+
+
+@pytest.mark.parametrize(
+    "name", ["an", "Nguyễn Thị Hường", "minh_99", "Khánh", "Botan", "Mây", "Lan", "J.P-2", "x" * 20]
+)
+def test_ordinary_names_are_allowed(name):
+    assert names.validate(names.tidy(name)) is None
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *["Guest 1234", "guest1234", "GUEST", "Gu3st 12", "G u e s t 7", "Guеst 1", "Khách 55", "khach55", "Deleted 3"],
+        *["Bot Lan", "botlan", "B0t Mai", "bot_7", "Bót Trúc", "easy bot", "ExpertBot", "b.o.t"],
+        *["a", "x" * 21, "...", "<b>an</b>", "an@example.org", "=1+1", "😀😀"],
+    ],
+)
+def test_names_that_pass_for_a_guest_or_a_bot_or_are_no_names_are_refused(name):
+    with pytest.raises(ValidationError):
+        names.validate(names.tidy(name))
