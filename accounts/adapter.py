@@ -1,5 +1,6 @@
 """Where allauth meets guests, wallets and Vietnamese names."""
 
+import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -11,6 +12,8 @@ from django.utils.translation import gettext as _
 
 from . import names
 from .models import User
+
+logger = logging.getLogger(__name__)
 
 QUIET_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
 
@@ -44,6 +47,14 @@ class AccountAdapter(DefaultAccountAdapter):
             messages.error(request, _("Another account has that email address."))
             return False
         return super().confirm_email(request, email_address)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:
+            # The account is made by now, so an error page would only hide that from its owner.
+            logger.error("Mail could not be sent. Check EMAIL_URL. %s", error)
+            messages.error(self.request, _("The mail could not be sent. Ask for it again later."))
 
     def format_email_subject(self, subject: str) -> str:
         return f"[Tiến Lên] {subject}"
