@@ -11,8 +11,8 @@ from django.views.decorators.http import require_safe
 from accounts.access import signed_in
 
 from . import replays, selectors, store, timing, wire
-from .engine.cards import names_of
-from .engine.combos import Kind
+from .engine.cards import THREE_OF_SPADES, names_of
+from .engine.combos import BOMB, SINGLE, Combo, Kind
 from .engine.rules import RULE_SETS, STANDARD, RuleSet
 from .engine.session import WINS_NEEDED, Session
 from .models import FinishedDeal
@@ -33,7 +33,12 @@ def table_or_404(table_id: str) -> TableState:
 def rules_for_display(rules: RuleSet) -> dict[str, Any]:
     """Enough to sort cards and name combos. Only the server says what is legal."""
     runs = [shape.length for shape in rules.shapes if shape.kind == Kind.CONSECUTIVE_PAIRS]
-    return {"suits": rules.suits, "pairRuns": runs, "passLocksOut": rules.pass_locks_out}
+    return {
+        "suits": rules.suits,
+        "pairRuns": runs,
+        "passLocksOut": rules.pass_locks_out,
+        "bombBeatsAll": BOMB in rules.chops(Combo(SINGLE, THREE_OF_SPADES)),
+    }
 
 
 @require_safe

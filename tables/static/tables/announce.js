@@ -45,7 +45,7 @@ function announceMove(move, { state, rules }) {
   say(describeMove(seat?.name ?? "", move, rules));
   const [kind, beaten] = [kindOf(move.cards, rules), state.trick.at(-2)?.cards];
   const crossed = kind && beaten && (kindOf(beaten, rules) !== kind || beaten.length !== move.cards.length);
-  const moment = crossed ? gettext("Chop!") : kind === "bomb" ? gettext("Bomb!") : "";
+  const moment = crossed && !rules.bombBeatsAll ? gettext("Chop!") : kind === "bomb" ? gettext("Bomb!") : "";
   if (moment) flash(moment);
   sound(moment ? "bomb" : kind ? "play" : "pass");
   if (kind && seat?.cards && seat.cards <= SHORT_HAND) {

@@ -19,6 +19,7 @@ export function drawControls(model) {
 
   find("#moves").classList.toggle("idle", !playing);
   find("#table").classList.toggle("my-turn", myTurn);
+  find("#table").dataset.turn = String(model.online && state.turn?.id);
   button("back").hidden = !away;
   button("play").hidden = button("pass").hidden = away;
   button("play").disabled = !canPlay(model);

@@ -76,6 +76,7 @@ interface Rules {
   suits: string;
   pairRuns: number[];
   passLocksOut: boolean;
+  bombBeatsAll: boolean;
 }
 
 interface Setup {

@@ -1,0 +1,120 @@
+"""Several browsers at one table, and the check of its shuffle."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tables.engine.cards import names_of
+from tables.engine.shuffle import Shuffle, commitment
+from tests.support import browsing
+from tests.support.browsing import as_client, cards_in
+from tests.support.site import is_my_turn
+
+
+def test_friends_meet_by_link_chat_report_and_are_watched(site, new_page):
+    host = new_page(permissions=["clipboard-read", "clipboard-write"])
+    host.goto(site.url)
+    host.click("[data-opens=new-table]")
+    host.get_by_label("Private").check()
+    host.get_by_role("button", name="Create the table").click()
+    host.get_by_role("button", name="Invite friends").click()
+    host.get_by_role("button", name="Copy").click()
+    expect(host.locator("#toast")).to_have_text("Link copied.")
+    link = host.evaluate("navigator.clipboard.readText()")
+    host.keyboard.press("Escape")
+
+    friend, watcher = new_page(), new_page()
+    friend.goto(link)
+    friend.get_by_role("button", name="Sit down").click()
+    friend.click("#open-chat")
+    friend.get_by_label("Message").fill("<i>chào</i>")
+    friend.keyboard.press("Enter")
+    expect(friend.get_by_label("Message")).to_have_value("")
+    host.click("#open-chat")
+    expect(host.locator("#chat-lines")).to_contain_text("<i>chào</i>")
+    host.get_by_role("button", name="Report").click()
+    expect(host.locator("#toast")).to_have_text("Staff will see this line.")
+    host.keyboard.press("Escape")
+
+    host.click("#call-bots")
+    expect(friend.locator("#hand .card")).to_have_count(13)
+    watcher.goto(link)
+    expect(host.locator("#watchers")).to_have_text("1 watching")
+    expect(watcher.locator("#advice")).to_have_text("You are watching.")
+    assert (cards_in(watcher), watcher.is_visible("#open-chat")) == ([], False)
+
+    host.click("[data-opens=menu]")
+    host.click("#leave")
+    host.click("#leaving [data-leave]")
+    expect(friend.locator("[data-place=left] .tag")).to_contain_text("Left")
+
+
+def test_the_lobby_is_live_and_a_guest_signs_up_and_returns_to_a_paid_table(site, new_page):
+    page = new_page()
+    page.goto(site.url)
+    page.select_option("#filters [name=stake]", "1000")
+    table_id = site.player().post("/api/tables/", stake=1_000)["id"]
+    page.click(f"#row-{table_id}")
+    browsing.sign_up(page, "Thủy")
+    expect(page.locator("#waiting-note")).to_have_text("Buy-in: 7,000 chips.")
+    page.click("#sit")
+    expect(page.locator("#balance")).to_have_text("3,000")
+    page.goto(site.url)
+    site.stranger().sign_in("thuỷ").post(f"/api/tables/{table_id}/leave/")
+    expect(page.locator("#balance")).to_have_text("10,000")
+    expect(page.locator("#back-to-table")).to_have_count(0)
+
+
+def test_a_hint_selects_a_play_that_can_be_made(site, new_page):
+    client = site.guest()
+    table_id, [socket] = site.table([client])
+    client.post(f"/api/tables/{table_id}/bots/", level="easy")
+    while not (socket.until(is_my_turn) and (hint := client.post(f"/api/tables/{table_id}/hint/")["cards"])):
+        socket.move()
+        socket.receive("state")
+    page = as_client(new_page(), client)
+    page.goto(f"{site.url}/tables/{table_id}/")
+    page.click("#hint")
+    expect(page.locator("#play")).to_be_enabled()
+    assert sorted(cards_in(page, "[aria-pressed=true]")) == sorted(hint)
+
+
+def redeal(deal, secret=None, seed=None):
+    """A record that agrees with itself, and with nothing that the browser was told."""
+    shuffle = deal["shuffle"]
+    shuffle["secret"], shuffle["seeds"][0] = secret or shuffle["secret"], seed or shuffle["seeds"][0]
+    secret = bytes.fromhex(shuffle["secret"])
+    shuffle["commitment"] = commitment(secret)
+    deal["hands"] = [names_of(hand) for hand in Shuffle(secret, tuple(map(bytes.fromhex, shuffle["seeds"]))).hands()]
+
+
+DOCTORING = {
+    "nothing": lambda deal: None,
+    "two hands swapped": lambda deal: deal["hands"].insert(1, deal["hands"].pop(2)),
+    "another secret": lambda deal: deal["shuffle"].update(secret="11" * 32),
+    "another secret, dealt to match": lambda deal: redeal(deal, secret="11" * 32),
+    "your seed dropped, dealt to match": lambda deal: redeal(deal, seed="00" * 32),
+}
+
+
+@pytest.mark.parametrize("change", DOCTORING)
+def test_an_honest_shuffle_gets_a_tick_and_a_doctored_record_a_warning(site, new_page, change):
+    def doctor(route):
+        record = route.fetch().json()
+        DOCTORING[change](record["deals"][0])
+        route.fulfill(json=record)
+
+    client = site.guest()
+    table_id, [socket] = site.table([client])
+    page = as_client(new_page(), client)
+    page.route("**/record/", doctor)
+    page.goto(f"{site.url}/tables/{table_id}/")
+    while not browsing.state_of(page)["you"]["seed"]:
+        page.wait_for_timeout(30)
+    client.post(f"/api/tables/{table_id}/bots/", level="easy")
+    socket.play_on(until=lambda state: state["result"])
+    expect(page.locator("#fairness")).to_have_text(
+        "✓ Shuffle checked" if change == "nothing" else re.compile("does not match")
+    )
+    page.unroute_all(behavior="wait")

@@ -1,0 +1,57 @@
+"""A real table page whose socket the test plays the server for, to show positions that chance would seldom deal."""
+
+import json
+
+from msgspec.structs import replace
+
+from tables import wire
+from tables.engine.rules import RULE_SETS
+from tables.state import Player, TableState, Turn
+
+from .browsing import as_client
+
+
+class ScriptedTable:
+    def __init__(self, site, page, rules="standard"):
+        client = site.guest()
+        self.page, self.rules = as_client(page, client), RULE_SETS[rules]
+        self.sent, self.sockets = [], []
+        self.state = TableState(
+            id=client.post("/api/tables/", rules=rules, private=True)["id"],
+            status="playing",
+            stake=0,
+            rules=rules,
+            private=True,
+            seats=tuple(Player(name, user=seat) for seat, name in enumerate(["An", "Bình", "Chi", "Dũng"])),
+            deal_number=1,
+            next_secret=bytes(32),
+        )
+        page.route_web_socket("**/ws/**", self._accept)
+        page.goto(f"{site.url}/tables/{self.state.id}/")
+
+    def _accept(self, socket):
+        self.sockets.append(socket)
+        socket.on_message(self._hear)
+
+    def _hear(self, text):
+        message = json.loads(text)
+        if message["type"] == "ping":
+            self.push(type="pong")
+        elif message["type"] != "seed":
+            self.sent.append(message)
+
+    def until(self, condition):
+        for _ in range(600):
+            if value := condition():
+                return value
+            self.page.wait_for_timeout(30)
+        raise AssertionError("waited in vain")
+
+    def push(self, **message):
+        self.until(lambda: self.sockets)[-1].send(json.dumps(message))
+
+    def show(self, deal, *, ms_left=15_000, **fields):
+        version = self.state.version + 1
+        self.state = replace(self.state, deal=deal, version=version, turn=Turn(version, 0, ms_left), **fields)
+        self.push(**wire.view(self.state, 0, 0))
+        self.page.wait_for_selector(f"#table[data-turn='{version}']")
