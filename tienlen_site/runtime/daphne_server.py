@@ -1,4 +1,4 @@
-"""A web process: daphne on a socket that `serve` opened, with a bound on what any one client can make it hold."""
+"""A web process: daphne on a socket that `serve` opened."""
 
 import asyncio
 import gc
@@ -12,49 +12,13 @@ import uvloop
 asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
 
 from daphne.server import Server, twisted_loop  # noqa: E402
-from daphne.ws_protocol import WebSocketProtocol  # noqa: E402
 from twisted.internet import endpoints, reactor  # noqa: E402
 
 from tienlen_site.asgi import application  # noqa: E402
 
 from tables.live import hub  # isort: skip  # noqa: E402
 from tables.live.messages import MAX_BYTES  # isort: skip  # noqa: E402
-
-MOST_UNREAD_MESSAGES = 1_000
-MOST_UNSENT_BYTES = 256 * 1024
-KERNEL_SEND_BUFFER = 64 * 1024
-
-
-class BoundedSocket(WebSocketProtocol):
-    """Daphne's own queues grow without limit, in both directions."""
-
-    def onOpen(self) -> None:
-        super().onOpen()
-        self.transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_SEND_BUFFER)
-        self.transport.bufferSize = MOST_UNSENT_BYTES
-        self.transport.unregisterProducer()
-        self.transport.registerProducer(self, streaming=True)
-
-    def onMessage(self, payload: bytes, isBinary: bool) -> None:
-        if self.application_queue.qsize() < MOST_UNREAD_MESSAGES:
-            super().onMessage(payload, isBinary)
-        else:
-            self.dropConnection(abort=True)
-
-    def sendMessage(self, *args: Any) -> None:
-        # A state may arrive between a client's goodbye and the end of its connection.
-        if self.state == self.STATE_OPEN:
-            super().sendMessage(*args)
-
-    def pauseProducing(self) -> None:
-        """Twisted's word that the client is not reading."""
-        self.dropConnection(abort=True)
-
-    def resumeProducing(self) -> None:
-        pass
-
-    def stopProducing(self) -> None:
-        pass
+from .daphne_limits import BoundedFactory, BoundedSocket  # isort: skip  # noqa: E402
 
 
 class SiteServer(Server):
@@ -73,11 +37,16 @@ class SiteServer(Server):
         self.endpoints: list[str] = []  # its own would take the socket for IPv4
         self._listener = listener
 
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        await super().handle_reply(protocol, message)
+        if message.get("more_body"):
+            await protocol.wait_for_the_client()
+
     def _listen(self) -> None:
         self.ws_factory.protocol = BoundedSocket
         self._listener.setblocking(False)
         adopted = endpoints.AdoptedStreamServerEndpoint(reactor, self._listener.fileno(), self._listener.family)
-        adopted.listen(self.http_factory).addErrback(self.listen_error)
+        adopted.listen(BoundedFactory(self)).addErrback(self.listen_error)
         self._listener.detach()
         twisted_loop.call_soon(hub.running)
 

@@ -1,0 +1,100 @@
+"""Bounds on what any one client can make daphne hold. Its own queues grow without limit, in both directions."""
+
+import asyncio
+import json
+import socket
+from typing import Any
+
+from daphne.http_protocol import HTTPFactory, WebRequest
+from daphne.ws_protocol import WebSocketProtocol
+from django.conf import settings
+
+MOST_UNREAD_MESSAGES = 1_000
+MOST_UNSENT_BYTES = 256 * 1024
+KERNEL_SEND_BUFFER = 64 * 1024
+STALLED_SECONDS = 30
+
+# Django refuses smaller excesses itself, on a connection that stays usable.
+MOST_BODY_BYTES = 64 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+_TOO_LARGE = json.dumps({"code": "bad_request", "message": "The request is too large."}).encode()
+_TOO_LARGE_HEAD = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
+
+
+class BoundedSocket(WebSocketProtocol):
+    def onOpen(self) -> None:
+        super().onOpen()
+        self.transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_SEND_BUFFER)
+        self.transport.bufferSize = MOST_UNSENT_BYTES
+        self.transport.unregisterProducer()
+        self.transport.registerProducer(self, streaming=True)
+
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        if self.application_queue.qsize() < MOST_UNREAD_MESSAGES:
+            super().onMessage(payload, isBinary)
+        else:
+            self.dropConnection(abort=True)
+
+    def sendMessage(self, *args: Any) -> None:
+        # A state may arrive between a client's goodbye and the end of its connection.
+        if self.state == self.STATE_OPEN:
+            super().sendMessage(*args)
+
+    def pauseProducing(self) -> None:
+        """Twisted's word that the client is not reading."""
+        self.dropConnection(abort=True)
+
+    def resumeProducing(self) -> None:
+        pass
+
+    def stopProducing(self) -> None:
+        pass
+
+
+class BoundedRequest(WebRequest):
+    _received = 0
+    _readable: asyncio.Event | None = None
+
+    def handleContentChunk(self, data: bytes) -> None:
+        """Twisted would store a body of any size before Django saw it."""
+        self._received += len(data)
+        if self._received <= MOST_BODY_BYTES:
+            super().handleContentChunk(data)
+        elif not self.transport.disconnecting:
+            self.transport.write(_TOO_LARGE_HEAD % len(_TOO_LARGE) + _TOO_LARGE)
+            self.channel.loseConnection()
+
+    async def wait_for_the_client(self) -> None:
+        """Between two chunks of a streamed answer."""
+        if self.channel is None or self.finished:
+            return
+        if self._readable is None:
+            self._readable = asyncio.Event()
+            self._readable.set()
+            self.registerProducer(self, streaming=True)
+        try:
+            async with asyncio.timeout(STALLED_SECONDS):
+                await self._readable.wait()
+        except TimeoutError:
+            self.transport.abortConnection()
+
+    def finish(self) -> None:
+        if self.producer:
+            self.unregisterProducer()
+        super().finish()
+
+    def pauseProducing(self) -> None:
+        if self._readable:
+            self._readable.clear()
+
+    def resumeProducing(self) -> None:
+        if self._readable:
+            self._readable.set()
+
+    stopProducing = resumeProducing
+
+
+class BoundedFactory(HTTPFactory):
+    def buildProtocol(self, address: Any) -> Any:
+        protocol = super().buildProtocol(address)
+        protocol.requestFactory = BoundedRequest
+        return protocol
