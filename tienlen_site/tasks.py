@@ -9,6 +9,7 @@ from tables.chat import forget_old_lines
 from tables.tasks import riding_out_outages
 
 from . import audit, chores
+from .staff import flows
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +24,7 @@ def hourly() -> None:
         run = audit.run_and_keep()
         if run.fault_count:
             logger.error("The audit found %d faults. The first: %s", run.fault_count, run.faults[0])
+        flows.fold()
         expire_guests()
         forget_old_lines()
         SessionStore.clear_expired()

@@ -11,6 +11,7 @@ SUPPORT, MANAGERS = "Support", "Managers"
 READING = (
     "accounts.view_user",
     "ledger.view_transfer",
+    "tables.view_chatreport",
     "tables.view_table",
     "tienlen_site.view_auditrun",
     "tienlen_site.view_pairflow",

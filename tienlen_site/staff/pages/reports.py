@@ -1,0 +1,36 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from tables.models import ChatReport
+
+from .. import cells
+from ..readonly import ReadOnlyAdmin
+from ..site import site
+
+
+@admin.register(ChatReport, site=site)
+class ChatReports(ReadOnlyAdmin):
+    title, icon, position = "Chat reports", "flag", 45
+    when_empty = "Nobody has reported a chat line."
+    list_display = ("time", "author", "said", "table", "reported_by")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[ChatReport]:
+        return ChatReport.objects.select_related("line__author", "reporter").order_by("-pk")
+
+    def time(self, report: ChatReport) -> str:
+        return cells.time(report.line.at)
+
+    def author(self, report: ChatReport) -> str:
+        return cells.link("accounts_user", report.line.author_id, report.line.author.username)
+
+    def said(self, report: ChatReport) -> str:
+        return report.line.text
+
+    def table(self, report: ChatReport) -> str:
+        return cells.link("tables_table", report.line.table_id, report.line.table_id)
+
+    def reported_by(self, report: ChatReport) -> str:
+        return (
+            cells.link("accounts_user", report.reporter.pk, report.reporter.username) if report.reporter else "A guest"
+        )
