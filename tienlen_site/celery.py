@@ -18,8 +18,6 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", SETTINGS)
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # `serve` has run them
 # Celery scolds root at length, because of pickled tasks. Only JSON is accepted here.
 warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
-# It also gives notice of a changed default each time that Redis goes away, although the choice is made below.
-warnings.filterwarnings("ignore", r"\s*In Celery 5.1 we introduced an optional breaking change")
 
 RECONNECT_SECONDS = 0.25
 
@@ -59,6 +57,12 @@ app.steps["worker"].add(ClockStep)
 @signals.setup_logging.connect
 def keep_djangos_logging(**_: Any) -> None:
     """Celery leaves logging alone where this signal has a receiver."""
+
+
+@signals.celeryd_after_setup.connect
+def hush_the_notice_of_a_new_default(**_: Any) -> None:
+    """Celery repeats it whenever Redis goes away, although the choice is made above, and undoes an earlier filter."""
+    warnings.filterwarnings("ignore", r"\s*In Celery 5.1 we introduced an optional breaking change")
 
 
 @signals.worker_process_init.connect
