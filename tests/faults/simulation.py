@@ -4,6 +4,7 @@ import random
 from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from types import SimpleNamespace
 
 from django.db import connection
@@ -25,10 +26,13 @@ from .crashes import crash_after
 TABLES_AT_ONCE = 6
 LEAST_ROUNDS, MOST_ROUNDS = 350, 5_000
 ENDED = ("settled", "closed")
+# Whose heartbeat goes on, and whether the web's is the first to come after the gap.
+GAPS = list(product([heartbeats.CLOCK, heartbeats.WEB, "neither"], [False, True]))
 # A run goes on until it has met each of these.
 WANTED = {
     *("won", "abandoned", "stopped", "timeout", "bot", "chop out of turn", "stale_turn", "stale cache"),
-    *("crash", "race", "gap", "task lost", "task twice", "left a started table", "paid", "rated"),
+    *("crash", "race", "task lost", "task twice", "left a started table", "paid", "rated"),
+    *GAPS,
 }
 
 
@@ -79,7 +83,7 @@ class Simulation:
         for mishap, chance in ((self._leave, 0.02), (self._walk_out, 0.004), (self._stop, 0.008)):
             if self._chance(chance):
                 self._attempt(mishap, crashes=0.2, within=10)
-        if self._chance(0.01):
+        if self._chance(0.03):
             self._gap()
             self._look()
         tasks, self.world.tasks[:] = list(self.world.tasks), []
@@ -207,14 +211,14 @@ class Simulation:
 
     def _gap(self):
         """The web, the clock or both fall silent for a while, and come back in either order."""
-        self.met["gap"] += 1
+        survivor, web_first = gap = GAPS[sum(self.met[each] for each in GAPS) % len(GAPS)]
+        self.met[gap] += 1
         self.world.now += self.dice.randrange(heartbeats.GAP_MS + 1, 100_000)
         self._gap_ended = self.world.now
-        survivor = self.dice.choice([heartbeats.WEB, heartbeats.CLOCK, "neither"])
         Heartbeat.objects.filter(role=survivor).update(at=self.world.now)
         web_beat = partial(heartbeats.beat, heartbeats.WEB, resuming=False)
         self.world.sweep = self.dice.choice(self._sweeps)
-        for come_back in self.dice.sample([web_beat, self.world.sweep.run], 2):
+        for come_back in (web_beat, self.world.sweep.run) if web_first else (self.world.sweep.run, web_beat):
             come_back()
 
     def _new_sweep(self):

@@ -46,7 +46,7 @@ def cluster(tmp_path_factory):
         for worker in machines[2:]:
             # A worker starts its task processes and its clock together.
             wait_for(lambda worker=worker: any(each.children() for each in worker.children("celery")), 120)
-        yield SimpleNamespace(webs=machines[:2], workers=machines[2:])
+        yield SimpleNamespace(webs=machines[:2], workers=machines[2:], redis=redis)
 
 
 def at(web, client):
@@ -161,6 +161,22 @@ def test_either_worker_keeps_the_clock_alone(cluster):
         client.post(f"/api/tables/{table_id}/leave/")
         socket.until(settled)
         socket.close()
+
+
+def test_without_redis_play_goes_on_across_machines_and_the_payout_waits(cluster):
+    here, there = cluster.webs
+    client = here.guest()
+    table_id, [seat] = here.table([client])
+    with closing(seat), closing(there.stranger().socket(table_id)) as watcher:
+        cluster.redis.stop()
+        try:
+            client.post(f"/api/tables/{table_id}/bots/", level="easy")
+            watcher.until(lambda state: state["last"])
+            assert client.send("GET", "/healthz").json()["down"] == ["redis"]
+            assert watcher.until(lambda state: state["ending"])["status"] == "finished"
+        finally:
+            cluster.redis.start()
+        watcher.until(settled)
 
 
 def test_serve_spreads_a_table_over_two_web_processes(tmp_path):

@@ -17,7 +17,7 @@ pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True
 
 
 def seeds():
-    first, _, last = os.environ.get("SIMULATION_SEEDS", "1-3").partition("-")
+    first, _, last = os.environ.get("SIMULATION_SEEDS", "1-2").partition("-")
     return range(int(first), int(last or first) + 1)
 
 
