@@ -144,3 +144,9 @@ def test_sockets_beyond_the_limit_are_closed(site, table, who, allowed):
         each.send(type="ping")
         each.receive("pong")
         each.close()
+
+
+def test_an_endless_request_is_cut_off(site):
+    connection = bare_connection(site)
+    connection.sendall(f"POST /api/guest/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: {ENOUGH}\r\n\r\n".encode())
+    send_until_cut_off(connection, bytes(MB))
