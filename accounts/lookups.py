@@ -1,9 +1,11 @@
-import json
+"""Queries about thousands of values at once."""
+
 from collections.abc import Collection
 
 from django.db import connection
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
+from msgspec.json import encode
 
 
 def among(field: str, values: Collection[int] | Collection[str]) -> Q:
@@ -11,8 +13,21 @@ def among(field: str, values: Collection[int] | Collection[str]) -> Q:
     if not values:
         return Q(pk__in=[])
     if connection.vendor == "sqlite":
-        listed = RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(values))])
+        listed = RawSQL("SELECT value FROM json_each(%s)", [encode(list(values)).decode()])
     else:
         element = "bigint" if isinstance(next(iter(values)), int) else "text"
         listed = RawSQL(f"SELECT unnest(%s::{element}[])", [list(values)])
     return Q(**{f"{field}__in": listed})
+
+
+def given(rows: Collection[tuple[int | str, ...]], **columns: str) -> tuple[str, str]:
+    """SQL for a table named `given`, with columns of the named SQL types, and its one parameter.
+
+    A query can join it and return only the rows that differ, which is far cheaper than fetching all to compare.
+    """
+    if connection.vendor == "sqlite":
+        cell, source = "json_extract(value, '$[{}]')", "json_each(%s)"
+    else:
+        cell, source = "value ->> {}", "json_array_elements(%s::json)"
+    cells = (f"CAST({cell.format(place)} AS {kind}) AS {name}" for place, (name, kind) in enumerate(columns.items()))
+    return f"(SELECT {', '.join(cells)} FROM {source}) AS given", encode(list(rows)).decode()

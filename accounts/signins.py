@@ -5,12 +5,17 @@ from typing import NamedTuple
 
 from django.contrib.auth import get_user
 from django.contrib.sessions.backends.db import SessionStore
-from django.contrib.sessions.models import Session
+from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
 
-from .lookups import among
-from .models import User
+from .lookups import given
+
+_ENDED = """
+    SELECT given.* FROM {}
+    WHERE NOT EXISTS (SELECT 1 FROM django_session WHERE session_key = given.session_key AND expire_date > %s)
+       OR NOT EXISTS (SELECT 1 FROM accounts_user WHERE id = given.user_id AND password = given.password AND is_active)
+"""
 
 
 class SignIn(NamedTuple):
@@ -32,12 +37,7 @@ def ended(sign_ins: Collection[SignIn]) -> set[SignIn]:
     """Those that were signed out, or whose user has since changed password or been deactivated."""
     if not sign_ins:
         return set()
-    keys = among("session_key", [sign_in.session_key for sign_in in sign_ins])
-    open_keys = set(Session.objects.filter(keys, expire_date__gt=timezone.now()).values_list("pk", flat=True))
-    users = User.objects.filter(among("id", [sign_in.user_id for sign_in in sign_ins]), is_active=True)
-    hashes = dict(users.values_list("pk", "password"))
-    return {
-        sign_in
-        for sign_in in sign_ins
-        if sign_in.session_key not in open_keys or hashes.get(sign_in.user_id) != sign_in.password_hash
-    }
+    table, rows = given(sign_ins, user_id="bigint", session_key="text", password="text")
+    with connection.cursor() as cursor:
+        cursor.execute(_ENDED.format(table), [rows, connection.ops.adapt_datetimefield_value(timezone.now())])
+        return {SignIn(*row) for row in cursor.fetchall()}

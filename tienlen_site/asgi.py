@@ -1,16 +1,16 @@
-import asyncio
 import os
 import re
 from typing import Any
 
+import django
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 from servestatic import ServeStaticASGI
 
 from .cli import SETTINGS
+from .runtime.page_threads import PageHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", SETTINGS)
-django_application = get_asgi_application()
+django.setup(set_prefix=False)
 
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.urls import re_path  # noqa: E402
@@ -18,14 +18,12 @@ from django.urls import re_path  # noqa: E402
 from tables.live import hub  # noqa: E402
 from tables.live.consumer import TableConsumer  # noqa: E402
 
-# Django gives each request a thread and a database connection, with no limit of its own.
-_pages_at_once = asyncio.Semaphore(16)
+django_application = PageHandler()
 
 
 async def pages(scope: Any, receive: Any, send: Any) -> None:
     hub.running()
-    async with _pages_at_once:
-        await django_application(scope, receive, send)
+    await django_application(scope, receive, send)
 
 
 async def no_such_socket(scope: Any, receive: Any, send: Any) -> None:

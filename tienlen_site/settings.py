@@ -35,6 +35,8 @@ DATABASES = {
         default="",
     )
 }
+if DATABASES["default"]["ENGINE"] == locations.SQLITE:
+    DATABASES["default"]["CONN_MAX_AGE"] = None  # each page thread keeps its connection; PostgreSQL has a pool
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 TIENLEN_REDIS_SOCKET = None if env.text("REDIS_URL") else locations.redis_socket(TIENLEN_DATA_DIR)
@@ -162,7 +164,6 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "tienlen_site.views.errors.ErrorMiddleware",
-    # Synchronous and last, which makes Django run the whole chain in one thread with no hop between links.
     "accounts.middleware.note_visits",
 ]
 ROOT_URLCONF = "tienlen_site.urls"

@@ -33,6 +33,12 @@ class Census:
         self._own: Counter[str] = Counter()
         self._unsent: set[str] = set()
         self._peers: list[bytes] = []
+        self._renewals_alone = 0
+
+    @property
+    def alone(self) -> bool:
+        """No other web process has been counted for as long as a count lives."""
+        return self._renewals_alone >= LIFE_SECONDS
 
     def add(self, name: str, change: int) -> int:
         """Returns this process's count."""
@@ -68,12 +74,13 @@ class Census:
         try:
             kept, *_, processes = await pipeline.execute()
             self._peers = [key for key in processes if key != self.key.encode()]
+            self._renewals_alone = 0 if self._peers else self._renewals_alone + 1
             if not kept:
                 self._unsent.update(self._own)
             await self._send()
         except (RedisError, OSError):
             # The hash will have expired or been lost, and is then written afresh.
-            self._peers, self._unsent = [], set(self._own)
+            self._peers, self._unsent, self._renewals_alone = [], set(self._own), 0
 
     async def _send(self) -> None:
         names, self._unsent = self._unsent, set()

@@ -42,8 +42,8 @@ class Hub:
         )
         redis = Redis(connection_pool=pool)
         self.rooms: dict[str, Room] = {}
-        self.writer = Writer(self._take)
         self.census = Census(redis)
+        self.writer = Writer(self._take, alone=lambda: self.census.alone)
         self._subscriber = Subscriber(redis, self.rooms, self._hear)
         # Several, as a write may wait on a locked database while reads go on.
         self._threads = ThreadPoolExecutor(4, "database")

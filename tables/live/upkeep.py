@@ -2,19 +2,22 @@
 
 from collections.abc import Collection, Mapping
 
-from django.db import transaction
+from django.db import connection, transaction
 
-from accounts.lookups import among
+from accounts.lookups import among, given
 from tables import heartbeats, timing
-from tables.models import Seat, Table
+from tables.models import Seat
 from tables.state import TableState, decode
+
+_NEWER = "SELECT state FROM {} JOIN tables_table AS stored ON stored.id = given.id AND stored.version > given.version"
 
 
 def newer_states(versions: Mapping[str, int]) -> list[TableState]:
     """The states that rooms have missed."""
-    stored = Table.objects.filter(among("id", versions)).values_list("id", "version")
-    behind = [table_id for table_id, version in stored if version > versions[table_id]]
-    return [decode(state) for state in Table.objects.filter(among("id", behind)).values_list("state", flat=True)]
+    table, rows = given(versions.items(), id="text", version="integer")
+    with connection.cursor() as cursor:
+        cursor.execute(_NEWER.format(table), [rows])
+        return [decode(stored) for (stored,) in cursor.fetchall()]
 
 
 def show_life(waiting_users: Collection[int], *, resuming: bool) -> None:

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from django.db import Error
+from django.db import Error, connection
 
 from tables import database, store
 from tables.state import TableState
@@ -23,7 +23,8 @@ Pending = tuple[store.Change, "asyncio.Future[Refusal | None]"]
 
 
 class Writer:
-    def __init__(self, on_committed: Callable[[TableState], None]) -> None:
+    def __init__(self, on_committed: Callable[[TableState], None], alone: Callable[[], bool]) -> None:
+        self._alone = alone
         self._on_committed = on_committed
         self._pending: queue.SimpleQueue[Pending] = queue.SimpleQueue()
         self._loop = asyncio.get_running_loop()
@@ -44,16 +45,23 @@ class Writer:
                 batch.append(self._pending.get())
             results = self._commit([change for change, _ in batch])
             self._loop.call_soon_threadsafe(self._deliver, batch, results)
-            store.announce(results)
+            # With no other web process, a message would only come back to this one.
+            if not self._alone():
+                store.announce(results)
             time.sleep(max(0, began + WINDOW_SECONDS - time.monotonic()))
 
     def _commit(self, changes: list[store.Change]) -> list[store.Result]:
+        was_open = connection.connection is not None
         try:
             database.wait_at_most(LOCK_WAIT_MS)
             return store.commit_together(changes)
         except Error as error:
-            logger.warning("%d moves were refused, as the database failed: %s", len(changes), error)
+            # A connection may have died in an outage that is over. Turn ids make a second try harmless.
+            was_dead = was_open and (connection.connection is None or not connection.is_usable())
             database.reconnect()
+            if was_dead:
+                return self._commit(changes)
+            logger.warning("%d moves were refused, as the database failed: %s", len(changes), error)
         except Exception:
             logger.exception("%d moves were refused", len(changes))
         return [Refusal("unavailable")] * len(changes)

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import socket
+import struct
 from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
@@ -13,6 +14,7 @@ MOST_UNREAD_MESSAGES = 1_000
 MOST_UNSENT_BYTES = 256 * 1024
 KERNEL_SEND_BUFFER = 64 * 1024
 STALLED_SECONDS = 30
+TEXT = 0x81  # the first byte of a WebSocket frame that holds a whole text message
 
 # Django refuses smaller excesses itself, on a connection that stays usable.
 MOST_BODY_BYTES = 64 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE
@@ -24,6 +26,7 @@ class BoundedSocket(WebSocketProtocol):
     def onOpen(self) -> None:
         super().onOpen()
         self.transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_SEND_BUFFER)
+        self.transport.setTcpNoDelay(True)
         self.transport.bufferSize = MOST_UNSENT_BYTES
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, streaming=True)
@@ -34,10 +37,21 @@ class BoundedSocket(WebSocketProtocol):
         else:
             self.dropConnection(abort=True)
 
-    def sendMessage(self, *args: Any) -> None:
+    def sendMessage(self, payload: bytes, isBinary: bool = False) -> None:
         # A state may arrive between a client's goodbye and the end of its connection.
-        if self.state == self.STATE_OPEN:
-            super().sendMessage(*args)
+        if self.state != self.STATE_OPEN:
+            return
+        transport, size = self.transport, len(payload)
+        if isBinary or size > 0xFFFF or transport.dataBuffer or transport._tempDataBuffer:
+            super().sendMessage(payload, isBinary)
+            return
+        # Twisted would queue the frame and ask the event loop when the socket is writable. It nearly always is.
+        frame = (struct.pack("!BB", TEXT, size) if size < 126 else struct.pack("!BBH", TEXT, 126, size)) + payload
+        sent = transport.writeSomeData(frame)
+        if not isinstance(sent, int):
+            self.dropConnection(abort=True)
+        elif sent < len(frame):
+            transport.write(frame[sent:])
 
     def pauseProducing(self) -> None:
         """Twisted's word that the client is not reading."""

@@ -1,0 +1,40 @@
+"""Django's pages on a fixed number of lasting threads.
+
+Left alone, Django starts a thread and opens a database connection for each request, however many there are,
+and goes back and forth between that thread and the event loop at each middleware.
+"""
+
+import asyncio
+from contextvars import Context, copy_context
+from typing import Any
+
+from asgiref.sync import ThreadSensitiveContext, sync_to_async
+from django.core.handlers.asgi import ASGIHandler
+from django.http import HttpRequest, HttpResponseBase
+
+THREADS = 16
+
+
+class PageHandler(ASGIHandler):
+    def __init__(self) -> None:
+        self.load_middleware(is_async=False)
+        self._free = asyncio.Semaphore(THREADS)
+        self._idle: list[Context] = []
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        async with self._free:
+            thread = self._idle.pop() if self._idle else await asyncio.create_task(_new_thread(), context=Context())
+            try:
+                # A copy, so that nothing of one request is left for the next.
+                await asyncio.create_task(super().__call__(scope, receive, send), context=thread.copy())
+            finally:
+                self._idle.append(thread)
+
+    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
+        return await sync_to_async(self.get_response)(request)
+
+
+async def _new_thread() -> Context:
+    """asgiref keeps one thread for as long as this is not exited, and Django's own inner one defers to it."""
+    await ThreadSensitiveContext().__aenter__()
+    return copy_context()
