@@ -44,7 +44,7 @@ def _table_faults(tables: list[tuple[str, int, str, int]]) -> Iterator[str]:
     seats: defaultdict[str, list[Any]] = defaultdict(list)
     for table_id, *columns in Seat.objects.filter(here).values_list("table", "number", "bot", "user__wallet", "held"):
         seats[table_id].append(columns)
-    paid: defaultdict[int | None, dict[str, tuple[int, int]]] = defaultdict(dict)
+    paid: defaultdict[int | None, dict[str, tuple[int | None, int]]] = defaultdict(dict)
     transfers = Transfer.objects.filter(among("source", [escrow for *_, escrow in tables if escrow]))
     for kind, escrow, key, target, amount in transfers.values_list("kind", "source", "key", "target", "amount"):
         if kind == Transfer.Kind.PAYOUT:

@@ -29,7 +29,6 @@ def own_postgres():
     # Not under pytest's folder, which the server's user could not enter.
     with tempfile.TemporaryDirectory(prefix="tienlen-pg-") as folder:
         server = Postgres(folder).start()
-        server.url = f"postgres://tienlen@/{folder}/postgres"  # a socket's folder follows a second slash
         try:
             yield server
         finally:

@@ -63,7 +63,7 @@ def test_an_amount_is_positive(amount):
         "DELETE FROM ledger_transfer",
         {
             "sqlite": "REPLACE INTO ledger_transfer SELECT * FROM ledger_transfer",
-            "postgresql": "TRUNCATE ledger_transfer",
+            "postgresql": "TRUNCATE ledger_transfer CASCADE",
         },
     ],
     ids=str,

@@ -65,7 +65,7 @@ class Postgres(Server):
 
     def __init__(self, folder):
         self.folder = Path(folder)
-        self.url = f"postgres://tienlen@{folder}/postgres"
+        self.url = f"postgres://tienlen@/{folder}/postgres"  # a socket's folder follows a second slash
         self._bin = self._find()
         # PostgreSQL refuses to run as root.
         self._user = {"user": pwd.getpwnam("nobody").pw_uid} if os.geteuid() == 0 else {}
