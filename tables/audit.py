@@ -57,10 +57,10 @@ def _table_faults(tables: list[tuple[str, int, str, int]]) -> Iterator[str]:
                 yield f"seat {seat} at {status} table {table_id} holds a buy-in of {held}"
             owed = buy_in(stake) + sessions[table_id].net(seat, stake) if settled else 0
             backer = house if bot else wallet
-            target, amount = payouts.pop(payout_key(table_id, seat), (backer, 0))
+            receiver, amount = payouts.pop(payout_key(table_id, seat), (backer, 0))
             if amount != owed:
                 yield f"the payout to seat {seat} at table {table_id} is {amount}, but its record gives {owed}"
-            if target != backer:
+            if receiver != backer:
                 yield f"the payout to seat {seat} at table {table_id} went to another's account"
         for key in payouts:
             yield f"the payout {key} from table {table_id} matches no seat"
