@@ -9,6 +9,7 @@ WORDS = (
     gettext_noop("Current Password"),
     gettext_noop("Email"),
     gettext_noop("Email address"),
+    gettext_noop("Enter a valid email address."),
     gettext_noop("New Password"),
     gettext_noop("New Password (again)"),
     gettext_noop("Password"),

@@ -40,7 +40,7 @@ def test_friends_meet_by_link_chat_report_and_are_watched(site, new_page):
     host.click("#call-bots")
     expect(friend.locator("#hand .card")).to_have_count(13)
     watcher.goto(link)
-    expect(host.locator("#watchers")).to_have_text("1 watching")
+    expect(host.locator("#watchers")).to_have_accessible_name("1 watching")
     expect(watcher.locator("#advice")).to_have_text("You are watching.")
     assert (cards_in(watcher), watcher.is_visible("#open-chat")) == ([], False)
 

@@ -56,6 +56,11 @@ def test_cards_that_fit_no_play_are_dimmed_and_one_tap_picks_the_only_play(table
     assert cards_in(table.page, ":not(.dim)") == ["8H", "8D", "JH", "JD", "JC"]
     tap(table.page, "8D")
     assert cards_in(table.page, PICKED) == ["8H", "8D"]
+    tap(table.page, "8H")
+    assert cards_in(table.page, PICKED) == ["8H", "8D"]
+    tap(table.page, "8H")
+    assert cards_in(table.page, PICKED) == []
+    tap(table.page, "8D")
     tap(table.page, "JC")
     assert cards_in(table.page, PICKED) == ["JC"]
 
@@ -67,15 +72,31 @@ def test_a_drag_selects_across_cards_and_the_hand_sorts_by_combo(table):
     page.click("#sort")
     assert cards_in(page) == "9S KS AH 2D 3S 4H 5D 6C 8H 8D JH JD JC".split()  # noqa: SIM905
     assert cards_in(page, PICKED) == ["3S", "4H", "5D", "6C"]
-    expect(page.locator("#advice")).to_contain_text("Straight of 4")
+    page.keyboard.press("Enter")
+    assert table.until(lambda: table.sent)[0]["cards"] == ["3S", "4H", "5D", "6C"]
 
 
-@pytest.mark.parametrize(("top", "sent"), [("7H", [["9S"]]), ("2S", [])])
-def test_a_play_chosen_while_waiting_is_made_only_if_it_is_still_legal(table, top, sent):
-    table.show(position(*HANDS, turn=3))
+def test_a_finger_stays_in_its_row_and_can_take_back_an_overshoot(site, new_page):
+    table = ScriptedTable(site, new_page(reduced_motion="reduce", **PHONE))
+    table.show(position(*HANDS))
+    screen = table.page.context.new_cdp_session(table.page)
+    for kind, name, drift in [("touchStart", "3S", 0), ("touchMove", "8D", 0), ("touchMove", "5D", 70)]:
+        box = card(table.page, name).bounding_box()
+        screen.send(
+            "Input.dispatchTouchEvent",
+            {"type": kind, "touchPoints": [{"x": box["x"] + 15, "y": box["y"] + 30 + drift}]},
+        )
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(table.page.locator("#advice")).to_have_text("Straight of 3 ✓")
+    assert cards_in(table.page, PICKED) == ["3S", "4H", "5D"]
+
+
+@pytest.mark.parametrize(("top", "sent"), [(["7H"], [["9S"]]), (["2S"], []), (None, [])])
+def test_a_play_chosen_while_waiting_is_made_only_if_it_is_legal_in_the_same_trick(table, top, sent):
+    table.show(position(*HANDS, turn=3, top=Move(0, cards("3H"))))
     tap(table.page, "9S")
     table.page.click("#queue")
-    table.show(following(table, top))
+    table.show(following(table, *top) if top else position(*HANDS))
     table.page.evaluate("document.querySelector('#back').click()")
     table.until(lambda: {"type": "back"} in table.sent)
     assert [message["cards"] for message in table.sent[:-1]] == sent

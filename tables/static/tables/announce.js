@@ -4,7 +4,7 @@ import { fill } from "../site/words.js";
 import { WARNING_SECONDS } from "./clock.js";
 import { describeMove, kindOf } from "./combos.js";
 import { flash } from "./pile.js";
-import { isOver, resultTitle } from "./result.js";
+import { isOver, resultTitle, winnerShown } from "./result.js";
 import { SHORT_HAND } from "./seats.js";
 import { advice, isMyTurn, mySeat } from "./selection.js";
 import { sound } from "./sounds.js";
@@ -30,7 +30,7 @@ export function announce(before, model) {
   }
   if ((state.result && (!before.result || state.deal !== before.deal)) || (isOver(state) && !isOver(before))) {
     say(resultTitle(state));
-    if (state.you) sound(state.result?.winner === state.you.seat ? "win" : "lose");
+    if (state.you) sound(winnerShown(state) === state.you.seat ? "win" : "lose");
   }
   const nowAway = mySeat(state)?.away && !mySeat(before)?.away;
   if (nowAway || (newTurn && (isMyTurn(state) || state.you?.legal.length) && !mySeat(state)?.away)) {

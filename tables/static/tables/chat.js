@@ -34,6 +34,12 @@ export function bindChat(send) {
   });
 }
 
+/** The sheet covers the hand and the clock. What was typed stays in its box. */
+export function yieldToTurn() {
+  if (input.value) toast(gettext("Your turn"));
+  else dialog.close();
+}
+
 /** @param {State} state @param {ChatLine} line */
 export function hear(state, line) {
   const [name, mine] = [state.seats[line.seat]?.name ?? "", line.seat === state.you?.seat];

@@ -21,9 +21,9 @@ export function drawControls(model) {
   find("#table").classList.toggle("my-turn", myTurn);
   find("#table").dataset.turn = String(model.online && state.turn?.id);
   button("back").hidden = !away;
-  button("play").hidden = button("pass").hidden = away;
+  button("play").hidden = away;
   button("play").disabled = !canPlay(model);
-  button("pass").disabled = !canPass(model);
+  button("pass").disabled = away || !canPass(model);
   write(button("play"), !isMyTurn(state) && state.you?.legal.length ? gettext("Chop!") : gettext("Play"));
 
   find("#tools").hidden = !playing || !state.turn;
@@ -35,8 +35,10 @@ export function drawControls(model) {
   write(find("#advice"), advice(model));
 
   const deal = state.deal && fill(gettext("Deal %(number)s"), { number: state.deal });
-  write(find("#deal-number"), [state.rated && gettext("Rated"), deal].filter(Boolean).join(" · "));
-  write(find("#watchers"), watchers ? fill(gettext("%(count)s watching"), { count: watchers }) : "");
+  write(find("#deal-number"), [deal, state.rated && gettext("Rated")].filter(Boolean).join(" · "));
+  find("#watchers").hidden = !watchers;
+  find("#watchers").setAttribute("aria-label", fill(gettext("%(count)s watching"), { count: watchers }));
+  write(find("#watcher-count"), String(watchers));
   const title = myTurn ? `● ${gettext("Your turn")} · Tiến Lên` : plainTitle;
   if (document.title !== title) document.title = title;
 }

@@ -20,6 +20,7 @@ export function keepFair(state, send, newConnection) {
 /** @param {string} tableId @param {number} after @param {number} upTo */
 async function check(tableId, after, upTo) {
   checkedUpTo = upTo;
+  if (badge.dataset.finding !== "broken") write(find("#result-fairness"), "");
   /** @type {{deals: DealRecord[]} | null} */
   const record = await get(`tables/${tableId}/record/`).catch(() => null);
   if (!record) checkedUpTo = Math.min(checkedUpTo, after); // tried again with the next state
@@ -37,5 +38,6 @@ function show(finding) {
   [badge.hidden, badge.dataset.finding, badge.title] = [false, finding, words];
   write(badge, finding === "proved" || finding === "broken" ? words : gettext("Shuffle partly checked"));
   if (finding === "unavailable") write(badge, gettext("Shuffle not checked"));
+  write(find("#result-fairness"), words);
   if (finding === "broken") toast(words);
 }

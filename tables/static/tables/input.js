@@ -1,15 +1,16 @@
 /** Fingers, the mouse and the keyboard, turned into what the player means. */
 import { hand, handCards } from "./hand.js";
 
+const SLIP_PX = 10; // a tap that moves less is still a tap
+
 /**
  * @typedef {object} Intents
  * @property {(card: string) => void} tap
- * @property {(cards: string[], pick: boolean) => void} sweep
+ * @property {(cards: string[]) => void} choose the whole selection
  * @property {() => boolean} play false where the selection cannot be played
  * @property {() => void} pass
  * @property {() => void} sort
  * @property {() => void} hint
- * @property {() => void} clear
  */
 
 /** @param {EventTarget | null} target */
@@ -18,9 +19,16 @@ const cardAt = (target) => (target instanceof Element ? target.closest("#hand .c
 /** @param {Element} element */
 const nameOf = (element) => element.getAttribute("data-card") ?? "";
 
+/** @param {HTMLElement} card */
+const rowOf = (card) => card.style.getPropertyValue("--up");
+
 /** @param {Intents} intents */
 export function listen(intents) {
   listenToPointer(intents);
+  // A button that was clicked would keep the focus, and so the keys.
+  for (const button of document.querySelectorAll("#tools button, #moves button")) {
+    button.addEventListener("mousedown", (event) => event.preventDefault());
+  }
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
     if (event.target instanceof HTMLSelectElement || !handCards().length) return;
@@ -30,20 +38,26 @@ export function listen(intents) {
 
 /** @param {Intents} intents */
 function listenToPointer(intents) {
-  /** @type {{first: Element, pick: boolean, swept: boolean} | null} */
+  /** @type {{first: HTMLElement, x: number, picked: string[], swept: boolean} | null} */
   let press = null;
   hand.addEventListener("pointerdown", (event) => {
     const first = event.button === 0 && event.isPrimary ? cardAt(event.target) : null;
-    press = first && { first, pick: first.getAttribute("aria-pressed") !== "true", swept: false };
+    const picked = handCards().filter((card) => card.getAttribute("aria-pressed") === "true");
+    press = first instanceof HTMLElement ? { first, x: event.clientX, picked: picked.map(nameOf), swept: false } : null;
   });
-  addEventListener("pointermove", (event) => {
-    const under = press && cardAt(document.elementFromPoint(event.clientX, event.clientY));
-    if (!press || !under || (under === press.first && !press.swept)) return;
-    // A quick finger skips cards, so all between the first and this one count.
-    const cards = /** @type {Element[]} */ (handCards());
-    const [from, to] = [cards.indexOf(press.first), cards.indexOf(under)].sort((a, b) => a - b);
+  addEventListener("pointermove", ({ clientX }) => {
+    if (!press?.first.isConnected || (!press.swept && Math.abs(clientX - press.x) < SLIP_PX)) return;
+    // A drag stays in the row where it began, however the finger drifts.
+    const { first, picked } = press;
+    const row = handCards().filter((card) => rowOf(card) === rowOf(first));
+    const under = row.findLast((card) => card.getBoundingClientRect().left <= clientX) ?? row[0];
+    if (under === first && !press.swept) return;
     press.swept = true;
-    if (from >= 0) intents.sweep(cards.slice(from, to + 1).map(nameOf), press.pick);
+    const [from, to] = [row.indexOf(first), row.indexOf(under)].sort((a, b) => a - b);
+    const covered = row.slice(from, to + 1).map(nameOf);
+    intents.choose(
+      picked.includes(nameOf(first)) ? picked.filter((card) => !covered.includes(card)) : [...picked, ...covered],
+    );
   });
   let pressEndedAt = -Infinity;
   addEventListener("pointerup", (event) => {
@@ -82,7 +96,7 @@ function handleKey(event, intents) {
   const keys = {
     " ": pick,
     enter: () => intents.play() || pick(),
-    escape: intents.clear,
+    escape: () => intents.choose([]),
     p: intents.pass,
     s: intents.sort,
     h: intents.hint,

@@ -5,7 +5,7 @@ import { cardRow } from "./cards.js";
 import { comboName } from "./combos.js";
 import { hand } from "./hand.js";
 import { flyFrom, shake } from "./motion.js";
-import { seatElement } from "./seats.js";
+import { seatElement, shortName } from "./seats.js";
 
 const FLASH_MS = 1200;
 const EARLIER_CARDS = 14; // as many as fit on a phone
@@ -23,7 +23,7 @@ export function drawPile({ state, rules }) {
   while (before.flat().length + before.length > EARLIER_CARDS && before.length > 1) before.shift();
   rebuild(earlier, before, () => before.map((cards) => cardRow(cards, rules)));
 
-  const name = state.seats[play?.seat ?? state.turn?.seat ?? -1]?.name ?? "";
+  const name = shortName(state.seats[play?.seat ?? state.turn?.seat ?? -1]?.name ?? "");
   if (play) write(caption, `${name} · ${comboName(play.cards, rules)}`);
   else if (state.turn) write(caption, fill(gettext("%(name)s leads"), { name }));
   else write(caption, state.status === "playing" && !state.deal ? gettext("Shuffling…") : "");

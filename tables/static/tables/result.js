@@ -3,16 +3,19 @@ import { find, make, rebuild, write } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
 import { cardRow } from "./cards.js";
 import { instantWinName } from "./combos.js";
-import { winMarks } from "./seats.js";
+import { shortName, winMarks } from "./seats.js";
 
 /** @param {State} state */
 export const isOver = (state) => state.status === "finished" || state.status === "settled";
+
+/** Of the session once it is over, which may be nobody; until then, of the deal. @param {State} state */
+export const winnerShown = (state) => (isOver(state) ? state.winner : state.result?.winner);
 
 /** @param {State} state */
 export function resultTitle(state) {
   if (state.ending === "stopped") return gettext("Staff stopped this table");
   if (state.ending === "abandoned") return gettext("The session ended because everyone was away");
-  const winner = state.winner ?? state.result?.winner ?? -1;
+  const winner = winnerShown(state) ?? -1;
   const [mine, name] = [winner === state.you?.seat, state.seats[winner]?.name ?? ""];
   if (isOver(state))
     return mine ? gettext("You win the session!") : fill(gettext("%(name)s wins the session"), { name });
@@ -53,6 +56,7 @@ function note({ result, status, stake }) {
 function row({ state, rules, winsNeeded }, number) {
   const { result, stake } = state;
   const seat = /** @type {Seat} */ (state.seats[number]);
+  const name = shortName(seat.name);
   const wonDeal = result?.winner === number;
   const marks = make("span", "wins", ...winMarks(seat.wins, winsNeeded));
   marks.setAttribute("role", "img");
@@ -60,8 +64,8 @@ function row({ state, rules, winsNeeded }, number) {
   const change = isOver(state) ? seat.net : wonDeal ? 3 * stake : -stake;
   const item = make(
     "li",
-    (state.winner ?? result?.winner) === number ? "winner" : "",
-    make("span", "name", seat.name),
+    winnerShown(state) === number ? "winner" : "",
+    make("span", "name", number === state.you?.seat ? fill(gettext("%(name)s (you)"), { name }) : name),
     marks,
     make("strong", "amount", stake ? signedChips(change) : ""),
   );

@@ -2,11 +2,19 @@ import { find, make, rebuild, write } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
 
 export const SHORT_HAND = 3;
+const NAME_LETTERS = 12;
 
 const places = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".seat")]);
 
 /** You sit at the bottom; a watcher looks over seat 0's shoulder. @param {State} state @param {number} seat */
 export const seatElement = (state, seat) => places[(seat - (state.you?.seat ?? 0) + 4) % 4];
+
+/** A long Vietnamese name keeps its end, which is what its owner is called by. @param {string} name */
+export function shortName(name) {
+  const words = name.split(" ");
+  while (words.length > 1 && words.join(" ").length > NAME_LETTERS) words.shift();
+  return words.join(" ");
+}
 
 /** @param {number} wins @param {number} needed */
 export const winMarks = (wins, needed) => Array.from({ length: needed }, (_, n) => make("i", n < wins ? "won" : ""));
@@ -25,9 +33,9 @@ export function drawSeats({ state, winsNeeded }) {
     part("face").dataset.initial = seat ? initial(seat) : "+";
     part("count").hidden = !live;
     write(part("count"), String(seat?.cards ?? ""));
-    write(part("name"), seat?.name ?? gettext("Free seat"));
+    write(part("name"), seat ? shortName(seat.name) : gettext("Free seat"));
     write(part("tag"), tag);
-    write(part("net"), seat && state.stake && state.deal ? signedChips(seat.net) : "");
+    write(part("net"), seat?.net ? signedChips(seat.net) : "");
     write(part("rating"), seat ? standing(seat) : "");
     rebuild(part("wins"), seat?.wins ?? null, () => (seat ? winMarks(seat.wins, winsNeeded) : []));
     element.setAttribute("aria-label", seat ? spoken(seat, tag) : gettext("Free seat"));
@@ -47,7 +55,7 @@ const initial = ({ name }) =>
 function standing({ bot, rating, provisional }) {
   /** @type {Record<string, string>} */
   const levels = { easy: gettext("Easy"), normal: gettext("Normal"), expert: gettext("Expert") };
-  return bot ? levels[bot] : rating === null ? "" : `${rating}${provisional ? "?" : ""}`;
+  return bot ? levels[bot] : rating === null ? "" : `★${rating}${provisional ? "?" : ""}`;
 }
 
 /** @param {Seat} seat */

@@ -1,6 +1,7 @@
 /** Choosing cards, and what may be done with the choice. */
 import { fill } from "../site/words.js";
 import { comboName, kindOf } from "./combos.js";
+import { shortName } from "./seats.js";
 
 /** @param {State} state */
 export const isMyTurn = (state) => state.you !== null && state.turn?.seat === state.you.seat;
@@ -34,14 +35,18 @@ export function tap(model, card) {
   const legal = state.you?.legal ?? [];
   const plays = holding(legal, [card]);
   if (selected.has(card)) {
-    // What one tap picked, one tap puts back.
+    // Many players go on to tap the rest of a play that one tap has picked. A second tap puts it back.
+    if (model.pickedAlong.delete(card)) return;
     if (plays.length === 1 && state.top && isLegal(model)) selected.clear();
     else selected.delete(card);
+    model.pickedAlong.clear();
     return;
   }
   // A card that cannot join a finished answer starts another.
   if (state.top && plays.length && isLegal(model) && !holding(plays, [...selected]).length) selected.clear();
-  for (const each of selected.size === 0 && plays.length === 1 ? plays[0] : [card]) selected.add(each);
+  model.pickedAlong = new Set(selected.size === 0 && plays.length === 1 ? plays[0] : []);
+  for (const each of [card, ...model.pickedAlong]) selected.add(each);
+  model.pickedAlong.delete(card);
 }
 
 /** The line above the hand: what to do, or why Play is off. @param {Model} model */
@@ -53,10 +58,11 @@ export function advice(model) {
   if (!turn) return "";
   const combo = comboName([...selected], rules);
   if (isLegal(model)) return `${combo} ✓`;
+  if (model.queued) return fill(gettext("On your turn you will play: %(combo)s"), { combo });
   if (!isMyTurn(state)) {
     if (you.legal.length) return gettext("You can chop now, out of turn!");
     if (rules.passLocksOut && mySeat(state)?.passed) return gettext("You passed, so you are out until the next trick.");
-    return fill(gettext("Waiting for %(name)s"), { name: state.seats[turn.seat]?.name ?? "" });
+    return fill(gettext("Waiting for %(name)s"), { name: shortName(state.seats[turn.seat]?.name ?? "") });
   }
   if (!you.legal.length) return gettext("Nothing in your hand beats this. Pass.");
   if (!selected.size) {

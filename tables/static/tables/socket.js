@@ -6,6 +6,8 @@ const OPENING_MS = 4000;
 const LONGEST_WAIT_MS = 2500;
 const CROWDED_WAIT_MS = 10_000;
 const NO_SUCH_TABLE = 4404;
+const SIGNED_OUT = 4401;
+const NEW_COOKIE_MS = 3000;
 const TOO_MUCH = 4429;
 
 /**
@@ -53,8 +55,10 @@ export function connect(tableId, on) {
     on.lost();
     if (code === NO_SUCH_TABLE) return;
     const wait = code === TOO_MUCH ? CROWDED_WAIT_MS : Math.min(LONGEST_WAIT_MS, 250 * 2 ** failures++);
+    // Signing up in another tab ends this sign-in a little before the browser has the new one.
+    const delay = code === SIGNED_OUT ? NEW_COOKIE_MS : 0;
     // Jitter, so that every page does not come back to a restarted site in the same instant.
-    retry = setTimeout(open, wait * (0.5 + Math.random() / 2));
+    retry = setTimeout(open, delay + wait * (0.5 + Math.random() / 2));
   }
 
   /** @type {Send} */

@@ -5,7 +5,7 @@ import { find, onClick, toast, write } from "../site/dom.js";
 import { prefer, prefers } from "../site/preferences.js";
 import { announce, countDown, say } from "./announce.js";
 import { cardName } from "./cards.js";
-import { bindChat, hear } from "./chat.js";
+import { bindChat, hear, yieldToTurn } from "./chat.js";
 import { drawClock } from "./clock.js";
 import { drawControls, hintsAllowed } from "./controls.js";
 import { keepFair } from "./fairness.js";
@@ -27,6 +27,7 @@ const model = {
   online: false,
   watchers: 0,
   selected: new Set(),
+  pickedAlong: new Set(),
   queued: false,
   sentForTurn: null,
 };
@@ -65,6 +66,8 @@ function take(state, first) {
   for (const card of model.selected) {
     if (state.deal !== before.deal || !state.you?.hand.includes(card)) model.selected.delete(card);
   }
+  // A play that was queued as an answer is not meant as the next trick's lead.
+  if (before.top && !state.top) model.queued = false;
   if (state.status !== before.status) refreshBalance();
   keepFair(state, send, first);
   announce(before, model);
@@ -78,6 +81,7 @@ function moveUnasked() {
     model.queued &&= selection.canQueue(model);
     return;
   }
+  if (find("#chat", HTMLDialogElement).open) yieldToTurn();
   if (model.queued) play();
   model.queued = false;
   if (prefers("autoPass") && !state.you?.legal.length && !selection.mySeat(state)?.away) {
@@ -103,10 +107,9 @@ function pass() {
   if (selection.canPass(model)) sendMove({ type: "pass" });
 }
 
-/** @param {() => void} change */
-function select(change) {
-  change();
-  model.queued = false;
+/** @param {string[]} cards */
+function choose(cards) {
+  Object.assign(model, { selected: new Set(cards), pickedAlong: new Set(), queued: false });
   draw();
 }
 
@@ -116,9 +119,9 @@ function hint() {
     /** @type {{turn: number, cards: string[]}} */
     const { turn, cards } = await post(`tables/${model.state.id}/hint/`);
     if (turn !== model.state.turn?.id) return;
-    select(() => Object.assign(model, { selected: new Set(cards) }));
+    choose(cards);
     if (cards.length) say(cards.map(cardName).join(", "));
-    else toast(gettext("The bot would pass."));
+    else toast(gettext("Hint: pass."));
   });
 }
 
@@ -139,15 +142,13 @@ listen({
   pass,
   sort,
   hint,
-  clear: () => select(() => model.selected.clear()),
+  choose,
   tap(card) {
-    select(() => selection.tap(model, card));
+    selection.tap(model, card);
+    model.queued = false;
+    draw();
     if (selection.isMyTurn(model.state)) say(selection.advice(model));
   },
-  sweep: (cards, pick) =>
-    select(() => {
-      for (const card of cards) model.selected[pick ? "add" : "delete"](card);
-    }),
 });
 onClick("#play", play);
 onClick("#pass", pass);

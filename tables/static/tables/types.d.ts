@@ -93,6 +93,7 @@ interface Model extends Setup {
   online: boolean;
   watchers: number;
   selected: Set<string>;
+  pickedAlong: Set<string>;
   queued: boolean;
   sentForTurn: number | null;
 }

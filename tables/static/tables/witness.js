@@ -57,7 +57,8 @@ export async function examine(tableId, record) {
     (await isConsistent(record)) &&
     !switched &&
     (commitment === undefined || commitment === record.shuffle.commitment) &&
-    (seeded || !accepted) &&
+    // A seat that was given up before the deal took its seed with it.
+    (seeded || !accepted || !hand.length) &&
     hand.every((card) => record.hands[seat].includes(card));
   return !holds ? "broken" : seeded ? "proved" : "unseeded";
 }
