@@ -7,6 +7,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib import messages
+from django.core.validators import MaxLengthValidator
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
@@ -15,6 +16,7 @@ from .models import User
 
 logger = logging.getLogger(__name__)
 
+LONGEST_EMAIL = 254  # the column's width; the form's field allows more
 QUIET_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
 
 
@@ -27,11 +29,20 @@ class AccountAdapter(DefaultAccountAdapter):
         return name
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
-        # Before allauth counts failures by name, so that respelling a name wins no extra guesses.
         if typed := credentials.get("username"):
             stored = User.objects.named(typed).values_list("username", flat=True).first()
             credentials["username"] = stored or names.tidy(typed)
         return super().authenticate(request, **credentials)
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        """Failures count against the account, so that no other spelling of its name or address wins more guesses."""
+        typed = names.tidy(credentials.get("email") or credentials.get("username") or "")
+        users = User.objects.filter(email=typed.lower()) if "@" in typed else User.objects.named(typed)
+        return str(users.values_list("pk", flat=True).first() or f"unknown:{names.key(typed)}")
+
+    def clean_email(self, email: str) -> str:
+        MaxLengthValidator(LONGEST_EMAIL)(email)
+        return email
 
     def new_user(self, request: HttpRequest) -> User:
         """A guest signs up in their own row, and so keeps their seat and history."""

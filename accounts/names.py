@@ -1,6 +1,7 @@
 """Names as people type them."""
 
 import re
+import string
 import unicodedata
 
 from django.core.exceptions import ValidationError
@@ -56,8 +57,9 @@ def _allowed(letter: str) -> bool:
 
 def _passes_for_a_guest_or_bot(name: str) -> bool:
     spelled = plain(name)
-    words = re.findall("[a-z]+", spelled) + re.findall("[a-z]+", spelled.translate(_STAND_INS))
-    joined = re.sub("[^a-z0-9]", "", spelled).translate(_STAND_INS)
-    starts_alike = joined.startswith(("guest", "deleted")) or _RESERVED_JOINED.match(joined)
-    unspaced = re.sub("[^a-z]", "", spelled.rstrip("0123456789").translate(_STAND_INS))
-    return bool(starts_alike or _RESERVED & {*words, unspaced})
+    parts = re.findall("[a-z0-9]+", spelled)
+    joined = "".join(parts)
+    # Digits at a word's end are a number, as in a birthday. Only the others may stand for letters.
+    disguised = [word.rstrip(string.digits).translate(_STAND_INS) for word in (*parts, joined)]
+    imitates = disguised[-1].startswith(("guest", "deleted")) or _RESERVED_JOINED.match(disguised[-1])
+    return bool(imitates or _RESERVED & {*disguised, *re.findall("[a-z]+", spelled)})

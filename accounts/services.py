@@ -8,6 +8,7 @@ from django.contrib.auth import login
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from .lookups import among
 from .models import User
@@ -21,7 +22,7 @@ def create_guest() -> User:
     """A guest with a short number, which grows longer only when short ones are taken."""
     for attempt in count():
         lowest = 10 ** (3 + attempt)
-        guest = User(username=f"Guest {lowest + secrets.randbelow(9 * lowest)}")
+        guest = User(username=_("Guest %(number)s") % {"number": lowest + secrets.randbelow(9 * lowest)})
         guest.set_unusable_password()
         try:
             with transaction.atomic():
@@ -39,8 +40,11 @@ def sign_in_guest(request: HttpRequest) -> User:
     return guest
 
 
+@transaction.atomic
 def mark_seen(user_ids: Collection[int]) -> None:
-    User.objects.filter(among("id", user_ids)).update(last_seen=timezone.now())
+    # Waiting for a user whom a settlement holds could deadlock, and they will be marked next time.
+    free = User.objects.select_for_update(skip_locked=True, no_key=True).filter(among("id", user_ids))
+    User.objects.filter(among("id", list(free.values_list("pk", flat=True)))).update(last_seen=timezone.now())
 
 
 def expire_guests() -> None:

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from django.contrib.auth import get_user
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
 
 from .lookups import given
+from .sessions import SessionStore
 
 _ENDED = """
     SELECT given.* FROM {}

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.csrf import ensure_csrf_cookie
@@ -10,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.access import signed_in
 
-from . import replays, selectors, store, timing, wire
+from . import replays, selectors, services, store, timing, wire
 from .engine.cards import THREE_OF_SPADES, names_of
 from .engine.combos import BOMB, SINGLE, Combo, Kind
 from .engine.rules import RULE_SETS, STANDARD, RuleSet
@@ -50,7 +49,7 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
         "rules": rules_for_display(state.rule_set),
         "turnMs": timing.pace().turn,
         "winsNeeded": WINS_NEEDED,
-        "botsAllowed": settings.TIENLEN_PAID_BOTS or not state.stake,
+        "botsAllowed": services.bots_allowed(state.stake),
     }
     # The template gets no state object, so it cannot show more than the view does.
     return render(request, "tables/table.html", {"table": setup["state"], "setup": setup, "places": PLACES})

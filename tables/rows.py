@@ -24,6 +24,7 @@ def follow(old: TableState, new: TableState) -> None:
 def _follow_seats(old: TableState, new: TableState) -> None:
     vacated = [(seat, player) for seat, player in old.players if new.seats[seat] is None]
     taken = [(seat, player) for seat, player in new.players if old.seats[seat] is None]
+    assert all(player.user == new.player(seat).user for seat, player in old.players if new.seats[seat])
     for seat, _ in vacated:
         Seat.objects.filter(table=new.id, number=seat).delete()
     for seat, player in taken:

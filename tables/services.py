@@ -25,6 +25,10 @@ ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that reads as another
 QUICK_PLAY_LOCK = 0x7131
 
 
+def bots_allowed(stake: int) -> bool:
+    return settings.TIENLEN_PAID_BOTS or not stake
+
+
 def create(user: User, *, stake: int, rules: str, private: bool) -> TableState:
     return _open(user, stake=stake, rules=rules, private=private)
 
@@ -60,24 +64,25 @@ def leave(user: User, table_id: str) -> TableState:
 def call_bots(user: User, table_id: str, level: str) -> TableState:
     state = store.read(table_id)
     seat_or_refuse(state, user.pk)
-    if state.stake and not settings.TIENLEN_PAID_BOTS:
+    if not bots_allowed(state.stake):
         raise Refusal("not_eligible", why="no_paid_bots")
     return store.change(table_id, partial(seating.call_bots, user=user.pk, level=levels.at_stake(state.stake, level)))
 
 
-@transaction.atomic
 def rematch(user: User, table_id: str) -> TableState:
     """Seat a player at the table that follows a finished one. The first to ask makes it, with the same bots."""
-    old = store.read(table_id, lock=True)
-    seat_or_refuse(old, user.pk)
-    if old.status not in ("finished", "settled"):
-        raise Refusal("not_eligible", why="still_playing")
-    if old.rematch and store.read(old.rematch).status != "closed":
-        return join(user, old.rematch)
-    bots = [player.bot for _, player in old.players if player.bot and (settings.TIENLEN_PAID_BOTS or not old.stake)]
-    new = _open(user, stake=old.stake, rules=old.rules, private=old.private, bots=bots)
-    store.change(table_id, partial(seating.link_rematch, table_id=new.id))
-    return new
+    with transaction.atomic():
+        old = store.read(table_id, lock=True)
+        seat_or_refuse(old, user.pk)
+        if old.status not in ("finished", "settled"):
+            raise Refusal("not_eligible", why="still_playing")
+        if old.rematch is None or store.read(old.rematch).status == "closed":
+            bots = [player.bot for _, player in old.players if player.bot and bots_allowed(old.stake)]
+            new = _open(user, stake=old.stake, rules=old.rules, private=old.private, bots=bots)
+            store.change(table_id, partial(seating.link_rematch, table_id=new.id))
+            return new
+    # With the old table released, as two tables may only be locked in order of id.
+    return join(user, old.rematch)
 
 
 def stop(table_id: str) -> TableState:
@@ -128,13 +133,12 @@ def _open(
     user: User, *, stake: int, rules: str, private: bool = False, quick: bool = False, bots: Iterable[str] = ()
 ) -> TableState:
     _check_may_sit(user, stake)
-    bots_come = quick and (settings.TIENLEN_PAID_BOTS or not stake)
     empty = TableState(
         id=_unused_id(),
         stake=stake,
         rules=rules,
         private=private,
-        bots_at=timing.now_ms() + clock.QUICK_PLAY_WAIT_MS if bots_come else None,
+        bots_at=timing.now_ms() + clock.QUICK_PLAY_WAIT_MS if quick and bots_allowed(stake) else None,
         next_secret=secrets.token_bytes(SECRET_BYTES),
     )
 

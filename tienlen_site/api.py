@@ -31,6 +31,7 @@ class AnyoneWithCsrf(APIKeyCookie):
     param_name = "sessionid"
 
     def __call__(self, request: HttpRequest) -> bool:
+        _ = request.body  # kept now, as the check may consume a form's stream before the route reads it
         if check_csrf(request):
             raise Refusal("csrf_failed")
         return True

@@ -1,10 +1,10 @@
 import logging
 
 from celery import shared_task
-from django.contrib.sessions.backends.db import SessionStore
 from django.core.cache import cache
 
 from accounts.services import expire_guests
+from accounts.sessions import SessionStore
 from tables.chat import forget_old_lines
 from tables.tasks import riding_out_outages
 

@@ -79,8 +79,7 @@ class Census:
                 self._unsent.update(self._own)
             await self._send()
         except (RedisError, OSError):
-            # The hash will have expired or been lost, and is then written afresh.
-            self._peers, self._unsent, self._renewals_alone = [], set(self._own), 0
+            self._peers, self._renewals_alone = [], 0
 
     async def _send(self) -> None:
         names, self._unsent = self._unsent, set()
@@ -92,4 +91,8 @@ class Census:
         if gone := names - counts.keys():
             pipeline.hdel(self.key, *gone)
         pipeline.expire(self.key, LIFE_SECONDS)
-        await pipeline.execute()
+        try:
+            await pipeline.execute()
+        except (RedisError, OSError):
+            self._unsent |= names
+            raise

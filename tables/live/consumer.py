@@ -26,7 +26,7 @@ Event = dict[str, Any]
 SOCKETS_AN_ACCOUNT = 8
 SOCKETS_AN_ADDRESS = 64  # for watchers who are not signed in
 
-TOO_BIG, TOO_MUCH = 4413, 4429
+TOO_MUCH = 4429
 PONG = '{"type":"pong"}'
 
 
@@ -79,9 +79,6 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.hub.exit(self.room, self)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if len(bytes_data or (text_data or "").encode()) > messages.MAX_BYTES:
-            self.shut(TOO_BIG)
-            return
         try:
             if settings.TIENLEN_RATE_LIMITS and not self.throttle.admits(time.monotonic()):
                 raise Refusal("rate_limited")

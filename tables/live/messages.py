@@ -10,7 +10,7 @@ from tables.engine.cards import Cards, MalformedCards
 from tables.engine.cards import parse as parse_cards
 from tables.steps import Refusal
 
-MAX_BYTES = 4096
+MAX_BYTES = 4096  # the server closes a socket that sends more
 
 _HEX_32_BYTES = re.compile("[0-9a-f]{64}")
 

@@ -1,6 +1,7 @@
 """What the server does by itself, and when."""
 
 from collections.abc import Mapping
+from functools import reduce
 
 from msgspec.structs import replace
 
@@ -38,8 +39,9 @@ def tend_waiting(state: TableState, moment: Moment, *, seen: Mapping[int, int], 
     """Free idle seats, and fill a quick-play table. `seen` is when each seat last had a connection."""
     if state.status != "waiting":
         return state
-    for seat in [seat for seat, _ in state.people if _idle_at(state, seat, seen) <= moment.now]:
-        state = seating.vacate(state, seat)
+    if idle := [seat for seat, _ in state.people if _idle_at(state, seat, seen) <= moment.now]:
+        # Bots wait for the next step: a seat must be seen empty for its buy-in to be returned.
+        return reduce(seating.vacate, idle, state)
     if state.bots_at is None or state.bots_at > moment.now:
         return state
     if state.stake and not paid_bots:

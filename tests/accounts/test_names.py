@@ -28,7 +28,21 @@ def test_accents_tell_names_apart_but_not_searches():
 
 
 @pytest.mark.parametrize(
-    "name", ["an", "Nguyễn Thị Hường", "minh_99", "Khánh", "Botan", "Mây", "Lan", "J.P-2", "x" * 20]
+    "name",
+    [
+        "an",
+        "Nguyễn Thị Hường",
+        "minh_99",
+        "Minh1807",
+        "Lan 2807",
+        "player_807",
+        "Khánh",
+        "Botan",
+        "Mây",
+        "Lan",
+        "J.P-2",
+        "x" * 20,
+    ],
 )
 def test_ordinary_names_are_allowed(name):
     assert names.validate(names.tidy(name)) is None

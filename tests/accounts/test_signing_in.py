@@ -155,3 +155,24 @@ def test_deactivation_ends_a_sign_in(client):
     assert signins.ended([held]) == set()
     User.objects.update(is_active=False)
     assert signins.ended([held]) == {held}
+
+
+def test_guesses_by_name_by_address_and_through_another_port_are_counted_together(client):
+    sign_up(client)
+    for port, typed in enumerate(["Đức", "duc@example.org", "duc@ｅxample.org", "DUC@example.org", "đức"], 8001):
+        Client().post("/accounts/login/", {"login": typed, "password": "wrong"}, headers={"Host": f"localhost:{port}"})
+    assert sign_in("Đức") is None
+
+
+@pytest.mark.both_databases
+def test_an_address_wider_than_its_column_and_a_nul_in_the_cookie_are_no_crash(client):
+    assert "254" in sign_up(client, email="x" * 280 + "@example.org").text
+    assert Client().get("/api/me/", headers={"Cookie": r'sessionid="\000aaaaaaaaaa"'}).json()["name"] is None
+
+
+def test_anothers_address_cannot_be_made_ones_own(client):
+    owner = new_player()
+    sign_up(client)
+    for action in ("action_add", "action_primary"):
+        client.post("/accounts/email/", {"email": owner.email, action: ""})
+    assert User.objects.get(email=owner.email) == owner

@@ -197,3 +197,9 @@ def test_guests_and_new_tables_are_rate_limited():
     for _ in range(15):
         post(client, f"tables/{post(client, 'tables/').json()['id']}/leave/")
     assert refusal(post(client, "tables/")) == (429, "rate_limited")
+
+
+def test_a_form_in_place_of_json_is_a_bad_request():
+    client = Client(enforce_csrf_checks=True)
+    headers = {"X-CSRFToken": client.get("/api/me/").cookies["csrftoken"].value}
+    assert refusal(client.post("/api/tables/", {"stake": 0}, headers=headers)) == (400, "bad_request")

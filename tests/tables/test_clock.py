@@ -4,10 +4,10 @@ from functools import partial
 
 import pytest
 
-from tables import heartbeats, services, store, sweep
+from tables import heartbeats, selectors, services, store, sweep
 from tables.engine.cards import THREE_OF_SPADES
 from tables.live import upkeep
-from tables.models import FinishedDeal, Table
+from tables.models import FinishedDeal, Heartbeat, Table
 from tables.steps import Refusal, play
 from tests.support.world import balance_of, new_player
 
@@ -189,3 +189,14 @@ def test_a_table_that_cannot_be_read_holds_up_no_other(world, caplog):
     Table.objects.filter(pk=broken).update(state="{")
     assert world.next_event(sound).deal.moves
     assert f"Table {broken} cannot be read" in caplog.text
+
+
+def test_a_seat_that_idles_out_as_the_bots_come_gets_its_buy_in_back(world):
+    idle, connected = new_player(), new_player()
+    [table_id] = {services.quick_play(user, stake=100, rules="standard").id for user in (idle, connected)}
+    world.now += 60_000
+    upkeep.show_life([connected.pk], resuming=False)
+    Heartbeat.objects.update(at=world.now, resumed_at=0)
+    world.pass_time(0)
+    world.pass_time(0)
+    assert (store.read(table_id).status, selectors.standing(idle)) == ("playing", (10_000, 0, None))

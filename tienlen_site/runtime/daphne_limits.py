@@ -14,6 +14,8 @@ MOST_UNREAD_MESSAGES = 1_000
 MOST_UNSENT_BYTES = 256 * 1024
 KERNEL_SEND_BUFFER = 64 * 1024
 STALLED_SECONDS = 30
+# The site has no use for these, and daphne would let any client move its URLs or raise an error with them.
+IGNORED_HEADERS = ("daphne-root-path", "sec-websocket-protocol")
 TEXT = 0x81  # the first byte of a WebSocket frame that holds a whole text message
 
 # Django refuses smaller excesses itself, on a connection that stays usable.
@@ -67,6 +69,11 @@ class BoundedSocket(WebSocketProtocol):
 class BoundedRequest(WebRequest):
     _received = 0
     _readable: asyncio.Event | None = None
+
+    def process(self) -> Any:
+        for header in IGNORED_HEADERS:
+            self.requestHeaders.removeHeader(header)
+        return super().process()
 
     def handleContentChunk(self, data: bytes) -> None:
         """Twisted would store a body of any size before Django saw it."""

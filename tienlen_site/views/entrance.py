@@ -1,4 +1,4 @@
-"""allauth's sign-up and sign-in, opened to guests."""
+"""allauth's pages, where this site needs them to differ."""
 
 from typing import Any
 
@@ -60,3 +60,9 @@ class LoginView(views.LoginView):
         if registered(request):
             return redirect(get_next_redirect_url(request) or "lobby")
         return super().get(request, *args, **kwargs)
+
+
+class EmailView(views.EmailView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        # An address becomes the account's own only by being confirmed.
+        return redirect("account_email") if "action_primary" in request.POST else super().post(request, *args, **kwargs)

@@ -202,3 +202,9 @@ def test_metrics_need_their_token_and_count_sockets_tables_moves_and_lateness(st
         return all(values[f"tienlen_{name}"] for name in names) and values
 
     assert "tienlen_payouts_owed" in wait_for(all_counted)
+
+
+def test_a_client_cannot_move_the_sites_urls_with_daphnes_header(site):
+    table_id = site.guest().post("/api/tables/")["id"]
+    socket = site.stranger().socket(table_id, additional_headers={"Daphne-Root-Path": "/elsewhere"})
+    assert socket.receive("state")["id"] == table_id
