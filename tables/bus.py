@@ -1,9 +1,9 @@
 """Telling other processes what was committed. Messages may be lost: rooms also check their versions."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NoReturn
 
 from django.conf import settings
 from redis import Redis, RedisError
@@ -12,6 +12,7 @@ from redis.retry import Retry
 
 TABLE_CHANNEL = "tienlen:table:"
 WEB_CHANNEL = "tienlen:web"  # every web process subscribes, so Redis knows at once when none is left
+CLOCK_CHANNEL = "tienlen:clock"  # something is due already, and need not wait for the next sweep
 CHAT = "chat"  # stands where a state's message has its version
 
 # A stalled Redis must not stall play.
@@ -47,6 +48,18 @@ def publish(messages: Sequence[tuple[str, str]]) -> None:
         pipeline.execute()
     except RedisError:
         _resting_until = time.monotonic() + REST_SECONDS
+
+
+def hear_calls_for_the_clock(wake: Callable[[], None]) -> NoReturn:
+    while True:
+        try:
+            with client().pubsub(ignore_subscribe_messages=True) as pubsub:
+                pubsub.subscribe(CLOCK_CHANNEL)
+                while True:
+                    if pubsub.get_message(timeout=60):
+                        wake()
+        except (RedisError, OSError):
+            time.sleep(REST_SECONDS)
 
 
 def no_web_process_listens() -> bool:

@@ -93,9 +93,13 @@ def commit_together(changes: Sequence[Change]) -> list[Result]:
     return [results[place] for place in range(len(changes))]
 
 
-def announce(results: Iterable[Result]) -> None:
-    outcomes = [result for result in results if isinstance(result, Outcome)]
-    bus.publish([bus.state_message(state.id, state.version, stored) for state, stored in outcomes if stored])
+def announce(results: Iterable[Result], *, to_rooms: bool = True) -> None:
+    changed = [(result.state, result.stored) for result in results if isinstance(result, Outcome) and result.stored]
+    messages = [bus.state_message(state.id, state.version, stored) for state, stored in changed] if to_rooms else []
+    now, pace = timing.moment()
+    if any((due := clock.due_at(state, pace)) is not None and due <= now for state, _ in changed):
+        messages.append((bus.CLOCK_CHANNEL, ""))
+    bus.publish(messages)
 
 
 def postpone(table_id: str, version: int, due_at: int) -> None:

@@ -38,6 +38,7 @@ class Writer:
             raise Refusal(refusal.code, **refusal.details)
 
     def _run(self) -> None:
+        tables: set[str] = set()
         while True:
             batch = [self._pending.get()]
             began = time.monotonic()
@@ -45,10 +46,12 @@ class Writer:
                 batch.append(self._pending.get())
             results = self._commit([change for change, _ in batch])
             self._loop.call_soon_threadsafe(self._deliver, batch, results)
-            # With no other web process, a message would only come back to this one.
-            if not self._alone():
-                store.announce(results)
-            time.sleep(max(0, began + WINDOW_SECONDS - time.monotonic()))
+            # With no other web process, a state would only come back to this one.
+            store.announce(results, to_rooms=not self._alone())
+            # The same tables twice running means that nobody else is playing, so a wait would gather nothing.
+            previous, tables = tables, {change.table_id for change, _ in batch}
+            if tables != previous:
+                time.sleep(max(0, began + WINDOW_SECONDS - time.monotonic()))
 
     def _commit(self, changes: list[store.Change]) -> list[store.Result]:
         was_open = connection.connection is not None

@@ -1,4 +1,4 @@
-"""The worker's bootstep: a thread that sweeps, and one that sends the sweep's tasks and timings to Redis."""
+"""The worker's bootstep: a thread that sweeps, and two that deal with Redis for it."""
 
 import logging
 import queue
@@ -13,8 +13,7 @@ from django.db import Error
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 0.1
-# After a pass that moved a table, the next move may be due at once, as with bots that take no time.
-BUSY_SECONDS = 0.01
+BUSY_SECONDS = 0.005  # the least time between passes, however often the clock is called
 OUTAGE_SECONDS = 0.5
 
 
@@ -38,15 +37,17 @@ class ClockStep(bootsteps.StartStopStep):
 
     def _sweep(self) -> None:
         # Django is not set up yet when Celery imports this module.
-        from tables import database, timing
+        from tables import bus, database
         from tables.sweep import BATCH, Sweep
 
         from ..chores import Chores
 
         sweep, chores = Sweep(self._enqueue), Chores(self._enqueue)
-        instant_moves = min(timing.pace()) < SWEEP_SECONDS * 1000
+        called = threading.Event()
+        threading.Thread(target=bus.hear_calls_for_the_clock, args=[called.set], name="calls", daemon=True).start()
         while not self._stopping.is_set():
             began = time.monotonic()
+            called.clear()
             try:
                 moved = sweep.run()
                 chores.run()
@@ -56,8 +57,9 @@ class ClockStep(bootsteps.StartStopStep):
                 sweep.interrupted()
                 self._stopping.wait(OUTAGE_SECONDS)
             else:
-                rest = BUSY_SECONDS if moved >= BATCH // 2 or (moved and instant_moves) else SWEEP_SECONDS
-                self._stopping.wait(began + rest - time.monotonic())
+                self._stopping.wait(BUSY_SECONDS)
+                if moved < BATCH // 2:
+                    called.wait(began + SWEEP_SECONDS - time.monotonic())
 
     def _send_tasks(self, app: Any) -> None:
         from tables.metrics import CLOCK_LATENESS
