@@ -6,7 +6,7 @@ SYNC := $(UV) sync --frozen --inexact --quiet
 # Trust the system's certificates, as pip does, so that set-up works behind a company proxy.
 export UV_SYSTEM_CERTS := 1
 
-.PHONY: run install test lint format dev
+.PHONY: run install test test-main test-faults test-postgresql lint format dev
 
 run: install
 	@exec $(BIN)/python manage.py serve $(ARGS)
@@ -15,8 +15,19 @@ install: | $(UV)
 	@test -d .venv || echo "Installing into .venv. This happens once."
 	@$(SYNC) --no-dev
 
+# Two at a time, as the tests spend much of it waiting on real servers. Each part reports when it ends.
 test: dev
-	$(BIN)/pytest
+	@echo "Running the tests in three parts. This takes about ten minutes."
+	@$(MAKE) --no-print-directory --keep-going --jobs=2 $(if $(filter output-sync,$(.FEATURES)),--output-sync) \
+		test-main test-faults test-postgresql
+
+test-main:
+	$(BIN)/pytest --ignore=tests/faults
+
+test-faults:
+	$(BIN)/pytest tests/faults
+
+test-postgresql:
 	TEST_DATABASE=postgresql $(BIN)/pytest -m both_databases
 
 lint: dev node_modules

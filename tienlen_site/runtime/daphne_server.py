@@ -57,7 +57,6 @@ def main() -> None:
     get_resolver().check()  # imports every view now, not during somebody's move
     # What was made at start-up lives for ever, and would lengthen every full collection.
     gc.freeze()
-    gc.set_threshold(10_000, 20, 20)
     # The writer's thread gives the interpreter up at each query, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.001)
     SiteServer(socket.socket(fileno=int(sys.argv[1]))).run()

@@ -64,7 +64,6 @@ def transfers(rows: QuerySet[Transfer]) -> Chunks:
 def response(request: HttpRequest, name: str, chunks: Chunks) -> StreamingHttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="{name}-{timezone.now():%Y-%m-%d}.csv"'}
     body = _encoded(chunks)
-    # Daphne holds whatever a slow client has not read yet, so the fewer bytes the better.
     if "gzip" in request.headers.get("Accept-Encoding", ""):
         body, headers["Content-Encoding"] = _zipped(body), "gzip"
     return StreamingHttpResponse(_off_the_loop(body), content_type="text/csv; charset=utf-8", headers=headers)
