@@ -37,7 +37,9 @@ def veteran(site):
         client.post(f"/api/tables/{table_id}/leave/")
     socket.play_on()
     wait_for(lambda: clients[0].post(f"/api/tables/{table_id}/deals/1/review/")["status"] == "done", 120)
-    return clients[0], table_id, clients[0].post("/api/tables/", stake=100)["id"]
+    waiting, [keeps_the_seat] = site.table(clients[:1], stake=100)
+    yield clients[0], table_id, waiting
+    keeps_the_seat.close()
 
 
 @pytest.mark.parametrize("look", LOOKS)
