@@ -15,9 +15,9 @@ install: | $(UV)
 	@test -d .venv || echo "Installing into .venv. This happens once."
 	@$(SYNC) --no-dev
 
-# Two at a time, as the tests spend much of it waiting on real servers. Each part reports when it ends.
+# Two at a time, as the tests spend much of it waiting on real servers.
 test: dev
-	@echo "Running the tests in three parts. This takes about ten minutes."
+	@echo "Running the tests in three parts. Each reports when it ends, after some minutes."
 	@$(MAKE) --no-print-directory --keep-going --jobs=2 $(if $(filter output-sync,$(.FEATURES)),--output-sync) \
 		test-main test-faults test-postgresql
 
