@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 
 import pytest
 from websockets.exceptions import ConnectionClosed
-from websockets.frames import Frame, Opcode
+from websockets.frames import Close, Frame, Opcode
 
 from tests.support.programs import wait_for
 from tests.support.site import Site, is_my_turn
@@ -126,6 +126,17 @@ def test_a_silent_client_is_dropped(site, table):
     with bare_socket(site, table_id):
         assert host.receive("watchers")["count"] == 1
         assert host.receive("watchers", seconds=60)["count"] == 0
+
+
+def test_a_slow_client_is_given_time_to_learn_why_it_was_closed(site):
+    goodbye, heard = Frame(Opcode.CLOSE, Close(4404, "").serialize()).serialize(mask=False), b""
+    with bare_socket(site, "nosuchtable") as slow:
+        while not heard.endswith(goodbye):
+            heard += slow.recv(4096)
+        slow.settimeout(1.5)
+        with pytest.raises(TimeoutError):  # and not a reset, which can discard what is still unread
+            slow.recv(1)
+    assert b'"code":"not_found"' in heard
 
 
 @pytest.mark.parametrize(("who", "allowed"), [(Site.guest, 8), (Site.stranger, 64)])

@@ -44,6 +44,8 @@ class SiteServer(Server):
 
     def _listen(self) -> None:
         self.ws_factory.protocol = BoundedSocket
+        # Autobahn's timers round down to a whole second, so its default of 1 can reset a client at once.
+        self.ws_factory.closeHandshakeTimeout = 10
         self._listener.setblocking(False)
         adopted = endpoints.AdoptedStreamServerEndpoint(reactor, self._listener.fileno(), self._listener.family)
         adopted.listen(BoundedFactory(self)).addErrback(self.listen_error)
