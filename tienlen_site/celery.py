@@ -15,7 +15,7 @@ from .cli import SETTINGS
 from .runtime.clock_step import ClockStep
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", SETTINGS)
-os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # `serve` has run them
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would load every page
 # Celery scolds root at length, because of pickled tasks. Only JSON is accepted here.
 warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
 

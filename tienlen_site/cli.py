@@ -5,12 +5,22 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from .runtime.start_up import lasting_objects
+
 SETTINGS = "tienlen_site.settings"
 
 
 def main() -> None:
+    with lasting_objects():
+        _set_django_up()
+    from django.core.management import execute_from_command_line
+
+    execute_from_command_line(sys.argv)
+
+
+def _set_django_up() -> None:
     try:
-        from django.core.management import execute_from_command_line
+        import django
     except ImportError:
         sys.exit(f"Run `make install`, then use .venv/bin/python {Path(sys.argv[0]).name}")
     from .environment import SettingError
@@ -19,4 +29,4 @@ def main() -> None:
         import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", SETTINGS))
     except SettingError as error:
         sys.exit(str(error))
-    execute_from_command_line(sys.argv)
+    django.setup()

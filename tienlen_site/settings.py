@@ -146,7 +146,7 @@ INSTALLED_APPS = [
     "ninja",
     "servestatic",
     "unfold",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -20,7 +20,7 @@ from tests.support.world import new_player
 from tienlen_site import audit
 from tienlen_site.models import StaffAction
 from tienlen_site.staff import actions
-from tienlen_site.staff.site import site
+from tienlen_site.staff.urls import site
 
 NEEDS = {
     "accounts_user_adjust": "adjust_balance",
@@ -72,6 +72,11 @@ def everything_that_staff_can_change():
 
 def refused(client, urls):
     return {name for name, url in urls.items() if client.get(url).status_code == 403}
+
+
+def test_the_pages_pass_djangos_checks():
+    assert site.is_registered(User)
+    assert site.check(None) == []
 
 
 def test_strangers_and_guests_are_sent_to_allauth(urls, signed_in):

@@ -1,24 +1,31 @@
 """A web process: daphne on a socket that `serve` opened."""
 
 import asyncio
-import gc
 import socket
 import sys
 from typing import Any
 
 import uvloop
 
-# Daphne makes its event loop on import.
-asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+from .start_up import lasting_objects
 
-from daphne.server import Server, twisted_loop  # noqa: E402
-from twisted.internet import endpoints, reactor  # noqa: E402
+with lasting_objects():
+    # Daphne makes its event loop on import.
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
 
-from tienlen_site.asgi import application  # noqa: E402
+    from daphne.server import Server, twisted_loop
+    from django.urls import get_resolver
+    from twisted.internet import endpoints, reactor
 
-from tables.live import hub  # isort: skip  # noqa: E402
-from tables.live.messages import MAX_BYTES  # isort: skip  # noqa: E402
-from .daphne_limits import BoundedFactory, BoundedSocket  # isort: skip  # noqa: E402
+    from tienlen_site.asgi import application
+
+    # isort: split
+    from tables.live import hub
+    from tables.live.messages import MAX_BYTES
+
+    from .daphne_limits import BoundedFactory, BoundedSocket
+
+    get_resolver().check()  # imports every view now, not during somebody's move
 
 
 class SiteServer(Server):
@@ -54,11 +61,6 @@ class SiteServer(Server):
 
 
 def main() -> None:
-    from django.urls import get_resolver
-
-    get_resolver().check()  # imports every view now, not during somebody's move
-    # What was made at start-up lives for ever, and would lengthen every full collection.
-    gc.freeze()
     # The writer's thread gives the interpreter up at each query, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.001)
     SiteServer(socket.socket(fileno=int(sys.argv[1]))).run()

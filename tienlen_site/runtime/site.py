@@ -140,9 +140,7 @@ def _web_child(number: int, host: str, listener: socket.socket) -> Child:
 
 
 def _worker_child() -> Child:
-    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    command = [*PYTHON, "celery", "--quiet", "--app", "tienlen_site.celery", "worker", *quiet]
-    return Child("The worker", command, _child_env(TIENLEN_ROLE="worker"))
+    return Child("The worker", [*PYTHON, "tienlen_site.runtime.celery_worker"], _child_env(TIENLEN_ROLE="worker"))
 
 
 def _child_env(**own: str) -> dict[str, str]:

@@ -21,6 +21,7 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
 
 class Command(BaseCommand):
     help = "Migrate, then run the whole site: Redis, the web server and the worker."
+    requires_system_checks = []  # they would load every page, and so delay the site's return after a crash
     runs_web = runs_worker = True
 
     def add_arguments(self, parser: CommandParser) -> None:
