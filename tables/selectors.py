@@ -1,11 +1,19 @@
 from typing import Any, NamedTuple
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db import connection
+from django.db.models import Count, Q, QuerySet, Sum
 
 from accounts.models import User
 
 from .engine.session import STAKES, WINS_NEEDED, buy_in
 from .models import OPEN, FinishedDeal, Seat, Table
+
+# Every poll asks this, and the ORM takes far longer to build it than the database does to answer.
+_STANDING = """
+    SELECT (SELECT balance FROM ledger_account WHERE id = %s),
+           (SELECT SUM(held) FROM tables_seat WHERE user_id = %s),
+           (SELECT table_id FROM tables_seat WHERE user_id = %s AND occupied)
+"""
 
 
 class Standing(NamedTuple):
@@ -36,15 +44,9 @@ def standing(user: User | None) -> Standing:
     """Read in one query, so that a buy-in or a payout in flight is counted exactly once."""
     if user is None:
         return Standing()
-    seats = Seat.objects.filter(user=OuterRef("pk"))
-    balance, held, table = (
-        User.objects.annotate(
-            held=Subquery(seats.values("user").annotate(total=Sum("held")).values("total")),
-            table=Subquery(seats.filter(occupied=True).values("table")),
-        )
-        .values_list("wallet__balance", "held", "table")
-        .get(pk=user.pk)
-    )
+    with connection.cursor() as cursor:
+        cursor.execute(_STANDING, [user.wallet_id, user.pk, user.pk])
+        balance, held, table = cursor.fetchone()
     return Standing(balance or 0, held or 0, table)
 
 

@@ -8,9 +8,11 @@ from accounts.services import create_guest
 from ledger.models import Transfer
 from tables import chat, services, store
 from tables.models import ChatLine, Table
+from tests.support.programs import wait_for
 from tests.support.site import PASSWORD
 from tests.support.world import new_player, set_balance
 from tienlen_site import audit
+from tienlen_site.views import lobby
 
 pytestmark = pytest.mark.usefixtures("world")
 
@@ -48,8 +50,30 @@ def test_the_lobby_filters_and_sends_an_update_only_when_something_changed(world
     assert free in page.text
     poll = f"/?digest={page.context['digest']}"
     assert client.get(poll, headers={"HX-Request": "true"}).status_code == 204
+    new, _ = world.table(1)
+    assert wait_for(lambda: new in client.get(poll, headers={"HX-Request": "true"}).text)
+
+
+def test_polls_share_a_list_of_tables_but_nothing_that_is_one_viewers_own(world, client, monkeypatch):
+    monkeypatch.setattr(lobby._recent, "default_timeout", None)
+    lobby._recent.clear()
+    table_id, [host] = world.table(1, stake=100)
+
+    def poll(user, language="en"):
+        client.force_login(user)
+        page = client.get("/", headers={"HX-Request": "true", "Accept-Language": language}).text
+        offer = re.search(f'id="row-{table_id}"[^>]*>([^<]+)', page)[1]
+        return offer, re.findall(r'id="balance"[^>]*>([^<]+)', page), page.count('id="row-')
+
+    assert poll(new_player()) == ("Sit down", ["10,000"], 1)
+    assert poll(host) == ("Return", ["9,300"], 1)
+    assert poll(new_player(balance=699)) == ("Watch", ["699"], 1)
+    assert poll(create_guest()) == ("Sign up to play", [], 1)
+    assert poll(new_player(), "vi")[0] != "Sit down"
     world.table(1)
-    assert client.get(poll, headers={"HX-Request": "true"}).status_code == 200
+    assert poll(new_player(balance=9_000)) == ("Sit down", ["9,000"], 1)
+    assert client.get("/").text.count('id="row-') == 2
+    lobby._recent.clear()
 
 
 def test_held_chips_count_against_a_refill(world, client):

@@ -1,10 +1,14 @@
 import hashlib
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
 
+from django.core.cache.backends.locmem import LocMemCache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
+from django.utils.translation import get_language
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 from pydantic import ValidationError
@@ -12,48 +16,75 @@ from pydantic import ValidationError
 from accounts.access import registered, signed_in
 from tables import selectors
 from tables.engine.session import STAKES, buy_in
+from tables.markup import chips
 from tables.schemas import TableFilter
 from tables.state import decode
 
 from .. import players
 
+Value = TypeVar("Value")
+
 TABLES_SHOWN = 30
+
+# Every open lobby polls, so those that would see the same share one reading for a second.
+_recent = LocMemCache("lobby", {"TIMEOUT": 1})
 
 
 @require_safe
 @ensure_csrf_cookie
 def lobby(request: HttpRequest) -> HttpResponse:
     """The page, or for htmx only its live parts, and nothing when the page already shows the same."""
-    context = _context(request)
-    parts = {name: render_to_string(f"lobby/{name}.html", context, request) for name in ("notice", "tiers", "tables")}
+    wanted, is_poll = _filter(request), "HX-Request" in request.headers
+    parts = _live_parts(request, wanted, fresh=not is_poll)
     digest = hashlib.sha256("".join(parts.values()).encode()).hexdigest()[:16]
-    context |= {"parts": {name: mark_safe(html) for name, html in parts.items()}, "digest": digest}
-    if "HX-Request" not in request.headers:
+    context: dict[str, Any] = {"parts": {name: mark_safe(html) for name, html in parts.items()}, "digest": digest}
+    if not is_poll:
+        stakes = [(stake, buy_in(stake)) for stake in STAKES]
+        context |= {"wanted": wanted, "stakes": stakes, "player": registered(request)}
         return render(request, "lobby/page.html", context)
     if request.GET.get("digest") == digest:
         return HttpResponse(status=204)
-    return render(request, "lobby/update.html", context)
+    return HttpResponse(render_to_string("lobby/update.html", context))
 
 
-def _context(request: HttpRequest) -> dict[str, Any]:
+def _filter(request: HttpRequest) -> TableFilter:
     try:
-        wanted = TableFilter.model_validate(request.GET.dict())
+        return TableFilter.model_validate(request.GET.dict())
     except ValidationError:
-        wanted = TableFilter.model_validate({})
+        return TableFilter.model_validate({})
+
+
+def _live_parts(request: HttpRequest, wanted: TableFilter, *, fresh: bool) -> dict[str, str]:
+    """The markup of each, by its element's id."""
     player, standing = registered(request), selectors.standing(signed_in(request))
-    tables = selectors.open_tables(stake=wanted.stake, status=wanted.status, rules=wanted.rules)
-
-    def missing(stake: int) -> int:
-        return max(0, buy_in(stake) - standing.balance) if player else 0
-
-    states = map(decode, tables.values_list("state", flat=True)[:TABLES_SHOWN])
-    return {
-        "wanted": wanted,
-        "stakes": [(stake, buy_in(stake)) for stake in STAKES],
-        "player": player,
-        "standing": standing,
-        "may_refill": player and players.may_refill(player, standing),
-        "tiers": [(tier, missing(tier.stake)) for tier in selectors.tiers()],
-        "tables": [(state, buy_in(state.stake), missing(state.stake)) for state in states],
-        "more_tables": max(0, tables.count() - TABLES_SHOWN),
+    missing = {stake: max(0, buy_in(stake) - standing.balance) if player else 0 for stake in STAKES}
+    # Nothing else about the viewer may reach the list, as others are shown the same one.
+    viewer = {
+        "player": player is not None,
+        "own_table": standing.table,
+        "out_of_reach": [stake for stake in STAKES if missing[stake]],
     }
+    key = repr((wanted.stake, wanted.status, wanted.rules, get_language(), *viewer.values())).replace(" ", "")
+    tiers = [(tier, missing[tier.stake]) for tier in _shared("tiers", selectors.tiers, fresh=fresh)]
+    may_refill = player and players.may_refill(player, standing)
+    return {
+        "notice": render_to_string("lobby/notice.html", viewer | {"may_refill": may_refill}),
+        "tiers": render_to_string("lobby/tiers.html", viewer | {"tiers": tiers}),
+        "tables": _shared(key, partial(_table_list, wanted, viewer), fresh=fresh),
+        **({"balance": chips(standing.balance)} if player else {}),
+    }
+
+
+def _table_list(wanted: TableFilter, viewer: dict[str, Any]) -> str:
+    tables = selectors.open_tables(stake=wanted.stake, status=wanted.status, rules=wanted.rules)
+    states = map(decode, tables.values_list("state", flat=True)[:TABLES_SHOWN])
+    rows = [(state, buy_in(state.stake)) for state in states]
+    more = max(0, tables.count() - TABLES_SHOWN)
+    return render_to_string("lobby/tables.html", viewer | {"tables": rows, "more_tables": more})
+
+
+def _shared(key: str, read: Callable[[], Value], *, fresh: bool) -> Value:
+    value: Value | None = None if fresh else _recent.get(key)
+    if value is None:
+        _recent.set(key, value := read())
+    return value

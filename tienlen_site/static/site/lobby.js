@@ -1,5 +1,4 @@
 import { attempt, post, sitDown } from "./api.js";
-import { refreshBalance } from "./balance.js";
 import { find, onClick } from "./dom.js";
 import { keep, recall } from "./storage.js";
 
@@ -33,7 +32,6 @@ onClick("[data-refill]", (button) =>
   attempt(button, async () => {
     await post("me/refill/");
     refresh();
-    await refreshBalance();
   }),
 );
 
