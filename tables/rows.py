@@ -7,7 +7,6 @@ from django.db import IntegrityError
 from . import escrow, wire
 from .engine.session import buy_in
 from .models import FinishedDeal, Seat, Table
-from .ranking import ratings
 from .state import Player, TableState
 from .steps import Refusal
 
@@ -65,7 +64,5 @@ def _follow_status(state: TableState) -> None:
             seats.filter(number=seat).update(
                 held=0, deals=len(session.winners), wins=session.wins(seat), net=session.net(seat, state.stake)
             )
-        # Users are locked before accounts, as at sign-up.
-        ratings.score(state)
         if state.stake:
             escrow.pay_out(state)

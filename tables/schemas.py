@@ -143,6 +143,7 @@ class StateOut(TableSummary):
     bots_in_ms: int | None
     next_commitment: str
     rematch: str | None
+    rating_changes: list[int | None] | None
     you: YouOut | None
 
 

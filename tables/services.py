@@ -89,8 +89,12 @@ def stop(table_id: str) -> TableState:
     return store.change(table_id, play.stop)
 
 
+@transaction.atomic
 def settle(table_id: str) -> TableState:
-    return store.change(table_id, play.settle)
+    state = store.read(table_id, lock=True)
+    # Scored first, so that users are locked before accounts, as at sign-up.
+    changes = ratings.score(state) if state.status == "finished" else {}
+    return store.change(table_id, partial(play.settle, rating_changes=changes))
 
 
 def move_bot(table_id: str) -> None:

@@ -69,6 +69,7 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
     ending: Ending | None = None
     ended_at: int | None = None
     rematch: str | None = None
+    rating_changes: tuple[int | None, ...] | None = None  # by seat, once a rated session is settled
 
     def __repr__(self) -> str:
         # Hands and secrets must not reach a log or an error report.

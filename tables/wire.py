@@ -35,6 +35,7 @@ def public(state: TableState, now: int) -> Json:
         "bots_in_ms": state.bots_at and max(0, state.bots_at - now),
         "next_commitment": commitment(state.next_secret),
         "rematch": state.rematch,
+        "rating_changes": state.rating_changes,
     }
 
 

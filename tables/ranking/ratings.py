@@ -33,21 +33,21 @@ def current(user_id: int, rules: str) -> Rating:
     return Rating.objects.filter(user=user_id, rules=rules).first() or _first(user_id, rules)
 
 
-def score(state: TableState) -> None:
+def score(state: TableState) -> dict[int, int]:
+    """Gives the points that each rated seat gained."""
     if state.private or not state.session.winners or state.ended_at is None:
-        return
+        return {}
     seats = {player.user: seat for seat, player in state.people if player.user and player.rating is not None}
     # Locked in order of id: a leaver's two sessions may be settled at once.
     users = User.objects.select_for_update(no_key=True).filter(pk__in=seats, deleted_at=None).order_by("pk")
     seats = {user_id: seats[user_id] for user_id in users.values_list("pk", flat=True)}
     week = week_of(state.ended_at)
-    if len(seats) > 1:
-        _rate(state, seats, week)
     if state.stake and len(state.people) == SEATS:
         for user_id, seat in seats.items():
             for period in (week, Winnings.ALL_TIME):
                 total, _ = Winnings.objects.get_or_create(user_id=user_id, week=period)
                 Winnings.objects.filter(pk=total.pk).update(chips=F("chips") + state.session.net(seat, state.stake))
+    return _rate(state, seats, week) if len(seats) > 1 else {}
 
 
 def forget(user: User) -> None:
@@ -65,9 +65,10 @@ def chart(rating: Rating) -> Chart:
     return Chart(line, low, high)
 
 
-def _rate(state: TableState, seats: dict[int, int], week: int) -> None:
+def _rate(state: TableState, seats: dict[int, int], week: int) -> dict[int, int]:
     """Seats rank by deals won. A leaver's seat played on, and its result is theirs."""
     ratings = [current(user_id, state.rules) for user_id in seats]
+    before = [rating.points for rating in ratings]
     teams = [[MODEL.rating(rating.mu, rating.sigma)] for rating in ratings]
     ranks = [-float(state.session.wins(seat)) for seat in seats.values()]
     for rating, [skill] in zip(ratings, MODEL.rate(teams, ranks=ranks), strict=True):
@@ -76,6 +77,7 @@ def _rate(state: TableState, seats: dict[int, int], week: int) -> None:
         rating.sessions += 1
         rating.save()
         RatingChange.objects.create(rating=rating, table_id=state.id, points=rating.points)
+    return {seat: rating.points - old for seat, rating, old in zip(seats.values(), ratings, before, strict=True)}
 
 
 def _first(user_id: int, rules: str) -> Rating:

@@ -1,9 +1,11 @@
 """Deals, moves and the end of a session."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from tables.engine import deal as deals
-from tables.engine.cards import Cards
+from tables.engine.cards import SEATS, Cards
 from tables.engine.deal import Deal, IllegalMove, Move
 from tables.engine.shuffle import NO_SEED, Shuffle, commitment
 from tables.state import Ending, TableState, Turn
@@ -73,8 +75,11 @@ def stop(state: TableState, moment: Moment) -> TableState:
     return finish(state, moment, "stopped") if state.status == "playing" else state
 
 
-def settle(state: TableState, moment: Moment) -> TableState:
-    return replace(state, status="settled") if state.status == "finished" else state
+def settle(state: TableState, moment: Moment, *, rating_changes: Mapping[int, int]) -> TableState:
+    if state.status != "finished":
+        return state
+    by_seat = tuple(map(rating_changes.get, range(SEATS))) if rating_changes else None
+    return replace(state, status="settled", rating_changes=by_seat)
 
 
 def _go_on(state: TableState, moment: Moment, deal: Deal) -> TableState:

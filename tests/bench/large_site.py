@@ -97,7 +97,7 @@ def _real_session(chance):
             cards = baseline.choose(seat_view(state.rule_set, state.deal, state.mover))
             state = play.act(state, moment, turn=state.turn.id, move=Move(state.mover, cards))
         records.append(json.dumps(wire.record(state.deal_number, state.deal, state.shuffle)))
-    return play.settle(state, moment), records
+    return play.settle(state, moment, rating_changes={}), records
 
 
 class History:

@@ -12,8 +12,8 @@ from .browsing import as_client
 
 
 class ScriptedTable:
-    def __init__(self, site, page, rules="standard"):
-        client = site.guest()
+    def __init__(self, site, page, rules="standard", client=None):
+        client = client or site.guest()
         self.page, self.rules = as_client(page, client), RULE_SETS[rules]
         self.sent, self.sockets = [], []
         self.state = TableState(

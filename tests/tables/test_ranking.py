@@ -31,6 +31,19 @@ def test_the_winner_gains_rating_and_the_others_lose_in_that_rule_set_alone(worl
     assert not Rating.objects.filter(rules="standard").exists()
 
 
+def test_a_settled_table_shows_what_each_rated_seat_gained(world):
+    pair = [new_player(), new_player()]
+    Rating.objects.create(user=pair[0], rules="standard", mu=30, sigma=8, points=1600)
+    table_id, _ = world.table([*pair, create_guest()], bots="easy")
+    finished = world.play(table_id, until=lambda state: state.session.winners)
+    assert finished.rating_changes is None
+    services.stop(table_id)
+    after = world.play(table_id).rating_changes
+    first, second = (ratings.current(user.pk, "standard").points for user in pair)
+    assert after == (first - 1600, second - 1500, None, None)
+    assert first != 1600
+
+
 def test_settling_twice_changes_a_rating_once(world):
     table_id, _ = world.table(stake=100)
     world.play(table_id)

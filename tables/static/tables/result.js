@@ -1,6 +1,6 @@
 /** The panel at the end of a deal, and of the session. */
 import { find, make, rebuild, write } from "../site/dom.js";
-import { fill, signedChips } from "../site/words.js";
+import { chips, fill, signedChips } from "../site/words.js";
 import { cardRow } from "./cards.js";
 import { instantWinName } from "./combos.js";
 import { shortName, winMarks } from "./seats.js";
@@ -33,16 +33,28 @@ export function drawResult(model) {
 
   const order = [...state.seats.keys()];
   if (over) order.sort((a, b) => (state.seats[b]?.wins ?? 0) - (state.seats[a]?.wins ?? 0));
-  rebuild(find("#result-rows"), [state.result, state.seats, over], () => order.map((seat) => row(model, seat)));
+  rebuild(find("#result-rows"), [state.result, state.seats, state.status], () => order.map((seat) => row(model, seat)));
 
   const buttons = find("#after-session");
   const justEnded = over && (buttons.hidden || !buttons.dataset.drawn);
   buttons.hidden = !over;
   buttons.dataset.drawn = "true";
-  find("#rematch").hidden = !state.you;
-  write(find("#rematch"), state.rematch ? gettext("Join the rematch") : gettext("Rematch"));
+  drawRematch(model);
   // The title and not Rematch, which a last press of Enter would otherwise hit.
   if (justEnded && state.you && !document.querySelector("dialog[open]")) title.focus({ preventScroll: true });
+}
+
+/** @param {Model} model */
+function drawRematch({ state, balanceAfterPayout }) {
+  const missing = state.buy_in - (balanceAfterPayout ?? Infinity);
+  const cost =
+    missing > 0
+      ? fill(gettext("You need %(amount)s more chips for a rematch."), { amount: chips(missing) })
+      : fill(gettext("A rematch has a buy-in of %(amount)s."), { amount: chips(state.buy_in) });
+  find("#rematch").hidden = !state.you || missing > 0;
+  write(find("#rematch"), state.rematch ? gettext("Join the rematch") : gettext("Rematch"));
+  find("#rematch-cost").hidden = !state.you || !state.stake;
+  write(find("#rematch-cost"), cost);
 }
 
 /** @param {State} state */
@@ -69,10 +81,22 @@ function row({ state, rules, winsNeeded }, number) {
     marks,
     make("strong", "amount", stake ? signedChips(change) : ""),
   );
+  if (state.rating_changes) item.append(ratingChange(state.rating_changes[number]));
   // The winner's row shows the play that won; the others, what was left.
   const cards = wonDeal && !result.instant_win ? (state.top?.cards ?? []) : (result?.hands[number] ?? []);
   if (cards.length) item.append(make("p", "shown", cardRow(cards, rules)));
   if (wonDeal && !result.instant_win)
     item.lastElementChild?.append(make("span", "last-play small", gettext("Last play")));
   return item;
+}
+
+/** @param {number | null} points */
+function ratingChange(points) {
+  const element = make("span", "rating-change small");
+  if (points === null) return element;
+  const change = signedChips(points);
+  element.append(`★${change}`);
+  element.setAttribute("role", "img");
+  element.setAttribute("aria-label", fill(gettext("Rating %(change)s"), { change }));
+  return element;
 }

@@ -30,6 +30,7 @@ const model = {
   pickedAlong: new Set(),
   queued: false,
   sentForTurn: null,
+  balanceAfterPayout: null,
 };
 let justOpened = true;
 
@@ -68,10 +69,18 @@ function take(state, first) {
   }
   // A play that was queued as an answer is not meant as the next trick's lead.
   if (before.top && !state.top) model.queued = false;
-  if (state.status !== before.status) refreshBalance();
+  if (state.status !== before.status || (first && state.status === "settled")) readBalance(state);
   keepFair(state, send, first);
   announce(before, model);
   if (first || state.turn?.id !== before.turn?.id) moveUnasked();
+}
+
+/** @param {State} state */
+async function readBalance({ status }) {
+  const balance = await refreshBalance();
+  if (status !== "settled") return;
+  model.balanceAfterPayout = balance;
+  draw();
 }
 
 /** The play that was queued, or the pass that the player asked to have made for them. */

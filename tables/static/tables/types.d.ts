@@ -44,6 +44,7 @@ interface State {
   bots_in_ms: number | null;
   next_commitment: string;
   rematch: string | null;
+  rating_changes: (number | null)[] | null;
   you: { seat: number; hand: string[]; legal: string[][]; seed: string | null } | null;
 }
 
@@ -96,4 +97,5 @@ interface Model extends Setup {
   pickedAlong: Set<string>;
   queued: boolean;
   sentForTurn: number | null;
+  balanceAfterPayout: number | null;
 }
