@@ -1,7 +1,7 @@
 """What people, staff and tasks do to tables. Each raises Refusal or gives the state that it left."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -15,7 +15,7 @@ from .bots import levels
 from .engine.cards import Cards
 from .engine.deal import Move
 from .engine.shuffle import SECRET_BYTES
-from .engine.view import seat_view
+from .engine.view import SeatView, seat_view
 from .models import Seat, Table
 from .ranking import ratings
 from .state import Player, TableState
@@ -97,14 +97,14 @@ def settle(table_id: str) -> TableState:
     return store.change(table_id, partial(play.settle, rating_changes=changes))
 
 
-def move_bot(table_id: str) -> None:
+def move_bot(table_id: str, *, choose: Callable[[str, SeatView, int], Cards]) -> None:
     """Think outside any transaction, then move if the turn is still the same."""
     state = store.read(table_id)
     now, pace = timing.moment()
     if state.turn is None or state.deal is None or state.mover is None or (clock.due_at(state, pace) or 0) > now:
         return
     if level := state.player(state.mover).bot:
-        cards = levels.choose(level, seat_view(state.rule_set, state.deal, state.mover), secrets.randbits(32))
+        cards = choose(level, seat_view(state.rule_set, state.deal, state.mover), secrets.randbits(32))
         with suppress(Refusal):
             store.change(table_id, partial(play.act, turn=state.turn.id, move=Move(state.mover, cards, "bot")))
 

@@ -44,8 +44,8 @@ def _fresh_rate_limits(redis):
 
 
 @pytest.fixture
-def world(db, monkeypatch):
-    return World(monkeypatch)
+def world(db, monkeypatch, request):
+    return World(monkeypatch, seed=request.node.name)
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,7 @@
 """The Celery app. Its worker runs the clock beside the task pool."""
 
 import os
-import threading
+import sys
 import warnings
 from typing import Any
 
@@ -9,6 +9,7 @@ from celery import Celery, signals
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 
+from tables import thinking
 from tables.bots import levels
 
 from .cli import SETTINGS
@@ -66,12 +67,7 @@ def hush_the_notice_of_a_new_default(**_: Any) -> None:
 
 
 @signals.worker_process_init.connect
-def yield_to_play(**_: Any) -> None:
-    """No task, however hard it thinks, may delay the clock or a move."""
-    os.nice(10)
-
-
-@signals.worker_process_init.connect
 def load_the_expert(**_: Any) -> None:
-    """In a thread, since the first time compiles for many seconds, and payouts need not wait for that."""
-    threading.Thread(target=levels.warm_up, name="warm-up", daemon=True).start()
+    """The first time compiles for many seconds. A payout gets the interpreter back from that within a millisecond."""
+    sys.setswitchinterval(0.001)
+    thinking.thread.submit(levels.warm_up)

@@ -6,7 +6,7 @@ from django.core.cache import cache
 from accounts.services import expire_guests
 from accounts.sessions import SessionStore
 from tables.chat import forget_old_lines
-from tables.tasks import riding_out_outages
+from tables.tasks import at_low_priority
 
 from . import audit, chores
 from .staff import flows
@@ -18,13 +18,16 @@ LONGEST_RUN_SECONDS = 600
 
 @shared_task(name=chores.HOURLY)
 def hourly() -> None:
-    with riding_out_outages():
-        if not chores.is_due() or not cache.add(chores.HOURLY, "running", LONGEST_RUN_SECONDS):
-            return
-        run = audit.run_and_keep()
-        if run.fault_count:
-            logger.error("The audit found %d faults. The first: %s", run.fault_count, run.faults[0])
-        flows.fold()
-        expire_guests()
-        forget_old_lines()
-        SessionStore.clear_expired()
+    at_low_priority(_audit_and_tidy)
+
+
+def _audit_and_tidy() -> None:
+    if not chores.is_due() or not cache.add(chores.HOURLY, "running", LONGEST_RUN_SECONDS):
+        return
+    run = audit.run_and_keep()
+    if run.fault_count:
+        logger.error("The audit found %d faults. The first: %s", run.fault_count, run.faults[0])
+    flows.fold()
+    expire_guests()
+    forget_old_lines()
+    SessionStore.clear_expired()

@@ -1,14 +1,16 @@
 """Tables in this process, through the real services, sweep and database, on a clock that the test moves."""
 
 import itertools
+import random
 from functools import partial
+from types import SimpleNamespace
 
 from accounts.models import User
 from accounts.services import create_guest
 from ledger import services as ledger
 from ledger.models import Transfer
 from tables import heartbeats, services, store, sweep, timing
-from tables.bots import baseline
+from tables.bots import baseline, levels
 from tables.engine.view import seat_view
 from tables.models import Table
 from tables.steps import play
@@ -17,7 +19,7 @@ from .site import PASSWORD
 
 _numbers = itertools.count(1)
 
-TASKS = {sweep.SETTLE: services.settle, sweep.THINK: services.move_bot}
+TASKS = {sweep.SETTLE: services.settle, sweep.THINK: lambda table: services.move_bot(table, choose=levels.choose)}
 
 
 def new_player(name=None, *, balance=None, **fields):
@@ -40,7 +42,12 @@ def balance_of(user):
 
 
 class World:
-    def __init__(self, monkeypatch):
+    def __init__(self, monkeypatch, seed):
+        # The same deals in every run, so that no test passes or fails by luck.
+        dice = random.Random(seed)
+        seeded = SimpleNamespace(token_bytes=dice.randbytes, choice=dice.choice, randbits=dice.getrandbits)
+        for module in (services, sweep):
+            monkeypatch.setattr(module, "secrets", seeded)
         self.now = timing.now_ms()
         self.tasks = []
         self.sweep = sweep.Sweep(lambda *task: self.tasks.append(task))
