@@ -16,8 +16,10 @@ install: | $(UV)
 	@$(SYNC) --no-dev
 
 # Two at a time, as the tests spend much of it waiting on real servers.
+# The expert is compiled first, or each of those servers would compile it at once.
 test: dev
 	@echo "Running the tests in three parts. Each reports when it ends, after some minutes."
+	@$(BIN)/python -c "from tables.bots import levels; levels.warm_up()"
 	@$(MAKE) --no-print-directory --keep-going --jobs=2 $(if $(filter output-sync,$(.FEATURES)),--output-sync) \
 		test-main test-faults test-postgresql
 

@@ -27,6 +27,7 @@ def test_friends_meet_by_link_chat_report_and_are_watched(site, new_page):
     friend, watcher = new_page(), new_page()
     friend.goto(link)
     friend.get_by_role("button", name="Sit down").click()
+    friend.wait_for_selector("#table[data-turn=undefined] #open-chat")
     friend.click("#open-chat")
     friend.get_by_label("Message").fill("<i>chào</i>")
     friend.keyboard.press("Enter")

@@ -22,6 +22,12 @@ def table(site, new_page):
     return ScriptedTable(site, new_page(reduced_motion="reduce"))
 
 
+def with_time_stopped(page):
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    return page
+
+
 def following(table, top):
     return after(table.rules, position(*HANDS, turn=3), top)
 
@@ -112,8 +118,9 @@ def test_the_automatic_pass_is_made_only_when_nothing_beats(table):
     assert table.until(lambda: table.sent) == [{"type": "pass", "turn": table.state.turn.id}]
 
 
-def test_the_table_shows_the_trick_a_bomb_a_pass_a_short_hand_and_the_last_seconds(table):
-    page = table.page
+def test_the_table_shows_the_trick_a_bomb_a_pass_a_short_hand_and_the_last_seconds(site, new_page):
+    page = with_time_stopped(new_page(reduced_motion="reduce"))
+    table = ScriptedTable(site, page)
     table.show(after(table.rules, position(*HANDS), "3S", "7C"))
     table.show(after(table.rules, table.state.deal, "TH TD TC TS"))
     assert page.locator("#flash").text_content() == "Bomb!"
@@ -139,10 +146,8 @@ def test_a_page_that_was_just_opened_says_i_am_back_and_later_the_button_does(ta
 
 
 def test_a_silently_dead_connection_is_noticed_within_5_seconds_and_retried_with_jitter(site, new_page):
-    page = new_page()
-    page.clock.install(time=0)
+    page = with_time_stopped(new_page())
     table = ScriptedTable(site, page)
-    page.clock.pause_at(2)
     table.show(position(*HANDS))
     table.sockets[-1].on_message(lambda text: None)
     expect(page.locator("#connection")).to_be_empty()
@@ -158,7 +163,7 @@ def test_a_silently_dead_connection_is_noticed_within_5_seconds_and_retried_with
 
 
 def test_a_chop_out_of_turn_is_on_the_play_button(site, new_page):
-    table = ScriptedTable(site, new_page(), "southern")
+    table = ScriptedTable(site, with_time_stopped(new_page()), "southern")
     deal = after(table.rules, position(f"{FOUR_PAIRS} KH", "2S 4S", "5S", "6S", turn=1), "2S")
     table.show(deal)
     tap(table.page, "8C")

@@ -37,9 +37,12 @@ def _neighbours_are_unharmed(site):
                 time.sleep(0.1)
                 seat.move()
                 after = seat.receive("state", "error")
-                assert after.get("last", {}).get("by") == "player", after
+                assert after["type"] == "state", after
+                assert (after["last"] or {}).get("by") != "timeout"
                 moves.append(after["last"])
             seat.close()
+            deals = client.get(f"/api/tables/{table_id}/record/")["deals"]
+            assert {move["by"] for deal in deals for move in deal["moves"] if move["seat"] == 0} <= {"player"}
         client.post(f"/api/tables/{table_id}/leave/")
 
     def most_memory():

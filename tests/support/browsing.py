@@ -1,5 +1,8 @@
 """Using the site's pages as a person does."""
 
+from contextlib import suppress
+
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from .site import PASSWORD
@@ -22,7 +25,18 @@ def sign_up(page, name):
     page.fill("[name=email]", f"{name.encode().hex()}@example.org")
     page.fill("[name=password1]", PASSWORD)
     page.fill("[name=password2]", PASSWORD)
-    page.click("main form button")
+    with page.expect_navigation(wait_until="load"):
+        page.click("main form button")
+
+
+def start_with_bots(page, press):
+    """At a quick-play table, which bots fill by themselves if the machine is slow enough."""
+    page.wait_for_selector("#call-bots:visible, #hand .card")
+    while not page.locator("#hand .card").count():
+        if page.is_visible("#call-bots"):
+            with suppress(PlaywrightTimeout):
+                press(page.locator("#call-bots"), timeout=2_000)
+        page.wait_for_timeout(50)
 
 
 def state_of(page):

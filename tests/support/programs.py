@@ -18,9 +18,17 @@ def missing(advice):
     (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)(advice)
 
 
+_ports_given = set()
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Never the same one twice, since an earlier one may not have been taken up yet."""
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            port = listener.getsockname()[1]
+        if port not in _ports_given:
+            _ports_given.add(port)
+            return port
 
 
 def wait_for(condition, seconds=30):

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -192,16 +193,20 @@ def test_metrics_need_their_token_and_count_sockets_tables_moves_and_lateness(st
         == http.get("/metrics", headers={"Authorization": "Bearer no"}).status_code
         == 401
     )
-    _, sockets = dealt(strict_site)
+    _, sockets = strict_site.table([strict_site.guest() for _ in range(4)])
     sockets[0].send(type="back")
+    _, [waiting] = strict_site.table([strict_site.guest()])
 
     def all_counted():
         families = text_string_to_metric_families(http.get("/metrics", headers={"Authorization": "Bearer secret"}).text)
-        values = {sample.name: sample.value for family in families for sample in family.samples}
+        values = Counter()
+        for sample in (sample for family in families for sample in family.samples):
+            values[sample.name] += sample.value
         names = ["sockets", "tables", "move_seconds_count", "clock_lateness_seconds_count"]
         return all(values[f"tienlen_{name}"] for name in names) and values
 
     assert "tienlen_payouts_owed" in wait_for(all_counted)
+    waiting.close()
 
 
 def test_a_client_cannot_move_the_sites_urls_with_daphnes_header(site):
