@@ -8,11 +8,14 @@ from typing import Any, NoReturn
 from django.conf import settings
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
+from redis.connection import parse_url
 from redis.retry import Retry
 
-TABLE_CHANNEL = "tienlen:table:"
-WEB_CHANNEL = "tienlen:web"  # every web process subscribes, so Redis knows at once when none is left
-CLOCK_CHANNEL = "tienlen:clock"  # something is due already, and need not wait for the next sweep
+# Channels span all of a Redis's databases, which other sites may use.
+_SITE = f"tienlen:{parse_url(settings.REDIS_URL).get('db', 0)}"
+TABLE_CHANNEL = f"{_SITE}:table:"
+WEB_CHANNEL = f"{_SITE}:web"  # every web process subscribes, so Redis knows at once when none is left
+CLOCK_CHANNEL = f"{_SITE}:clock"  # something is due already, and need not wait for the next sweep
 CHAT = "chat"  # stands where a state's message has its version
 
 # A stalled Redis must not stall play.
