@@ -37,8 +37,19 @@ class AccountAdapter(DefaultAccountAdapter):
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         """Failures count against the account, so that no other spelling of its name or address wins more guesses."""
         typed = names.tidy(credentials.get("email") or credentials.get("username") or "")
-        users = User.objects.filter(email=typed.lower()) if "@" in typed else User.objects.named(typed)
-        return str(users.values_list("pk", flat=True).first() or f"unknown:{names.key(typed)}")
+        if "@" in typed:
+            # An address that waits to be confirmed signs in too.
+            owners = EmailAddress.objects.filter(email=typed.lower()).order_by("-verified", "pk").values_list("user")
+            found = User.objects.filter(email=typed.lower()).values_list("pk").first() or owners.first()
+        else:
+            found = User.objects.named(typed).values_list("pk").first()
+        return str(found[0]) if found else f"unknown:{names.key(typed)}"
+
+    def is_safe_url(self, url: str) -> bool:
+        try:
+            return bool(super().is_safe_url(url))
+        except ValueError:  # no URL at all, such as //[
+            return False
 
     def clean_email(self, email: str) -> str:
         MaxLengthValidator(LONGEST_EMAIL)(email)

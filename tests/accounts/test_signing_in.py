@@ -110,6 +110,30 @@ def test_an_email_address_changes_once_the_new_one_is_confirmed(client, mailoutb
     assert (User.objects.get().email, sign_in("new@example.org")) == ("new@example.org", "Đức")
 
 
+def test_an_address_that_was_never_confirmed_is_replaced_at_once(client):
+    sign_up(client)
+    client.post("/accounts/email/", {"email": "New@example.org", "action_add": ""})
+    assert User.objects.get(search_text__contains="new@example.org").email == "new@example.org"
+    assert (sign_in("duc@example.org"), sign_in("new@example.org")) == (None, "Đức")
+
+
+def test_an_address_that_waits_to_be_confirmed_wins_no_more_guesses(client, mailoutbox):
+    sign_up(client)
+    client.post(link_in(mailoutbox[0]))
+    client.post("/accounts/email/", {"email": "new@example.org", "action_add": ""})
+    for _ in range(5):
+        sign_in("Đức", "wrong")
+    assert sign_in("new@example.org") is None
+
+
+@pytest.mark.parametrize("odd", ["//[", "http://[x", "//a\u2100b"])
+def test_a_next_address_that_is_no_url_is_ignored(client, odd):
+    for page in ("login", "signup", "password/reset"):
+        assert client.get(f"/accounts/{page}/", {"next": odd}).status_code == 200
+    assert client.post("/language/", {"language": "vi", "next": odd}).url == "/"
+    assert sign_up(client, next=odd).url == "/"
+
+
 def test_a_mail_server_that_is_down_does_not_break_sign_up(client, settings, caplog):
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()

@@ -1,5 +1,6 @@
 """allauth's pages, where this site needs them to differ."""
 
+from contextlib import suppress
 from typing import Any
 
 from allauth.account import app_settings, views
@@ -12,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from accounts.access import registered, signed_in
 from accounts.forms import SignupForm
+from accounts.models import User
 from tables import selectors, services
 
 
@@ -64,5 +66,14 @@ class LoginView(views.LoginView):
 
 class EmailView(views.EmailView):
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        # An address becomes the account's own only by being confirmed.
+        # A confirmed address gives way only to another confirmed one.
         return redirect("account_email") if "action_primary" in request.POST else super().post(request, *args, **kwargs)
+
+    def form_valid(self, form: Any) -> Any:
+        response = super().form_valid(form)
+        # allauth drops an address that was never confirmed, which would leave the account with none.
+        if not User.objects.get(pk=form.user.pk).email:
+            form.user.email = form.cleaned_data["email"]
+            with suppress(IntegrityError), transaction.atomic():
+                form.user.save(update_fields=["email"])
+        return response
