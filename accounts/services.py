@@ -54,13 +54,17 @@ def expire_guests() -> None:
         unused.filter(pk__in=batch).delete()
 
 
+def name_once_deleted(user: User) -> str:
+    return f"Deleted {user.pk}"
+
+
 @transaction.atomic
 def anonymise(user: User) -> None:
     """Remove all that names a person. The row and its wallet stay, since transfers point at them."""
     EmailAddress.objects.filter(user=user).delete()
     user.groups.clear()
     user.user_permissions.clear()
-    user.username, user.email = f"Deleted {user.pk}", ""
+    user.username, user.email = name_once_deleted(user), ""
     user.is_active = user.is_staff = user.is_superuser = False
     user.deleted_at = timezone.now()
     user.set_unusable_password()

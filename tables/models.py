@@ -90,7 +90,7 @@ class Heartbeat(models.Model):
 
 
 class ChatLine(models.Model):
-    """Kept for a week, so that a report shows staff what was really said. A reported line is kept for good."""
+    """Kept for a week, so that a report shows staff what was really said. A reported line lasts as its author does."""
 
     table = models.ForeignKey(Table, models.PROTECT, related_name="+")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="chat_lines")

@@ -23,7 +23,7 @@ HELD_UP_MS = 1_000
 
 SETTLE, THINK = "tables.settle", "tables.think"
 
-_DUE = "SELECT id, version, due_at, state FROM tables_table WHERE due_at <= %s {} ORDER BY due_at LIMIT %s"
+_DUE = "SELECT id, version, state FROM tables_table WHERE due_at <= %s {} ORDER BY due_at LIMIT %s"
 
 
 class Sweep:
@@ -65,7 +65,7 @@ class Sweep:
             cursor.execute(_DUE.format("AND status = 'finished'" if payouts_only else ""), [now, BATCH])
             found = cursor.fetchall()
         states = []
-        for table_id, version, _, stored in found:
+        for table_id, version, stored in found:
             try:
                 states.append(decode(stored))
             except ValueError as error:

@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any
 from unittest.mock import patch
 
-from django.conf import settings
 from django.core.management import CommandError
 from django.db import transaction
 from django.utils import timezone
@@ -76,7 +75,7 @@ def _choose_table(players: Sequence[User], chance: random.Random) -> tuple[list[
     able = [player for player in players if selectors.standing(player).balance >= buy_in(stake)]
     if len(able) < SEATS:
         stake, able = 0, list(players)
-    with_bots = chance.random() < 0.25 and (settings.TIENLEN_PAID_BOTS or not stake)
+    with_bots = chance.random() < 0.25 and services.bots_allowed(stake)
     return chance.sample(able, 2 if with_bots else SEATS), stake
 
 

@@ -7,7 +7,7 @@ from allauth.account.models import EmailAddress
 from django.db import transaction
 
 from accounts.models import User
-from accounts.services import anonymise
+from accounts.services import anonymise, name_once_deleted
 from ledger import services as ledger
 from ledger.selectors import statement
 from tables import selectors, services
@@ -44,7 +44,7 @@ def leave_any_table(user: User) -> None:
 
 def delete(user: User) -> None:
     leave_any_table(user)
-    user.username = f"Deleted {user.pk}"
+    user.username = name_once_deleted(user)
     # Tables first, each in a transaction of its own: after a crash the person can still sign in and ask again.
     services.show_new_name(user)
     with transaction.atomic():

@@ -16,7 +16,7 @@ const mayMove = ({ state, online, sentForTurn }) => online && state.turn !== nul
 const holding = (plays, cards) => plays.filter((play) => cards.every((card) => play.includes(card)));
 
 /** @param {Model} model */
-export const isLegal = ({ state, selected }) =>
+const isLegal = ({ state, selected }) =>
   holding(state.you?.legal ?? [], [...selected]).some((play) => play.length === selected.size);
 
 /** @param {Model} model */

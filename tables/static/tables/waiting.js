@@ -3,6 +3,7 @@ import { attempt, post, sitDown } from "../site/api.js";
 import { find, onClick, toast, write } from "../site/dom.js";
 import { chips, fill } from "../site/words.js";
 import { remaining } from "./clock.js";
+import { witness } from "./witness.js";
 
 /** @param {Model} model */
 export function drawWaiting(model) {
@@ -39,7 +40,7 @@ export function bindSeating(tableId) {
   );
   onClick("[data-leave]", (button) =>
     attempt(button, async () => {
-      await post(`${table}leave/`);
+      witness(await post(`${table}leave/`));
       location.assign("/");
     }),
   );

@@ -30,7 +30,11 @@ function remember(tableId, deal, change) {
 
 /** Note a state. @param {State} state @returns {string | undefined} a seed that the server does not have yet */
 export function witness({ id, deal, status, next_commitment, you }) {
-  if (!you) return undefined;
+  if (!you) {
+    // A seat that is given up takes its seed with it.
+    if (status === "waiting" && memories()[`${id}/1`]) remember(id, 1, (memory) => (memory.accepted = false));
+    return undefined;
+  }
   if (deal) {
     remember(id, deal, (memory) => {
       memory.seat = you.seat;
@@ -57,7 +61,7 @@ export async function examine(tableId, record) {
     (await isConsistent(record)) &&
     !switched &&
     (commitment === undefined || commitment === record.shuffle.commitment) &&
-    // A seat that was given up before the deal took its seed with it.
+    // With no hand, this browser was not there to see that the seat was kept.
     (seeded || !accepted || !hand.length) &&
     hand.every((card) => record.hands[seat].includes(card));
   return !holds ? "broken" : seeded ? "proved" : "unseeded";

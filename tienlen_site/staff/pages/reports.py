@@ -22,15 +22,13 @@ class ChatReports(ReadOnlyAdmin):
         return cells.time(report.line.at)
 
     def author(self, report: ChatReport) -> str:
-        return cells.link("accounts_user", report.line.author_id, report.line.author.username)
+        return cells.player(report.line.author)
 
     def said(self, report: ChatReport) -> str:
         return report.line.text
 
     def table(self, report: ChatReport) -> str:
-        return cells.link("tables_table", report.line.table_id, report.line.table_id)
+        return cells.table(report.line.table_id)
 
     def reported_by(self, report: ChatReport) -> str:
-        return (
-            cells.link("accounts_user", report.reporter.pk, report.reporter.username) if report.reporter else "A guest"
-        )
+        return cells.player(report.reporter) or "A guest"
