@@ -1,5 +1,7 @@
+from contextlib import suppress
+
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.programs import chromium
 
@@ -34,6 +36,16 @@ def new_page(browser):
         return page
 
     yield open_page
+    seen = list(errors)
     for context in contexts:
-        context.close()
-    assert errors == []
+        close(context)
+    assert seen == []
+
+
+def close(context):
+    """Chromium may never close a page that is arriving at a new address, so each goes to a blank one first."""
+    for page in context.pages:
+        while page.url != "about:blank" and not page.is_closed():
+            with suppress(Error):  # the page's own navigation got there first
+                page.goto("about:blank")
+    context.close()
