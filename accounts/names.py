@@ -7,7 +7,7 @@ import unicodedata
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-SHORTEST, LONGEST = 2, 20
+SHORTEST, LONGEST = 2, 30
 PUNCTUATION = " ._-"
 
 _TONE = re.compile("[\u0300\u0301\u0303\u0309\u0323]")

@@ -100,9 +100,15 @@ def call_bots(request: HttpRequest, table_id: str, body: BotsIn = ANY_BOTS) -> J
     return shown(request, services.call_bots(caller(request), checked(table_id), body.level))
 
 
+@router.post("/tables/{table_id}/keep-open/", response=StateOut)
+def keep_open(request: HttpRequest, table_id: str) -> Json:
+    """Stop bots and quick play from filling a table at which the caller waits alone."""
+    return shown(request, services.keep_open(caller(request), checked(table_id)))
+
+
 @router.post("/tables/{table_id}/rematch/", response=StateOut)
 def rematch(request: HttpRequest, table_id: str) -> Json:
-    """A seat at the table that follows a finished one: the new table's state."""
+    """A seat at the table that follows a finished or closed one: the new table's state."""
     return shown(request, services.rematch(caller(request, "new_table"), checked(table_id)))
 
 

@@ -11,6 +11,10 @@ from django.utils.translation import gettext_lazy as _
 register = template.Library()
 
 RULE_NAMES = {"standard": _("Standard"), "southern": _("Southern")}
+RULE_GISTS = {
+    "standard": _("♠ is highest. You may play again after a pass."),
+    "southern": _("♥ is highest, with chops and instant wins."),
+}
 RANK_NAMES = {"T": "10", "J": _("Jack"), "Q": _("Queen"), "K": _("King"), "A": _("Ace")}
 SUIT_NAMES = {"S": _("spades"), "C": _("clubs"), "D": _("diamonds"), "H": _("hearts")}
 
@@ -39,6 +43,11 @@ def local_time(moment: datetime) -> SafeString:
 @register.filter
 def rules_name(rules: str) -> str:
     return str(RULE_NAMES[rules])
+
+
+@register.filter
+def rules_gist(rules: str) -> str:
+    return str(RULE_GISTS[rules])
 
 
 @register.simple_tag

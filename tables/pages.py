@@ -96,9 +96,12 @@ def rules(request: HttpRequest) -> HttpResponse:
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
     by, this_week = request.GET.get("by", "").lower(), request.GET.get("period", "").lower() == "week"
+    viewer = signed_in(request)
+    own = {rating.rules: rating for rating in viewer.ratings.order_by("-sessions")} if viewer else {}
     if by == "chips":
-        board = boards.by_chips(signed_in(request), this_week=this_week)
+        board = boards.by_chips(viewer, this_week=this_week)
     else:
-        by = by if by in RULE_SETS else STANDARD.name
-        board = boards.by_rating(by, signed_in(request), this_week=this_week)
-    return render(request, "tables/leaderboard.html", {"board": board, "by": by, "this_week": this_week})
+        by = by if by in RULE_SETS else next(iter(own), STANDARD.name)
+        board = boards.by_rating(by, viewer, this_week=this_week)
+    context = {"board": board, "by": by, "this_week": this_week, "rating": own.get(by)}
+    return render(request, "tables/leaderboard.html", context)

@@ -21,6 +21,7 @@ MESSAGES = {
     "too_many_sockets": _("You have too many tables open. Close some tabs."),
     "unavailable": _("The server could not store that just now. Try again in a moment."),
     "no_paid_bots": _("Bots do not play for chips on this site. Wait for people, or invite a friend."),
+    "others_wait": _("Other people are waiting here. To play with friends, make a new table."),
     "still_playing": _("A rematch can start once this session is over."),
     "no_hints": _("Hints are only for free tables that are not rated."),
     "no_refill": _("A refill is for players with fewer than 700 chips, once in 24 hours."),

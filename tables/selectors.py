@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -82,6 +83,11 @@ def tiers() -> list[Tier]:
 
 def records(table_id: str) -> list[dict[str, Any]]:
     return list(FinishedDeal.objects.filter(table=table_id).order_by("number").values_list("record", flat=True))
+
+
+def nets(user: User, table_ids: Collection[str]) -> dict[str, int]:
+    """What a user won or lost at each of these tables that has been settled."""
+    return dict(Seat.objects.filter(user=user, table__in=table_ids, deals__gt=0).values_list("table", "net"))
 
 
 def history(user: User) -> QuerySet[Seat]:

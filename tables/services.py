@@ -16,7 +16,7 @@ from .engine.cards import Cards
 from .engine.deal import Move
 from .engine.shuffle import SECRET_BYTES
 from .engine.view import SeatView, seat_view
-from .models import Seat, Table
+from .models import OPEN, Seat, Table
 from .ranking import ratings
 from .state import Player, TableState
 from .steps import Moment, Refusal, clock, play, seat_or_refuse, seating
@@ -69,12 +69,25 @@ def call_bots(user: User, table_id: str, level: str) -> TableState:
     return store.change(table_id, partial(seating.call_bots, user=user.pk, level=levels.at_stake(state.stake, level)))
 
 
+@transaction.atomic
+def keep_open(user: User, table_id: str) -> TableState:
+    """Make a quick-play table an ordinary one, which waits for friends."""
+    state = store.change(table_id, partial(seating.keep_open, user=user.pk))
+    if len(state.players) == 1:
+        Table.objects.filter(pk=table_id).update(quick=False)
+    return state
+
+
 def rematch(user: User, table_id: str) -> TableState:
-    """Seat a player at the table that follows a finished one. The first to ask makes it, with the same bots."""
+    """Seat a player at the table that follows a finished one. The first to ask makes it, with the same bots.
+
+    Anyone may follow a table that closed before it started, so that an invitation outlives its host's connection.
+    """
     with transaction.atomic():
         old = store.read(table_id, lock=True)
-        seat_or_refuse(old, user.pk)
-        if old.status not in ("finished", "settled"):
+        if old.status != "closed":
+            seat_or_refuse(old, user.pk)
+        if old.status in OPEN:
             raise Refusal("not_eligible", why="still_playing")
         if old.rematch is None or store.read(old.rematch).status == "closed":
             bots = [player.bot for _, player in old.players if player.bot and bots_allowed(old.stake)]

@@ -1,5 +1,6 @@
 """What is done to a player across the apps."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.db import transaction
 from accounts.models import User
 from accounts.services import anonymise, name_once_deleted
 from ledger import services as ledger
+from ledger.models import Transfer
 from ledger.selectors import statement
 from tables import selectors, services
 from tables.models import Seat
@@ -67,6 +69,18 @@ def own_data(user: User) -> dict[str, Any]:
             seats.values("table", "table__stake", "table__rules", "table__created_at", "number", "deals", "wins", "net")
         ),
     }
+
+
+def explained(user: User, rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Rows of a statement with their labels, and each session's result on its last row."""
+    nets = selectors.nets(user, {row["table"] for row in rows})
+
+    def result(row: dict[str, Any]) -> int | None:
+        net = nets.get(row["table"])
+        # A seat that lost its whole buy-in has no payout.
+        return net if row["kind"] == Transfer.Kind.PAYOUT or net == row["change"] < 0 else None
+
+    return [row | {"label": Transfer.Kind(row["kind"]).label, "result": result(row)} for row in rows]
 
 
 def statement_line(row: dict[str, Any]) -> dict[str, Any]:

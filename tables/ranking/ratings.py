@@ -60,8 +60,8 @@ def chart(rating: Rating) -> Chart:
     if rating.sessions <= CHART_SESSIONS:
         history.insert(0, FIRST_POINTS)
     low, high = min(history), max(history)
-    step, height = 300 / max(1, len(history) - 1), max(1, high - low)
-    line = " ".join(f"{step * n:.1f},{80 - 80 * (points - low) / height:.1f}" for n, points in enumerate(history))
+    step, middle, scale = 300 / max(1, len(history) - 1), (low + high) / 2, 80 / max(1, high - low)
+    line = " ".join(f"{step * n:.1f},{40 - scale * (points - middle):.1f}" for n, points in enumerate(history))
     return Chart(line, low, high)
 
 

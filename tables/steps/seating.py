@@ -34,6 +34,16 @@ def call_bots(state: TableState, moment: Moment, *, user: int, level: str) -> Ta
     return seat_bots(state, moment, level=level)
 
 
+def keep_open(state: TableState, moment: Moment, *, user: int) -> TableState:
+    """Call off quick play's bots. Only someone who waits alone may, as others came to play at once."""
+    seat_or_refuse(state, user)
+    if state.bots_at is None:
+        return state
+    if len(state.players) > 1:
+        raise Refusal("not_eligible", why="others_wait")
+    return replace(state, bots_at=None)
+
+
 def leave(state: TableState, moment: Moment, *, user: int) -> TableState:
     seat = seat_or_refuse(state, user)
     if state.status == "waiting":

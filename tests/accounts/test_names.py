@@ -41,7 +41,7 @@ def test_accents_tell_names_apart_but_not_searches():
         "Mây",
         "Lan",
         "J.P-2",
-        "x" * 20,
+        "x" * 30,
     ],
 )
 def test_ordinary_names_are_allowed(name):
@@ -53,7 +53,7 @@ def test_ordinary_names_are_allowed(name):
     [
         *["Guest 1234", "guest1234", "GUEST", "Gu3st 12", "G u e s t 7", "Guеst 1", "Khách 55", "khach55", "Deleted 3"],
         *["Bot Lan", "botlan", "B0t Mai", "bot_7", "Bót Trúc", "easy bot", "ExpertBot", "b.o.t"],
-        *["a", "x" * 21, "...", "<b>an</b>", "an@example.org", "=1+1", "😀😀"],
+        *["a", "x" * 31, "...", "<b>an</b>", "an@example.org", "=1+1", "😀😀"],
     ],
 )
 def test_names_that_pass_for_a_guest_or_a_bot_or_are_no_names_are_refused(name):

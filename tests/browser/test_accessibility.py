@@ -31,7 +31,7 @@ def faults_on(page):
 @pytest.fixture(scope="module")
 def veteran(site):
     """A player with the widest name, a rated paid session behind them, and a seat at a waiting table."""
-    clients = [site.player("W" * 20), *(site.player() for _ in range(3))]
+    clients = [site.player("W" * 30), *(site.player() for _ in range(3))]
     table_id, [socket, *_] = site.table(clients, stake=1_000)
     for client in clients[1:]:
         client.post(f"/api/tables/{table_id}/leave/")

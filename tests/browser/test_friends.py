@@ -7,8 +7,10 @@ from playwright.sync_api import expect
 
 from tables.engine.cards import names_of
 from tables.engine.shuffle import Shuffle, commitment
+from tables.state import Player
 from tests.support import browsing
 from tests.support.browsing import as_client, cards_in
+from tests.support.scripted import ScriptedTable
 from tests.support.site import is_my_turn
 
 
@@ -43,12 +45,53 @@ def test_friends_meet_by_link_chat_report_and_are_watched(site, new_page):
     watcher.goto(link)
     expect(host.locator("#watchers")).to_have_accessible_name("1 watching")
     expect(watcher.locator("#advice")).to_have_text("You are watching.")
+    expect(watcher.get_by_role("link", name="Find a table of your own")).to_be_visible()
     assert (cards_in(watcher), watcher.is_visible("#open-chat")) == ([], False)
 
     host.click("[data-opens=menu]")
     host.click("#leave")
     host.click("#leaving [data-leave]")
     expect(friend.locator("[data-place=left] .tag")).to_contain_text("Left")
+
+
+@pytest.mark.parametrize("control", ["#invite", "#level"])
+def test_inviting_a_friend_or_choosing_a_level_calls_off_quick_plays_bots(site, new_page, control):
+    table = ScriptedTable(site, new_page())
+    seats = (table.state.player(0), None, None, None)
+    table.tell(status="waiting", deal_number=0, seats=seats, bots_at=8_000)
+    with table.page.expect_response("**/keep-open/") as answer:
+        table.page.click(control)
+    assert answer.value.ok
+    table.tell(seats=(*seats[:3], Player("Dũng", user=3)))
+    expect(table.page.locator(control)).to_be_hidden()
+
+
+def test_a_friend_reopens_a_closed_table_and_its_host_follows(site, new_page):
+    client = site.guest()
+    table_id = client.post("/api/tables/", private=True)["id"]
+    client.post(f"/api/tables/{table_id}/leave/")
+    host, friend = as_client(new_page(), client), new_page()
+    for page in (host, friend):
+        page.goto(f"{site.url}/tables/{table_id}/")
+    friend.get_by_role("button", name="Reopen it").click()
+    host.get_by_role("button", name="Join the new table").click()
+    for page in (host, friend):
+        expect(page.locator("#waiting-title")).to_have_text("Waiting for 2 more players")
+
+
+def test_quick_phrases_arrive_in_the_readers_language_and_the_chat_opens_at_its_newest_line(site, new_page):
+    table = ScriptedTable(site, new_page(locale="vi-VN", **browsing.PHONE))
+    page = table.page
+    table.tell()
+    for number in range(12):
+        table.push(type="chat", seat=1, text=f"line {number}", id=number)
+    table.push(type="chat", seat=1, text="Thanks!", id=12)
+    expect(page.locator("[data-place=right] .bubble")).to_contain_text("Cảm ơn")
+    page.click("#open-chat.unread")
+    expect(page.locator("#chat-lines li").last).to_be_in_viewport(ratio=0.9)
+    page.locator("#phrases").get_by_text("Cảm ơn").click()
+    assert table.until(lambda: table.sent) == [{"type": "chat", "text": "Thanks!"}]
+    expect(page.locator("#open-chat.unread")).to_have_count(0)
 
 
 def test_the_lobby_is_live_and_a_guest_signs_up_and_returns_to_a_paid_table(site, new_page):

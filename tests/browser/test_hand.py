@@ -200,3 +200,16 @@ def test_markup_in_a_name_or_a_chat_line_stays_text_and_a_speaker_can_be_muted(t
     table.push(type="chat", seat=1, text="again", id=2)
     table.push(type="chat", seat=2, text="hello", id=3)
     expect(page.locator("#chat-lines p")).to_have_text([re.compile("img"), "Chi: hello"])
+
+
+def test_combos_stand_apart_and_a_tap_on_the_felt_puts_a_selection_back(site, new_page):
+    table = ScriptedTable(site, new_page(reduced_motion="reduce", **PHONE))
+    page = table.page
+    table.show(position("3S 3H 5D 5C 7H 8D 9S TH JD QC", *HANDS[1:]))
+    tap(page, "3S")
+    page.click("#sort")
+    pair, next_pair = (card(page, name).bounding_box() for name in ("3S", "5D"))
+    assert pair["x"] + pair["width"] < next_pair["x"]
+    assert cards_in(page, PICKED) == ["3S"]
+    page.tap(".felt")
+    expect(page.locator(f"#hand {PICKED}")).to_have_count(0)

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Locator, expect
 
 from tests.support import browsing
 from tests.support.browsing import CORNER, PHONE, card, cards_in, make_move, my_turn, play_to_the_end, state_of
@@ -26,12 +26,11 @@ def new_table(page, **choices):
 
 
 def test_a_stranger_plays_by_clicking_reloads_sees_a_timeout_and_gets_a_rematch(new_page, tmp_path):
-    with Site(tmp_path, TIENLEN_TURN_SECONDS="8") as site:
+    with Site(tmp_path, TIENLEN_TURN_SECONDS="12") as site:
         page = new_page(reduced_motion="reduce")
         page.goto(site.url)
         page.click("#play")
-        page.select_option("#level", "easy")
-        page.click("#call-bots")
+        browsing.start_with_bots(page, Locator.click)
         make_move(page, my_turn(page), **browsing.by_mouse(page))
 
         before = my_turn(page)
@@ -40,6 +39,7 @@ def test_a_stranger_plays_by_clicking_reloads_sees_a_timeout_and_gets_a_rematch(
         assert sorted(cards_in(page)) == sorted(before["you"]["hand"])
 
         expect(page.locator(".hurry[data-place=bottom]")).to_be_visible()
+        expect(page.locator("#toast")).to_have_text("Time ran out. Once more, and a bot plays for you.")
         expect(page.locator("#announcer")).to_contain_text("Time ran out.")
         end = play_to_the_end(page)
         deals = page.request.get(f"{site.url}/api/tables/{end['id']}/record/").json()["deals"]
@@ -59,10 +59,11 @@ def test_a_new_player_signs_up_plays_for_100_and_finds_the_right_balance(new_pag
     page.click(".tier[data-stake='100'] a")
     browsing.sign_up(page, "Đức Việt")
     expect(page.locator("#balance")).to_have_text("10,000")
+    expect(page.locator(".tier[data-stake='100']")).to_contain_text("Buy-in 700")
     page.click(".tier[data-stake='100'] button")
-    expect(page.locator("#waiting-note")).to_contain_text("Buy-in: 700 chips.")
+    page.wait_for_url("**/tables/*/")
     expect(page.locator("#balance")).to_have_text("9,300")
-    page.click("#call-bots")
+    browsing.start_with_bots(page, Locator.click)
 
     end = play_to_the_end(page)
     won = end["seats"][0]["wins"]
@@ -83,13 +84,23 @@ def test_a_new_player_signs_up_plays_for_100_and_finds_the_right_balance(new_pag
     page.reload()
     expect(page.locator("#chances")).to_have_attribute("points", re.compile(r"^0,.* 300,"))
 
+    # Not every deal has a lesson, so the page is given one.
+    better = page.locator("#hands li").first.locator(".card").last.get_attribute("data-card")
+    review = {"status": "done", "chances": [0.2, 0.2], "better": [{"move": 0, "cards": [better], "chance": 0.5}]}
+    page.route("**/review/", lambda route: route.fulfill(json=review))
+    page.reload()
+    page.get_by_role("button", name="Move 1").click()
+    expect(page.locator("#hands .advised")).to_have_attribute("data-card", better)
+    expect(page.locator("#step-caption")).to_contain_text("Better: ")
+
 
 def test_a_southern_session_by_touch_on_a_phone_in_vietnamese(new_page, patient_site):
     page = new_page(locale="vi-VN", reduced_motion="reduce", **PHONE)
     page.goto(patient_site.url)
     page.get_by_label("Miền Nam").first.tap()
+    expect(page.locator(".gist:visible")).to_contain_text("♥")
     page.get_by_role("button", name="Chơi ngay").tap()
-    page.get_by_role("button", name="Chơi với bot").tap()
+    browsing.start_with_bots(page, Locator.tap)
     expect(page.locator("h1")).to_contain_text("Miền Nam")
     my_turn(page)
     assert cards_in(page) == state_of(page)["you"]["hand"]  # the protocol's order is the Southern one
@@ -119,7 +130,9 @@ def test_a_session_by_keyboard_alone_is_announced_to_a_screen_reader(new_page, p
         press("Space")
 
     page.goto(patient_site.url, wait_until="load")
-    go_to("#play", "Tab")
+    go_to("[data-opens=new-table]", "Tab")
+    press("Enter")
+    go_to("#new-table-form button", "Tab")
     press("Enter")
     page.wait_for_url("**/tables/*/")
     go_to("#call-bots", "Tab")

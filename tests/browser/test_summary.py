@@ -1,10 +1,8 @@
 """The panel at the end of a session."""
 
 import pytest
-from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from tables import wire
 from tables.engine.session import Session
 from tests.support.browsing import PHONE
 from tests.support.cards import after, position
@@ -13,14 +11,13 @@ from tests.support.scripted import ScriptedTable
 
 @pytest.fixture
 def table(site, new_page):
-    return ScriptedTable(site, new_page(**PHONE), client=site.player())
+    return ScriptedTable(site, new_page(reduced_motion="reduce", **PHONE), client=site.player())
 
 
 def settle(table, **fields):
     deal = after(table.rules, position("3S 4H 9D", "4S", "5S TH", "6H 2C", turn=1), "4S")
     session = Session((1, 0, 1, 1))
-    state = replace(table.state, version=9, status="settled", ending="won", deal=deal, session=session, **fields)
-    table.push(**wire.view(state, 0, 0))
+    table.tell(status="settled", ending="won", deal=deal, session=session, **fields)
 
 
 def test_the_summary_shows_what_each_rated_seat_gained(table):
@@ -37,3 +34,16 @@ def test_a_rematch_that_is_out_of_reach_says_how_many_chips_are_missing(table):
     settle(table, stake=10_000)
     expect(table.page.locator("#rematch-cost")).to_have_text("You need 60,000 more chips for a rematch.")
     expect(table.page.locator("#rematch")).to_be_hidden()
+
+
+@pytest.mark.parametrize("size", [(360, 640), (640, 360)], ids=["upright", "on its side"])
+def test_people_can_talk_of_a_rematch_over_the_whole_summary(table, size):
+    page = table.page
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    settle(table, stake=1_000, rating_changes=(-12, 31, None, 0), rematch="abcdefghjk")
+    expect(page.locator("#rematch-cost")).to_be_in_viewport(ratio=0.9)
+    expect(page.locator("#toast")).to_contain_text("shuffle")  # a scripted deal has no record
+    table.push(type="chat", seat=1, text="again?", id=1)
+    expect(page.locator("#toast")).to_have_text("Bình: again?")
+    page.tap("#open-chat")
+    expect(page.locator("#chat-lines")).to_contain_text("again?")

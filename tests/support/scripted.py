@@ -50,8 +50,11 @@ class ScriptedTable:
     def push(self, **message):
         self.until(lambda: self.sockets)[-1].send(json.dumps(message))
 
+    def tell(self, **fields):
+        self.state = replace(self.state, version=self.state.version + 1, **fields)
+        self.push(**wire.view(self.state, 0, 0))
+
     def show(self, deal, *, ms_left=15_000, **fields):
         version = self.state.version + 1
-        self.state = replace(self.state, deal=deal, version=version, turn=Turn(version, 0, ms_left), **fields)
-        self.push(**wire.view(self.state, 0, 0))
+        self.tell(deal=deal, turn=Turn(version, 0, ms_left), **fields)
         self.page.wait_for_selector(f"#table[data-turn='{version}']")

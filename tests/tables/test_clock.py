@@ -139,6 +139,32 @@ def test_a_waiting_seat_is_freed_60_seconds_after_its_last_connection(world):
     assert (store.read(table_id).status, balance_of(connected), Table.objects.get().due_at) == ("closed", 10_000, None)
 
 
+def test_someone_who_waits_alone_can_keep_bots_and_strangers_from_a_quick_play_table(world):
+    host, first, second = (new_player() for _ in range(3))
+    kept = services.quick_play(host, stake=0, rules="standard").id
+    with pytest.raises(Refusal, match="not_seated"):
+        services.keep_open(first, kept)
+    services.keep_open(host, kept)
+    [shared] = {services.quick_play(user, stake=0, rules="standard").id for user in (first, second)}
+    with pytest.raises(Refusal, match="not_eligible"):
+        services.keep_open(first, shared)
+    world.pass_time(8_000)
+    assert [len(store.read(table_id).players) for table_id in (kept, shared)] == [1, 4]
+
+
+def test_an_invitation_outlives_a_table_that_closed_while_its_host_was_away(world):
+    closed, [host] = world.table(1, stake=100, rules="southern", private=True)
+    friend = new_player()
+    with pytest.raises(Refusal, match="not_seated"):
+        services.rematch(friend, closed)
+    world.pass_time(60_000)
+    services.rematch(friend, closed)
+    new = services.rematch(host, closed)
+    assert (new.stake, new.rules, new.private, store.read(closed).rematch) == (100, "southern", True, new.id)
+    assert [player.user for _, player in new.players] == [friend.pk, host.pk]
+    assert (balance_of(host), balance_of(friend)) == (9_300, 9_300)
+
+
 def test_bots_fill_a_quick_play_table_after_8_seconds_and_no_other(world):
     quick = services.quick_play(new_player(), stake=0, rules="standard").id
     ordinary, _ = world.table(1)

@@ -105,6 +105,15 @@ def test_a_rating_is_provisional_and_off_the_board_until_ten_sessions(world):
     assert len(ratings.chart(rating).points.split()) == 3
 
 
+def test_the_leaderboard_opens_on_your_rules_and_says_how_far_you_are_from_a_place(world, client):
+    users = [new_player() for _ in range(4)]
+    one_deal(world, users, rules="southern")
+    client.force_login(users[0])
+    points = ratings.current(users[0].pk, "southern").points
+    assert f"Your rating is {points}, after 1 of the 10 sessions" in client.get("/leaderboard/").text
+    assert "Your rating is" not in client.get("/leaderboard/?by=standard").text
+
+
 def test_your_own_place_shows_below_the_top(world, client, monkeypatch):
     monkeypatch.setattr(boards, "PLACES_SHOWN", 2)
     users = [new_player() for _ in range(5)]

@@ -2,12 +2,15 @@ import re
 
 import pytest
 from django.core.management import call_command
+from msgspec.structs import replace
 
 from accounts.models import User
 from accounts.services import create_guest
 from ledger.models import Transfer
 from tables import chat, services, store
+from tables.engine.session import Session
 from tables.models import ChatLine, Table
+from tables.state import encode
 from tests.support.programs import wait_for
 from tests.support.site import PASSWORD
 from tests.support.world import new_player, set_balance
@@ -89,6 +92,23 @@ def test_held_chips_count_against_a_refill(world, client):
     assert client.post("/api/me/refill/").json()["code"] == "account_required"
 
 
+def test_a_session_that_cost_its_whole_buy_in_says_so_on_the_buy_ins_line(world, client):
+    table_id, [user, *_] = world.table(stake=100)
+    lost = Session((1, 2, 3, 1, 2, 3, 1))
+    Table.objects.update(state=encode(replace(store.read(table_id), session=lost)))
+    client.force_login(user)
+    assert "result" not in words(client.get("/me/statement/"))
+    services.stop(table_id)
+    services.settle(table_id)
+    assert "Buy-in Session's result: −700" in words(client.get("/me/statement/"))
+
+
+def test_a_tables_link_has_a_preview(world, client):
+    page = client.get(f"/tables/{world.table(1, stake=100)[0]}/").text
+    assert 'property="og:title" content="Join me at Tiến Lên · Standard · 100"' in page
+    assert 'property="og:image" content="http://testserver/static/site/icon-512.png"' in page
+
+
 def test_the_statement_is_paged_and_a_payout_opens_to_its_deals(world, client):
     table_id, users = world.table(stake=100)
     session = world.play(table_id).session
@@ -100,6 +120,7 @@ def test_the_statement_is_paged_and_a_payout_opens_to_its_deals(world, client):
         (-700, 9_300, table_id),
     ]
     assert f'<a href="/tables/{table_id}/deals/">Payout</a>' in client.get("/me/statement/").text
+    assert re.findall(r"result: (\S+)", words(client.get("/me/statement/"))) == [f"+{net}"]
     assert words(client.get(f"/tables/{table_id}/deals/")).count("+300") >= len(session.winners)
     assert f"Sessions 1 Sessions won 1 Deals won 3 / {len(session.winners)} Chips won +{net}" in words(
         client.get("/me/")

@@ -56,7 +56,7 @@ def test_the_players_own_words_are_used():
 @pytest.mark.django_db
 def test_the_language_comes_from_the_browser_until_it_is_switched(client):
     assert "Chơi ngay" in client.get("/", headers=VIETNAMESE).text
-    assert "Vào bàn 70.000" in client.get("/", headers=VIETNAMESE).text
+    assert "Cần 70.000 chip" in client.get("/", headers=VIETNAMESE).text
     client.post("/language/", {"language": "en"})
     assert "Buy-in 70,000" in client.get("/", headers=VIETNAMESE).text
 

@@ -16,7 +16,6 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.access import account_required
 from accounts.models import User
-from ledger.models import Transfer
 from ledger.selectors import statement
 from tables import selectors
 from tables.api import caller
@@ -60,8 +59,7 @@ def profile(request: HttpRequest) -> HttpResponse:
 def statement_page(request: HttpRequest) -> HttpResponse:
     user = caller(request)
     page = Paginator(statement(user.wallet_id), PAGE_SIZE).get_page(request.GET.get("page"))
-    lines = [row | {"label": Transfer.Kind(row["kind"]).label} for row in page]
-    context = {"page": page, "lines": lines, "standing": selectors.standing(user)}
+    context = {"page": page, "lines": players.explained(user, page), "standing": selectors.standing(user)}
     return render(request, "profile/statement.html", context)
 
 

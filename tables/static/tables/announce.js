@@ -1,5 +1,5 @@
 /** What has just happened, for the ears and for screen readers. */
-import { find, make } from "../site/dom.js";
+import { find, make, toast } from "../site/dom.js";
 import { fill } from "../site/words.js";
 import { WARNING_SECONDS } from "./clock.js";
 import { describeMove, kindOf } from "./combos.js";
@@ -43,6 +43,9 @@ export function announce(before, model) {
 function announceMove(move, { state, rules }) {
   const seat = state.seats[move.seat];
   say(describeMove(seat?.name ?? "", move, rules));
+  if (move.by === "timeout" && move.seat === state.you?.seat && !seat?.away) {
+    toast(gettext("Time ran out. Once more, and a bot plays for you."));
+  }
   const [kind, beaten] = [kindOf(move.cards, rules), state.trick.at(-2)?.cards];
   const crossed = kind && beaten && (kindOf(beaten, rules) !== kind || beaten.length !== move.cards.length);
   const moment = crossed && !rules.bombBeatsAll ? gettext("Chop!") : kind === "bomb" ? gettext("Bomb!") : "";

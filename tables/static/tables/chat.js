@@ -3,7 +3,7 @@ import { find, make, onClick, toast, write } from "../site/dom.js";
 import { prefers } from "../site/preferences.js";
 import { keep, recall } from "../site/storage.js";
 import { say } from "./announce.js";
-import { seatElement } from "./seats.js";
+import { seatElement, shortName } from "./seats.js";
 
 const BUBBLE_MS = 4000;
 const LINES_KEPT = 50;
@@ -14,6 +14,9 @@ const [dialog, lines, input] = [
   find("#chat-lines"),
   find("#chat-text", HTMLInputElement),
 ];
+const opener = find("#open-chat");
+/** Quick phrases travel in English, and each page shows them in its own language. */
+const phrases = new Map([...find("#phrases").querySelectorAll("button")].map((each) => [each.value, each.textContent]));
 /** @type {Map<HTMLElement, number>} */
 const bubbleTimers = new Map();
 
@@ -24,8 +27,13 @@ const muted = () => recall("muted", /** @type {string[]} */ ([]));
 export function bindChat(send) {
   const speak = (/** @type {string} */ text) => send({ type: "chat", text }) || toast(gettext("Reconnecting…"));
   onClick("#phrases button", (button) => {
-    speak(button.textContent ?? "");
+    speak(button.getAttribute("value") ?? "");
     dialog.close();
+  });
+  onClick("#open-chat", () => {
+    opener.classList.remove("unread");
+    // Once the sheet is open: a hidden list cannot scroll.
+    requestAnimationFrame(showNewest);
   });
   // The box is cleared when the line comes back, so a refused one is not lost.
   find("#chat-form").addEventListener("submit", (event) => {
@@ -46,17 +54,25 @@ export function hear(state, line) {
   if (mine && line.text === input.value.normalize().trim().replace(/\s+/g, " ")) input.value = "";
   if (!mine && (!prefers("chat") || muted().includes(`${state.id} ${name}`))) return;
 
-  const item = make("li", "", make("p", "grow", make("strong", "", `${name}: `), line.text));
+  const text = phrases.get(line.text) ?? line.text;
+  const item = make("li", "", make("p", "grow", make("strong", "", `${name}: `), text));
   if (!mine) item.append(muteButton(`${state.id} ${name}`), reportButton(state.id, line.id));
   lines.append(item);
   if (lines.children.length > LINES_KEPT) lines.children[0].remove();
-  lines.scrollTop = lines.scrollHeight;
-  say(`${name}: ${line.text}`);
+  showNewest();
+  if (!mine && !dialog.open) opener.classList.add("unread");
 
+  // The result's panel covers the seats.
+  if (!find("#result").hidden && !dialog.open) return toast(`${shortName(name)}: ${text}`);
+  say(`${name}: ${text}`);
   const bubble = find(".bubble", HTMLElement, seatElement(state, line.seat));
-  write(bubble, line.text);
+  write(bubble, text);
   clearTimeout(bubbleTimers.get(bubble));
   bubbleTimers.set(bubble, setTimeout(write, BUBBLE_MS, bubble, ""));
+}
+
+function showNewest() {
+  lines.scrollTop = lines.scrollHeight;
 }
 
 /** @param {string} name */

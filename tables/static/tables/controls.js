@@ -20,6 +20,7 @@ export function drawControls(model) {
   find("#moves").classList.toggle("idle", !playing);
   find("#table").classList.toggle("my-turn", myTurn);
   find("#table").dataset.turn = String(model.online && state.turn?.id);
+  find("#own-table").hidden = state.status !== "playing" || state.you !== null;
   button("back").hidden = !away;
   button("play").hidden = away;
   button("play").disabled = !canPlay(model);

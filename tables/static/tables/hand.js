@@ -8,6 +8,8 @@ import { isMyTurn } from "./selection.js";
 
 const GROUP_GAP = 0.16; // of a card's width
 const WIDEST_STEP = 0.8;
+const ROOMY_STEP = 0.5;
+const CLEAR_PX = 5;
 const ONE_ROW_MOST = 8; // where the style sheet allows two rows
 
 export const hand = find("#hand");
@@ -52,13 +54,25 @@ function arrange(elements, groups) {
   const cut = twoRows ? ([half, half - 1, half + 1].find((place) => starts.includes(place)) ?? half) : 0;
   for (const [row, cards] of [elements.slice(0, cut), elements.slice(cut)].entries()) {
     const gapsBefore = (/** @type {number} */ place) =>
-      starts.filter((start) => start > row * cut && start <= row * cut + place).length * GROUP_GAP * width;
+      starts.filter((start) => start > row * cut && start <= row * cut + place).length;
     const [last, gaps] = [cards.length - 1, gapsBefore(cards.length - 1)];
-    const step = Math.min(WIDEST_STEP * width, (room - width - gaps) / Math.max(1, last));
-    const left = (room - width - gaps - step * last) / 2;
+    const { step, gap } = spacing(width, room, last, gaps);
+    const left = (room - width - gap * gaps - step * last) / 2;
     for (const [place, element] of cards.entries()) {
-      element.style.setProperty("--x", `${Math.round(left + step * place + gapsBefore(place))}px`);
+      element.style.setProperty("--x", `${Math.round(left + step * place + gap * gapsBefore(place))}px`);
       element.style.setProperty("--up", twoRows ? String(1 - row) : "var(--middle)");
     }
   }
+}
+
+/**
+ * The pixels from one card to the next, and the extra before a new combo. Combos stand clear where there is room.
+ * @param {number} width of a card @param {number} room @param {number} steps @param {number} gaps
+ */
+function spacing(width, room, steps, gaps) {
+  const widest = WIDEST_STEP * width;
+  const apart = Math.min(widest, (room - width - gaps * (width + CLEAR_PX)) / Math.max(1, steps - gaps));
+  if (apart >= ROOMY_STEP * width) return { step: apart, gap: width + CLEAR_PX - apart };
+  const gap = GROUP_GAP * width;
+  return { step: Math.min(widest, (room - width - gaps * gap) / Math.max(1, steps)), gap };
 }

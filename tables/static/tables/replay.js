@@ -27,16 +27,20 @@ function show(wanted) {
   const words = [move ? describeMove(names[move.seat], move, rules) : gettext("The cards as dealt.")];
   if (record.instant_win) words.push(instantWinName(record.instant_win), "·");
   if (step === last) words.push(fill(gettext("%(name)s wins the deal"), { name: names[record.winner] }));
-  write(find("#step-caption"), words.join(" "));
+  find("#step-caption").replaceChildren(words.join(" "));
   slider.value = String(step);
   history.replaceState(null, "", step ? `#${step}` : location.pathname);
   markStep(step);
 }
 
-const shift = (/** @type {number} */ by) => show(Number(slider.value) + by);
+/** @param {number} by */
+function shift(by) {
+  show(Number(slider.value) + by);
+  find(".replay").scrollIntoView({ block: "nearest" });
+}
 onClick("#previous", () => shift(-1));
 onClick("#next", () => shift(1));
-slider.addEventListener("input", () => shift(0));
+slider.addEventListener("input", () => show(Number(slider.value)));
 document.addEventListener("keydown", ({ key, target, altKey }) => {
   if (target !== slider && !altKey && (key === "ArrowLeft" || key === "ArrowRight"))
     shift(key === "ArrowLeft" ? -1 : 1);

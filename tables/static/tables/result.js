@@ -52,7 +52,7 @@ function drawRematch({ state, balanceAfterPayout }) {
       ? fill(gettext("You need %(amount)s more chips for a rematch."), { amount: chips(missing) })
       : fill(gettext("A rematch has a buy-in of %(amount)s."), { amount: chips(state.buy_in) });
   find("#rematch").hidden = !state.you || missing > 0;
-  write(find("#rematch"), state.rematch ? gettext("Join the rematch") : gettext("Rematch"));
+  write(find("#rematch"), state.rematch ? gettext("Join rematch") : gettext("Rematch"));
   find("#rematch-cost").hidden = !state.you || !state.stake;
   write(find("#rematch-cost"), cost);
 }

@@ -2,7 +2,7 @@
 import { attempt, get, post } from "../site/api.js";
 import { find, make, onClick, write } from "../site/dom.js";
 import { fill } from "../site/words.js";
-import { cardRow } from "./cards.js";
+import { cardName, cardRow } from "./cards.js";
 
 const POLL_MS = 1000;
 const [WIDTH, HEIGHT] = [300, 80];
@@ -17,7 +17,7 @@ const [WIDTH, HEIGHT] = [300, 80];
  * @param {DealRecord} record
  * @param {Rules} rules
  * @param {(step: number) => void} goTo
- * @returns {(step: number) => void} marks the replay's step on the chart
+ * @returns {(step: number) => void} marks the replay's step on the chart, and a better play in the hand
  */
 export function bindReview(table, record, rules, goTo) {
   const path = `tables/${table}/deals/${record.number}/review/`;
@@ -27,12 +27,16 @@ export function bindReview(table, record, rules, goTo) {
   const percent = (/** @type {number} */ chance) => `${Math.round(100 * chance)}%`;
   const picture = (/** @type {string[]} */ cards) => (cards.length ? cardRow(cards, rules) : gettext("Pass"));
 
+  /** @type {Better[]} */
+  let advice = [];
+
   /** @param {Review} review */
   function draw({ status, chances, better }) {
     ask.hidden = status !== "none";
     write(note, status === "working" ? gettext("Thinking about your deal…") : explanation);
     if (status === "working") setTimeout(load, POLL_MS);
     if (status !== "done") return;
+    advice = better;
     find("#review").hidden = false;
     find("#chances").setAttribute("points", chances.map((each, step) => `${x(step)},${HEIGHT * (1 - each)}`).join(" "));
     const lessons = better.map(({ move, cards, chance }) => {
@@ -54,5 +58,10 @@ export function bindReview(table, record, rules, goTo) {
   load();
   return (step) => {
     for (const end of ["x1", "x2"]) find("#cursor").setAttribute(end, String(x(step)));
+    const cards = advice.find(({ move }) => move === step)?.cards;
+    if (!cards) return;
+    for (const card of cards) find(`#hands [data-card="${card}"]`).classList.add("advised");
+    const play = cards.length ? cards.map(cardName).join(", ") : gettext("Pass");
+    find("#step-caption").append(" ", make("strong", "", `${gettext("Better")}: ${play}`));
   };
 }

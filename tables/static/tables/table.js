@@ -70,6 +70,7 @@ function take(state, first) {
   // A play that was queued as an answer is not meant as the next trick's lead.
   if (before.top && !state.top) model.queued = false;
   if (state.status !== before.status || (first && state.status === "settled")) readBalance(state);
+  if (state.you && state.deal !== before.deal) find("#invitation", HTMLDialogElement).close();
   keepFair(state, send, first);
   announce(before, model);
   if (first || state.turn?.id !== before.turn?.id) moveUnasked();
@@ -163,12 +164,13 @@ onClick("#play", play);
 onClick("#pass", pass);
 onClick("#hint", hint);
 onClick("#sort", sort);
+find(".felt").addEventListener("click", ({ target }) => target instanceof HTMLButtonElement || choose([]));
 onClick("#back", () => send({ type: "back" }));
 onClick("#queue", () => {
   model.queued = !model.queued;
   draw();
 });
-bindSeating(model.state.id);
+bindSeating(model);
 bindChat(send);
 document.addEventListener("preference", draw);
 addEventListener("resize", draw);

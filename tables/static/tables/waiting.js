@@ -11,6 +11,7 @@ export function drawWaiting(model) {
   const closed = state.status === "closed";
   find("#waiting").hidden = state.status !== "waiting" && !closed;
   find("#leave").hidden = !state.you || state.status !== "playing";
+  find("#table").classList.toggle("closed", closed);
   if (find("#waiting").hidden) return;
 
   const count = state.seats.filter((seat) => !seat).length;
@@ -19,7 +20,8 @@ export function drawWaiting(model) {
   });
   const seconds = state.bots_in_ms === null ? null : Math.ceil(remaining(model, state.bots_in_ms) / 1000);
   const notes = [
-    state.stake && !closed && fill(gettext("Buy-in: %(amount)s chips."), { amount: chips(state.buy_in) }),
+    closed && gettext("A seat is freed after a minute with no connection. This link still works if you reopen it."),
+    state.stake && fill(gettext("Buy-in: %(amount)s chips."), { amount: chips(state.buy_in) }),
     seconds !== null && fill(gettext("Bots join in %(seconds)s s."), { seconds }),
   ];
   write(find("#waiting-title"), closed ? gettext("This table is closed") : title);
@@ -27,17 +29,28 @@ export function drawWaiting(model) {
   find("#for-watcher").hidden = closed || state.you !== null;
   find("#for-seated").hidden = state.you === null;
   find("#bot-choice").hidden = !botsAllowed;
-  find("#to-lobby").hidden = !closed;
+  find("#when-closed").hidden = !closed;
+  find("#waiting-rules").hidden = closed;
+  // Others came to play at once, so neither a friend nor another level can be waited for.
+  const hurried = seconds !== null && count < 3;
+  find("#invite").hidden = hurried;
+  find("#level").hidden = hurried || state.stake > 0;
+  const reopen = document.querySelector("#reopen");
+  if (reopen) write(reopen, state.rematch ? gettext("Join the new table") : gettext("Reopen it"));
 }
 
-/** @param {string} tableId */
-export function bindSeating(tableId) {
-  const table = `tables/${tableId}/`;
+/** @param {Model} model */
+export function bindSeating(model) {
+  const table = `tables/${model.state.id}/`;
+  const level = find("#level", HTMLSelectElement);
+  function callOffTheBots() {
+    if (model.state.you && model.state.bots_in_ms !== null) attempt(level, () => post(`${table}keep-open/`));
+  }
+  for (const event of ["pointerdown", "change"]) level.addEventListener(event, callOffTheBots);
+  onClick("[data-invite]", callOffTheBots);
   onClick("#sit", (button) => attempt(button, () => sitDown(`${table}join/`)));
-  onClick("#rematch", (button) => attempt(button, () => sitDown(`${table}rematch/`)));
-  onClick("#call-bots", (button) =>
-    attempt(button, () => post(`${table}bots/`, { level: find("#level", HTMLSelectElement).value })),
-  );
+  onClick("#rematch, #reopen", (button) => attempt(button, () => sitDown(`${table}rematch/`)));
+  onClick("#call-bots", (button) => attempt(button, () => post(`${table}bots/`, { level: level.value })));
   onClick("[data-leave]", (button) =>
     attempt(button, async () => {
       witness(await post(`${table}leave/`));

@@ -10,12 +10,12 @@ from django.shortcuts import redirect
 from django.urls import URLPattern
 
 from accounts.models import User
-from ledger.models import Transfer
 from ledger.selectors import statement
 from tables import selectors
 from tables.api import caller
 
 from ...models import StaffAction
+from ...players import explained
 from .. import actions, cells, exports, forms
 from ..exporting import ExportingAdmin
 from ..filters import PlayerFilters
@@ -72,10 +72,7 @@ class Players(ExportingAdmin):
             "standing": selectors.standing(row),
             "totals": selectors.totals(row),
             "page": page,
-            "lines": [
-                line | {"label": Transfer.Kind(line["kind"]).label, "staff": staff.get(line["staff_id"])}
-                for line in page
-            ],
+            "lines": [line | {"staff": staff.get(line["staff_id"])} for line in explained(row, page)],
             "log": log[:ACTIONS_SHOWN],
         }
 

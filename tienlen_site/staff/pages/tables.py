@@ -51,8 +51,11 @@ class Tables(ReadOnlyAdmin):
         return markup.rules_name(table.rules)
 
     def players(self, table: Table) -> str:
-        names = ([cells.player(seat.user) or ("bot" if seat.bot else "guest")] for seat in table.seats.all())
-        return format_html_join(", ", "{}", names)
+        def sitter(seat: Seat) -> tuple[str, str]:
+            net = f" {markup.signed_chips(seat.net)}" if seat.net else ""
+            return cells.player(seat.user) or ("bot" if seat.bot else "guest"), net
+
+        return format_html_join(", ", "{}{}", map(sitter, table.seats.all()))
 
     def opened(self, table: Table) -> str:
         return cells.time(table.created_at)

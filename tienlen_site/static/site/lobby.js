@@ -15,10 +15,17 @@ for (const radio of find("#quick-rules").querySelectorAll("input")) {
   radio.checked ||= radio.value === recall("rules", "");
   radio.addEventListener("change", () => {
     keep("rules", radio.value);
-    newTableRules.value = radio.value;
+    showRules();
   });
 }
-newTableRules.value = chosenRules();
+showRules();
+
+function showRules() {
+  newTableRules.value = chosenRules();
+  for (const gist of document.querySelectorAll(".gist")) {
+    gist.toggleAttribute("hidden", gist.getAttribute("data-rules") !== chosenRules());
+  }
+}
 
 onClick("[data-quick-play]", (button) => {
   const ownTable = document.querySelector("#back-to-table");
