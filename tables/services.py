@@ -83,6 +83,7 @@ def rematch(user: User, table_id: str) -> TableState:
 
     Anyone may follow a table that closed before it started, so that an invitation outlives its host's connection.
     """
+    table_id = _last_closed(table_id)
     with transaction.atomic():
         old = store.read(table_id, lock=True)
         if old.status != "closed":
@@ -165,6 +166,14 @@ def _open(
         return state
 
     return store.create(empty, seat_everyone, quick=quick)
+
+
+def _last_closed(table_id: str) -> str:
+    """A reopened table may have closed in its turn, and both links must lead to the same new one."""
+    state = store.read(table_id)
+    while state.status == "closed" and state.rematch and (later := store.read(state.rematch)).status == "closed":
+        state = later
+    return state.id
 
 
 def _unused_id() -> str:

@@ -164,6 +164,9 @@ def test_an_invitation_outlives_a_table_that_closed_while_its_host_was_away(worl
     assert [player.user for _, player in new.players] == [friend.pk, host.pk]
     assert (balance_of(host), balance_of(friend)) == (9_300, 9_300)
 
+    world.pass_time(60_000)
+    assert services.rematch(friend, closed).id == services.rematch(host, new.id).id != new.id
+
 
 def test_bots_fill_a_quick_play_table_after_8_seconds_and_no_other(world):
     quick = services.quick_play(new_player(), stake=0, rules="standard").id
