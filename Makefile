@@ -6,7 +6,7 @@ SYNC := $(UV) sync --frozen --inexact --quiet
 # Trust the system's certificates, as pip does, so that set-up works behind a company proxy.
 export UV_SYSTEM_CERTS := 1
 
-.PHONY: run install test test-main test-faults test-postgresql lint format dev
+.PHONY: run install test test-browser test-faults test-main test-postgresql lint format dev
 
 run: install
 	@exec $(BIN)/python manage.py serve $(ARGS)
@@ -16,15 +16,19 @@ install: | $(UV)
 	@$(SYNC) --no-dev
 
 # Two at a time, as the tests spend much of it waiting on real servers.
-# The expert is compiled first, or each of those servers would compile it at once.
+# The source and the expert are compiled first, or each of those servers would do it again.
 test: dev
-	@echo "Running the tests in three parts. Each reports when it ends, after some minutes."
+	@echo "Running the tests in four parts. Each reports when it ends, after some minutes."
+	@$(BIN)/python -m compileall -q accounts ledger tables tienlen_site
 	@$(BIN)/python -c "from tables.bots import levels; levels.warm_up()"
 	@$(MAKE) --no-print-directory --keep-going --jobs=2 $(if $(filter output-sync,$(.FEATURES)),--output-sync) \
-		test-main test-faults test-postgresql
+		test-browser test-faults test-main test-postgresql
+
+test-browser:
+	$(BIN)/pytest tests/browser
 
 test-main:
-	$(BIN)/pytest --ignore=tests/faults
+	$(BIN)/pytest --ignore=tests/browser --ignore=tests/faults
 
 test-faults:
 	$(BIN)/pytest tests/faults

@@ -4,11 +4,12 @@ from importlib import import_module
 
 import pytest
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import connection, connections
 from django.db.models import F
 
 from ledger import services as ledger
 from ledger.models import Account, Transfer
+from tables import thinking
 from tables.models import FinishedDeal, Seat
 from tests.support.world import new_player
 from tienlen_site import chores, tasks
@@ -89,6 +90,7 @@ def test_the_audit_names_the_fault(world, capsys, fault):
     assert fault in capsys.readouterr().out
 
 
+@pytest.mark.django_db(transaction=True)
 def test_the_worker_audits_once_an_hour_and_keeps_the_result(world):
     invent_chips(None, None)
     sent = []
@@ -96,6 +98,7 @@ def test_the_worker_audits_once_an_hour_and_keeps_the_result(world):
     assert sent == [chores.HOURLY]
     tasks.hourly()
     tasks.hourly()
+    thinking.thread.submit(connections.close_all).result()
     assert (AuditRun.objects.get().fault_count, chores.is_due()) == (2, False)
     AuditRun.objects.update(at=F("at") - chores.EVERY)
     assert chores.is_due()
