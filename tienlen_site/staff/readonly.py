@@ -1,6 +1,6 @@
 """The base of every staff page: a list, perhaps a page for each row, and no way to add, change or delete.
 
-To show another model, subclass `ReadOnlyAdmin` in `pages/`, import that module in `tienlen_site/admin.py`, and put the
+To show another model, subclass `ReadOnlyAdmin` in `pages/`, import that module in `urls.py`, and put the
 model's view permission in `groups.READING`.
 """
 
