@@ -1,5 +1,6 @@
 """`serve` as a host meets it."""
 
+import os
 import re
 import shutil
 import signal
@@ -57,6 +58,18 @@ def test_a_wheel_gives_a_tienlen_serve_that_plays_from_another_folder(tmp_path):
         assert {client.http.get(asset).status_code for asset in assets} == {200}
         client.post(f"/api/tables/{table_id}/bots/", level="normal")
         assert socket.play_on()["winner"] is not None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a process has one priority")
+def test_each_task_process_loads_the_expert_unasked_on_a_thread_of_low_priority(tmp_path):
+    def is_ready(process):
+        priorities = {os.getpriority(os.PRIO_PROCESS, thread.id) for thread in process.threads()}
+        has_numba = any("llvmlite" in each.path for each in process.memory_maps())
+        return has_numba and process.nice() == os.nice(0) and min(19, os.nice(0) + 10) in priorities
+
+    with Site(tmp_path) as site:
+        [worker] = site.children("celery")
+        assert wait_for(lambda: sum(map(is_ready, worker.children())) == 2, 120)
 
 
 def test_a_huge_body_is_refused_before_it_has_all_been_sent(site):

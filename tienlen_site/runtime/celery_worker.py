@@ -1,4 +1,4 @@
-"""A worker. Each of its task processes imports this module too."""
+"""A worker. Its task processes import this module too, which is how they get the signal handlers in `celery`."""
 
 from .start_up import lasting_objects
 
