@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Callable, Collection
-from contextlib import suppress
 
 from redis import RedisError
 from redis.asyncio import Redis
@@ -15,6 +14,8 @@ logger = logging.getLogger(__name__)
 
 RECONNECT_SECONDS = 0.25
 QUIET_SECONDS = 5.0  # before Redis is asked whether it is still there
+# redis-py can raise the last two when Redis dies while one task reads a connection and another writes to it.
+OUTAGES = (RedisError, OSError, RuntimeError, AttributeError)
 
 
 class Subscriber:
@@ -25,21 +26,24 @@ class Subscriber:
         self._on_message = on_message
         self._pubsub: PubSub | None = None
         self._in_order = asyncio.Lock()
+        self._in_doubt = False  # a change failed, so the subscription is to be made anew
 
     async def follow(self, table_id: str) -> None:
         """Subscribe or unsubscribe, by whether the table has a room now."""
         async with self._in_order:
             if pubsub := self._pubsub:
                 change = pubsub.subscribe if table_id in self._tables else pubsub.unsubscribe
-                with suppress(RedisError, OSError):
+                try:
                     await change(bus.TABLE_CHANNEL + table_id)
+                except OUTAGES:
+                    self._in_doubt = True
 
     async def run(self) -> None:
         while True:
             try:
                 async with self._redis.pubsub(ignore_subscribe_messages=True) as pubsub:
                     await self._listen(pubsub)
-            except (RedisError, OSError) as error:
+            except OUTAGES as error:
                 if self._pubsub:
                     logger.warning("Redis is gone, so rooms follow the database until it is back: %s", error)
             except Exception:
@@ -50,10 +54,10 @@ class Subscriber:
     async def _listen(self, pubsub: PubSub) -> None:
         await pubsub.subscribe(bus.WEB_CHANNEL)
         async with self._in_order:
-            self._pubsub = pubsub
+            self._pubsub, self._in_doubt = pubsub, False
             if self._tables:
                 await pubsub.subscribe(*(bus.TABLE_CHANNEL + table_id for table_id in self._tables))
-        while True:
+        while not self._in_doubt:
             message = await pubsub.get_message(timeout=QUIET_SECONDS)
             if message and message["type"] == "message":
                 self._on_message(message["channel"].decode().removeprefix(bus.TABLE_CHANNEL), message["data"])
