@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import partial
 from itertools import product
-from types import SimpleNamespace
 
 from django.db import connection
 
@@ -19,7 +18,7 @@ from tables.engine.shuffle import NO_SEED, Shuffle
 from tables.models import Heartbeat, Table
 from tables.state import decode
 from tables.steps import Refusal, play
-from tests.support.world import TASKS, new_player
+from tests.support.world import TASKS, new_player, seed_secrets
 
 from .crashes import crash_after
 
@@ -52,9 +51,7 @@ class Simulation:
         self._sweeps = [world.sweep, self._new_sweep()]
         self._racing = False
 
-        seeded = SimpleNamespace(token_bytes=self._secret, choice=self.dice.choice, randbits=self.dice.getrandbits)
-        for module in (services, sweep):
-            monkeypatch.setattr(module, "secrets", seeded)
+        seed_secrets(monkeypatch, self.dice, self._secret)
         # How the expert thinks is not at stake here, and it is slow to load.
         monkeypatch.setattr(levels, "choose", lambda level, view, seed: levels.choose_quickly(level, view))
         self._commit_together = store.commit_together

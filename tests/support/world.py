@@ -41,13 +41,17 @@ def balance_of(user):
     return User.objects.values_list("wallet__balance", flat=True).get(pk=user.pk)
 
 
+def seed_secrets(monkeypatch, dice, token_bytes):
+    seeded = SimpleNamespace(token_bytes=token_bytes, choice=dice.choice, randbits=dice.getrandbits)
+    for module in (services, sweep):
+        monkeypatch.setattr(module, "secrets", seeded)
+
+
 class World:
     def __init__(self, monkeypatch, seed):
         # The same deals in every run, so that no test passes or fails by luck.
         dice = random.Random(seed)
-        seeded = SimpleNamespace(token_bytes=dice.randbytes, choice=dice.choice, randbits=dice.getrandbits)
-        for module in (services, sweep):
-            monkeypatch.setattr(module, "secrets", seeded)
+        seed_secrets(monkeypatch, dice, dice.randbytes)
         self.now = timing.now_ms()
         self.tasks = []
         self.sweep = sweep.Sweep(lambda *task: self.tasks.append(task))
