@@ -6,7 +6,7 @@ SYNC := $(UV) sync --frozen --inexact --quiet
 # Trust the system's certificates, as pip does, so that set-up works behind a company proxy.
 export UV_SYSTEM_CERTS := 1
 
-.PHONY: run install test test-browser test-faults test-main test-postgresql lint format dev
+.PHONY: run install test test-quick test-browser test-faults test-main test-postgresql lint format dev
 
 run: install
 	@exec $(BIN)/python manage.py serve $(ARGS)
@@ -19,10 +19,13 @@ install: | $(UV)
 # The source and the expert are compiled first, or each of those servers would do it again.
 test: dev
 	@echo "Running the tests in four parts. Each reports when it ends, after some minutes."
-	@$(BIN)/python -m compileall -q accounts ledger tables tienlen_site
+	@$(BIN)/python -m compileall -q accounts ledger plumbing tables tienlen_site
 	@$(BIN)/python -c "from tables.bots import levels; levels.warm_up()"
 	@$(MAKE) --no-print-directory --keep-going --jobs=2 $(if $(filter output-sync,$(.FEATURES)),--output-sync) \
 		test-browser test-faults test-main test-postgresql
+
+test-quick: dev
+	$(BIN)/pytest -m "not slow"
 
 test-browser:
 	$(BIN)/pytest tests/browser

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from allauth.account.utils import passthrough_next_redirect_url
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponseBase
 
@@ -20,6 +22,18 @@ def signed_in(request: HttpRequest) -> User | None:
 def registered(request: HttpRequest) -> User | None:
     user = signed_in(request)
     return None if user is None or user.is_guest else user
+
+
+def suspended(request: HttpRequest) -> bool:
+    """Whether this browser is signed in to an account that staff have suspended."""
+    if signed_in(request) or (user_id := request.session.get(SESSION_KEY)) is None:
+        return False
+    return User.objects.filter(pk=user_id, is_active=False, deleted_at=None).exists()
+
+
+def with_next(url: str, request: HttpRequest) -> str:
+    """An address that goes on to where this request was asked to."""
+    return str(passthrough_next_redirect_url(request, url, "next"))
 
 
 def account_required(view: View) -> View:

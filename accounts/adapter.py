@@ -1,6 +1,5 @@
 """Where allauth meets guests, wallets and Vietnamese names."""
 
-import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -8,16 +7,20 @@ from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib import messages
 from django.core.validators import MaxLengthValidator
+from django.db import IntegrityError
 from django.http import HttpRequest
+from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from . import names
+from . import mail_news, names, outbox, passwords
+from .access import with_next
 from .models import User
-
-logger = logging.getLogger(__name__)
 
 LONGEST_EMAIL = 254  # the column's width; the form's field allows more
 QUIET_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
+LINK_SENT = "account/messages/email_confirmation_sent.txt"
+UNCONFIRMED = "unconfirmed_user"  # in the session: who may not sign in until their address is confirmed
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -26,6 +29,8 @@ class AccountAdapter(DefaultAccountAdapter):
         names.validate(name)
         if not shallow and User.objects.named(name).exists():
             raise forms.ValidationError(_("That name is taken. Choose another."))
+        if not shallow and User.objects.has_look_alike(name):
+            raise forms.ValidationError(_("That name looks too much like another player's. Choose another."))
         return name
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
@@ -60,9 +65,32 @@ class AccountAdapter(DefaultAccountAdapter):
         return User.objects.get(pk=request.user.pk) if request.user.is_authenticated else User()
 
     def save_user(self, request: HttpRequest, user: User, form: forms.Form, commit: bool = True) -> User:
+        """The password is hashed first, as the transaction holds up every table."""
         super().save_user(request, user, form, commit=False)
-        user.register()
+        try:
+            user.register()
+        except IntegrityError:
+            raise forms.ValidationError(_("That name or email address has just been taken.")) from None
         return user
+
+    def clean_password(self, password: str, user: User | None = None) -> str:
+        return str(super().clean_password(passwords.normal(password), user))
+
+    def set_password(self, user: User, password: str) -> None:
+        """The password alone: a suspension that came while it was hashed must stand."""
+        user.set_password(password)
+        user.save(update_fields=["password"])
+
+    def respond_email_verification_sent(self, request: HttpRequest, user: User | None) -> Any:
+        request.session[UNCONFIRMED] = user and user.pk
+        return redirect(with_next(reverse("account_email_verification_sent"), request))
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        """Links carry the way back to the table, as they are often opened in another browser."""
+        return with_next(super().get_email_confirmation_url(request, emailconfirmation), request)
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return with_next(super().get_reset_password_from_key_url(key), self.request)
 
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> Any:
         if User.objects.filter(email=email_address.email).exclude(pk=email_address.user_id).exists():
@@ -71,12 +99,8 @@ class AccountAdapter(DefaultAccountAdapter):
         return super().confirm_email(request, email_address)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        try:
-            super().send_mail(template_prefix, email, context)
-        except OSError as error:
-            # The account is made by now, so an error page would only hide that from its owner.
-            logger.error("Mail could not be sent. Check EMAIL_URL. %s", error)
-            messages.error(self.request, _("The mail could not be sent. Ask for it again later."))
+        message = self.render_mail(template_prefix, email, context)
+        outbox.queue(to=email, subject=message.subject, body=message.body)
 
     def format_email_subject(self, subject: str) -> str:
         return f"[Tiến Lên] {subject}"
@@ -84,5 +108,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
     ) -> None:
-        if message_template not in QUIET_MESSAGES:
+        if message_template == LINK_SENT:
+            mail_news.link_was_queued(request, args[0]["email"])
+        elif message_template not in QUIET_MESSAGES:
             super().add_message(request, level, message_template, *args, **kwargs)

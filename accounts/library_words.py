@@ -5,7 +5,6 @@ from django.utils.translation import gettext_noop, ngettext_lazy
 WORDS = (
     gettext_noop("A user is already registered with this email address."),
     gettext_noop("Be patient, you are sending too many requests."),
-    gettext_noop("Confirmation email sent to %(email)s."),
     gettext_noop("Current Password"),
     gettext_noop("Email"),
     gettext_noop("Email address"),
@@ -17,8 +16,6 @@ WORDS = (
     gettext_noop("Password successfully changed."),
     gettext_noop("Password successfully set."),
     gettext_noop("Please type your current password."),
-    gettext_noop("Primary email address set."),
-    gettext_noop("Removed email address %(email)s."),
     gettext_noop("The email address and/or password you specified are not correct."),
     gettext_noop("The password reset token was invalid."),
     gettext_noop("The username and/or password you specified are not correct."),
@@ -29,10 +26,8 @@ WORDS = (
     gettext_noop("Too many failed login attempts. Try again later."),
     gettext_noop("Unable to confirm %(email)s because it is already confirmed by a different account."),
     gettext_noop("Username or email"),
-    gettext_noop("You cannot remove your primary email address (%(email)s)."),
     gettext_noop("You have confirmed %(email)s."),
     gettext_noop("You must type the same password each time."),
-    gettext_noop("Your primary email address must be verified."),
     ngettext_lazy(
         "This password is too short. It must contain at least %d character.",
         "This password is too short. It must contain at least %d characters.",

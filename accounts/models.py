@@ -1,6 +1,7 @@
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import verify_password
 from django.contrib.auth.models import PermissionsMixin
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
@@ -11,12 +12,16 @@ from django.utils.translation import gettext_lazy as _
 from ledger.models import Account
 from ledger.services import open_wallet
 
-from . import names
+from . import names, passwords
 
 
 class UserManager(BaseUserManager["User"]):
     def named(self, name: str) -> models.QuerySet["User"]:
         return self.filter(name_key=names.key(name))
+
+    def has_look_alike(self, name: str) -> bool:
+        near = self.filter(name_outline=names.outline(name)).values_list("username", flat=True)
+        return any(names.read_alike(name, other) for other in near)
 
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
@@ -34,8 +39,9 @@ class UserManager(BaseUserManager["User"]):
 class User(AbstractBaseUser, PermissionsMixin):
     """A guest, or a registered player: one who has a wallet."""
 
-    username = models.CharField(_("name"), max_length=40, unique=True, validators=[names.validate])
+    username = models.CharField(_("name"), max_length=40, unique=True, validators=[names.validate_spelling])
     name_key = models.CharField(max_length=160, unique=True, editable=False)
+    name_outline = models.CharField(max_length=160, db_index=True, editable=False, default="")
     search_text = models.TextField(editable=False)
     email = models.EmailField(_("email"), blank=True)
     wallet = models.OneToOneField(Account, models.PROTECT, null=True, editable=False, related_name="user")
@@ -44,6 +50,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     registered_at = models.DateTimeField(null=True, editable=False, db_index=True)
     deleted_at = models.DateTimeField(null=True, editable=False)
     last_seen = models.DateTimeField(default=timezone.now, editable=False, db_index=True)
+    kept_session_hash = models.CharField(
+        max_length=64, editable=False, default="", help_text="From before the password was hashed anew."
+    )
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -58,17 +67,50 @@ class User(AbstractBaseUser, PermissionsMixin):
             ("adjust_balance", "Can adjust a player's balance"),
             ("suspend_user", "Can suspend and restore a player"),
             ("export_chips", "Can export balances and transfers"),
+            ("reset_password", "Can make a link that resets a player's password"),
         ]
+        indexes = [models.Index(fields=["id"], condition=Q(is_active=False), name="inactive_users")]
         constraints = [models.UniqueConstraint(fields=["email"], condition=~Q(email=""), name="one_account_an_email")]
 
     def save(self, **options: Any) -> None:
         # Derived here because allauth and Django's commands save users too.
         self.username, self.email = names.tidy(self.username), self.email.strip().lower()
-        self.name_key = names.key(self.username)
+        self.name_key, self.name_outline = names.key(self.username), names.outline(self.username)
         self.search_text = names.plain(f"{self.username} {self.email}")
         if {"username", "email"} & set(options.get("update_fields") or ()):
-            options["update_fields"] = {*options["update_fields"], "name_key", "search_text"}
+            options["update_fields"] = {*options["update_fields"], "name_key", "name_outline", "search_text"}
+        if "password" in (options.get("update_fields") or ()):
+            options["update_fields"] = {*options["update_fields"], "kept_session_hash"}
         super().save(**options)
+
+    def set_password(self, raw_password: str | None) -> None:
+        self.kept_session_hash = ""
+        super().set_password(raw_password and passwords.normal(raw_password))
+
+    def set_unusable_password(self) -> None:
+        self.kept_session_hash = ""
+        super().set_unusable_password()
+
+    def check_password(self, raw_password: str) -> bool:
+        """However its accents were typed. One that is stored in an older way is stored anew."""
+        for spelling in passwords.spellings(raw_password):
+            correct, outdated = verify_password(spelling, self.password)
+            if correct:
+                if outdated or spelling != passwords.normal(raw_password):
+                    self._hash_anew(raw_password)
+                return True
+        return False
+
+    def get_session_auth_hash(self) -> str:
+        return self.kept_session_hash or super().get_session_auth_hash()
+
+    def _hash_anew(self, raw_password: str) -> None:
+        """Django would sign the player out on every other device, perhaps in mid-deal."""
+        stored, kept = self.password, self.get_session_auth_hash()
+        self.set_password(raw_password)
+        self.kept_session_hash, self._password = kept, None
+        # Not over a password that was changed meanwhile.
+        User.objects.filter(pk=self.pk, password=stored).update(password=self.password, kept_session_hash=kept)
 
     @property
     def is_guest(self) -> bool:
@@ -83,3 +125,26 @@ class User(AbstractBaseUser, PermissionsMixin):
         self.save()
         self.wallet = open_wallet(str(self.pk))
         self.save(update_fields=["wallet"])
+
+
+class OutgoingMail(models.Model):
+    """A message that is yet to be sent. Its row goes once the mail server has taken it."""
+
+    class Trouble(models.TextChoices):
+        SERVER = "server", "The mail server cannot be used"
+        DEFERRED = "deferred", "The mail server put this message off"
+        REFUSED = "refused", "The mail server refused this message"
+
+    to = models.EmailField(db_index=True)
+    subject = models.TextField()
+    body = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True, help_text="Null once given up.")
+    tries = models.IntegerField(default=0)
+    trouble = models.CharField(max_length=10, choices=Trouble, blank=True, help_text="At the latest try.")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Mail {self.pk}"

@@ -3,6 +3,9 @@
 import re
 import string
 import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -10,12 +13,39 @@ from django.utils.translation import gettext as _
 SHORTEST, LONGEST = 2, 30
 PUNCTUATION = " ._-"
 
-_TONE = re.compile("[\u0300\u0301\u0303\u0309\u0323]")
+TONE = re.compile("[\u0300\u0301\u0303\u0309\u0323]")
 # The Icelandic eth is often typed for Đ, which it matches in capitals.
 _LOOKALIKES = str.maketrans("Ðð", "Đđ")
 _STAND_INS = str.maketrans("034578", "oeastb")
-_RESERVED = {"guest", "khach", "bot", "deleted"}
-_RESERVED_JOINED = re.compile("bot(mai|lan|cuc|truc)|(easy|normal|expert)bot|bot(easy|normal|expert)")
+
+# Unicode's confusables, as far as they fall within the letters that a name may hold.
+_ALIKE = ({"I", "l", "1"}, {"i", "1"}, {"O", "o", "0"})
+_ONE_OF_EACH_ALIKE = str.maketrans("i10", "llo")
+_VIETNAMESE_MARKS = "\u0300\u0301\u0302\u0303\u0306\u0309\u031b\u0323"
+_READ_AS_VIETNAMESE = str.maketrans("\u030c\u0304\u030b\u0311", "\u0306\u0303\u0303\u0302")
+
+
+class _Role(NamedTuple):
+    """Words that a name may not be taken for."""
+
+    unmistakable: tuple[str, ...]  # at the start or end of a name, with any accents
+    words: tuple[str, ...]  # as whole words, and not with other accents: Bột and Quân Trí are names
+
+
+_GUEST_OR_BOT = _Role(
+    (
+        *("guest", "deleted", "bot mai", "bot lan", "bot cuc", "bot truc"),
+        *(spelled for level in ("easy", "normal", "expert") for spelled in (f"bot {level}", f"{level} bot")),
+    ),
+    ("guest", "khách", "bot", "deleted"),
+)
+_STAFF = _Role(
+    ("admin", "administrator", "moderator", "superuser", "quan tri vien", "ban quan tri", "ban quan ly"),
+    (
+        *("admin", "mod", "staff", "support", "system", "official", "operator", "manager"),
+        *("quản trị", "quản lý", "quản lí", "qtv", "bqt", "điều hành", "nhân viên", "hỗ trợ", "hệ thống", "kiểm duyệt"),
+    ),
+)
 
 
 def tidy(text: str) -> str:
@@ -30,7 +60,7 @@ def key(name: str) -> str:
     decomposed = unicodedata.normalize("NFD", tidy(name).casefold())
     # Keyboards disagree on which vowel takes the tone (Hòa, Hoà), so it moves to the end of its run of vowels.
     return re.sub(
-        "[aeiouy\u0300-\u036f]+", lambda run: _TONE.sub("", run[0]) + "".join(_TONE.findall(run[0])), decomposed
+        "[aeiouy\u0300-\u036f]+", lambda run: TONE.sub("", run[0]) + "".join(TONE.findall(run[0])), decomposed
     )
 
 
@@ -39,15 +69,35 @@ def plain(text: str) -> str:
     return "".join(letter for letter in key(text) if not unicodedata.combining(letter)).replace("đ", "d")
 
 
+def outline(name: str) -> str:
+    """What names that may read alike have in common. It finds the few to put to `read_alike`."""
+    return "".join(_glyphs(plain(name))).translate(_ONE_OF_EACH_ALIKE)
+
+
+def read_alike(one: str, other: str) -> bool:
+    """Whether a player could take one name for the other: AIan Ly or alan_ly for Alan Ly, but not Ian for Lan."""
+    if outline(one) != outline(other) or _accents(one) != _accents(other):
+        return False
+    pairs = zip(_glyphs(one), _glyphs(other), strict=False)
+    return all(a.lower() == b.lower() or any({a, b} <= alike for alike in _ALIKE) for a, b in pairs)
+
+
 def validate(name: str) -> None:
-    """Refuse a tidied name that a person may not take."""
+    """Refuse a tidied name that a player may not take."""
+    validate_spelling(name)
+    if _passes_for(_GUEST_OR_BOT, name):
+        raise ValidationError(_("That name looks like a guest's or a bot's. Choose another."))
+    if _passes_for(_STAFF, name) or outline(name) == outline("Tiến Lên"):
+        raise ValidationError(_("That name looks like one of the site's staff. Choose another."))
+
+
+def validate_spelling(name: str) -> None:
+    """All that `createsuperuser` asks of a name."""
     if not SHORTEST <= len(name) <= LONGEST:
         raise ValidationError(_("Use %(low)d to %(high)d characters.") % {"low": SHORTEST, "high": LONGEST})
     # One alphabet, so that no name can imitate another with Cyrillic or Greek letters.
     if not all(map(_allowed, name)) or not any(letter.isalnum() for letter in name):
         raise ValidationError(_("Use Vietnamese or English letters, digits, spaces and . _ - only."))
-    if _passes_for_a_guest_or_bot(name):
-        raise ValidationError(_("That name looks like a guest's or a bot's. Choose another."))
 
 
 def _allowed(letter: str) -> bool:
@@ -55,11 +105,33 @@ def _allowed(letter: str) -> bool:
     return letter in PUNCTUATION or (base.isascii() and base.isalnum())
 
 
-def _passes_for_a_guest_or_bot(name: str) -> bool:
-    spelled = plain(name)
-    parts = re.findall("[a-z0-9]+", spelled)
-    joined = "".join(parts)
-    # Digits at a word's end are a number, as in a birthday. Only the others may stand for letters.
-    disguised = [word.rstrip(string.digits).translate(_STAND_INS) for word in (*parts, joined)]
-    imitates = disguised[-1].startswith(("guest", "deleted")) or _RESERVED_JOINED.match(disguised[-1])
-    return bool(imitates or _RESERVED & {*disguised, *re.findall("[a-z]+", spelled)})
+def _glyphs(name: str) -> list[str]:
+    bare = "".join(letter for letter in unicodedata.normalize("NFD", name) if letter.isalnum())
+    return list(re.sub("vv", "w", re.sub("rn", "m", bare, flags=re.I), flags=re.I))
+
+
+def _accents(text: str) -> Counter[str]:
+    marks = unicodedata.normalize("NFD", text).translate(_READ_AS_VIETNAMESE)
+    return Counter(mark for mark in marks if mark in _VIETNAMESE_MARKS)
+
+
+def _passes_for(role: _Role, name: str) -> bool:
+    whole = _undisguised(name)
+    if any(whole.startswith(word) or whole.endswith(word) for word in map(outline, role.unmistakable)):
+        return True
+    return any(
+        _undisguised(words) == outline(reserved) and _accents(words) <= _accents(reserved)
+        for words in _runs_of_words(name)
+        for reserved in role.words
+    )
+
+
+def _undisguised(text: str) -> str:
+    # Digits at the end are a number, as in a birthday. Only the others may stand for letters.
+    return outline("".join(_glyphs(text)).rstrip(string.digits).translate(_STAND_INS))
+
+
+def _runs_of_words(name: str) -> Iterator[str]:
+    for word in (r"[^\W_]+", r"[^\W\d_]+"):
+        words = re.findall(word, name)
+        yield from ("".join(words[start:end]) for end in range(len(words) + 1) for start in range(end))

@@ -10,8 +10,10 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from plumbing.batches import delete_in_batches
+
 from .lookups import among
-from .models import User
+from .models import OutgoingMail, User
 
 GUEST_LIFE = timedelta(days=30)
 SEEN_EVERY = timedelta(minutes=1)
@@ -48,10 +50,7 @@ def mark_seen(user_ids: Collection[int]) -> None:
 
 
 def expire_guests() -> None:
-    """Delete guests unseen for a month, a few at a time so that no move waits long for the database."""
-    unused = User.objects.filter(wallet=None, last_seen__lt=timezone.now() - GUEST_LIFE)
-    while batch := list(unused.values_list("pk", flat=True)[:100]):
-        unused.filter(pk__in=batch).delete()
+    delete_in_batches(User.objects.filter(wallet=None, last_seen__lt=timezone.now() - GUEST_LIFE), 100)
 
 
 def name_once_deleted(user: User) -> str:
@@ -61,7 +60,9 @@ def name_once_deleted(user: User) -> str:
 @transaction.atomic
 def anonymise(user: User) -> None:
     """Remove all that names a person. The row and its wallet stay, since transfers point at them."""
-    EmailAddress.objects.filter(user=user).delete()
+    addresses = EmailAddress.objects.filter(user=user)
+    OutgoingMail.objects.filter(to__in=[user.email, *addresses.values_list("email", flat=True)]).delete()
+    addresses.delete()
     user.groups.clear()
     user.user_permissions.clear()
     user.username, user.email = name_once_deleted(user), ""

@@ -14,7 +14,11 @@ from .sessions import SessionStore
 _ENDED = """
     SELECT given.* FROM {}
     WHERE NOT EXISTS (SELECT 1 FROM django_session WHERE session_key = given.session_key AND expire_date > %s)
-       OR NOT EXISTS (SELECT 1 FROM accounts_user WHERE id = given.user_id AND password = given.password AND is_active)
+       OR NOT EXISTS (
+           SELECT 1 FROM accounts_user
+           WHERE id = given.user_id AND is_active
+               AND (password = given.password OR kept_session_hash = given.session_hash)
+       )
 """
 
 
@@ -22,6 +26,7 @@ class SignIn(NamedTuple):
     user_id: int
     session_key: str
     password_hash: str
+    session_hash: str
 
 
 def find(session_key: str | None) -> SignIn | None:
@@ -30,14 +35,16 @@ def find(session_key: str | None) -> SignIn | None:
     request = HttpRequest()
     request.session = SessionStore(session_key)
     user = get_user(request)
-    return SignIn(user.pk, session_key, user.password) if user.is_authenticated else None
+    if not user.is_authenticated:
+        return None
+    return SignIn(user.pk, session_key, user.password, user.get_session_auth_hash())
 
 
 def ended(sign_ins: Collection[SignIn]) -> set[SignIn]:
     """Those that were signed out, or whose user has since changed password or been deactivated."""
     if not sign_ins:
         return set()
-    table, rows = given(sign_ins, user_id="bigint", session_key="text", password="text")
+    table, rows = given(sign_ins, user_id="bigint", session_key="text", password="text", session_hash="text")
     with connection.cursor() as cursor:
         cursor.execute(_ENDED.format(table), [rows, connection.ops.adapt_datetimefield_value(timezone.now())])
         return {SignIn(*row) for row in cursor.fetchall()}

@@ -11,7 +11,7 @@ from django.utils.translation.template import templatize
 
 ROOT = Path(__file__).resolve().parent.parent
 LOCALE = ROOT / "tienlen_site" / "locale"
-FOLDERS = ("accounts", "ledger", "tables", "templates", "tienlen_site")
+FOLDERS = ("accounts", "ledger", "plumbing", "tables", "templates", "tienlen_site")
 SUFFIXES = {"django": (".py", ".html", ".txt"), "djangojs": (".js",)}
 KEYWORDS = DEFAULT_KEYWORDS | {"gettext_lazy": None, "gettext_noop": None, "ngettext_lazy": (1, 2)}
 

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
+from plumbing.batches import delete_in_batches
 
 from . import store
 from .models import ChatLine, ChatReport, Seat
@@ -18,24 +19,53 @@ from .wire import Json
 LONGEST = 200
 BURST, BURST_WINDOW = 5, timedelta(seconds=10)
 KEPT_FOR = timedelta(days=7)
+HISTORY = 50
+MARKS_A_LETTER = 3  # no script needs more, and a taller stack overprints other lines
 
-# Control characters, and the marks that reverse the text around them.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Control characters, the marks that reverse the text around them, and what takes no room or only looks like a space.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2060-\u206f\u200b\u200e\u200f\ufeff\xad]")
+_BLANKS = re.compile("[\u115f\u1160\u2800\u3164\uffa0\U0001d159]")
 
 
 def tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text)).split())
+    """A line as it is shown, or none if it would show nothing."""
+    kept, marks = [], 0
+    for letter in unicodedata.normalize("NFC", _BLANKS.sub(" ", _UNPRINTABLE.sub("", text))):
+        # Joiners, which emoji need, stay. They do not start a new stack.
+        kind = unicodedata.category(letter)
+        marks = marks + 1 if kind in ("Mn", "Me") else marks if kind == "Cf" else 0
+        if marks <= MARKS_A_LETTER:
+            kept.append(letter)
+    shows = any(unicodedata.category(letter)[0] in "LNPS" or _is_newer_than_python(letter) for letter in kept)
+    return " ".join("".join(kept).split()) if shows else ""
+
+
+def _is_newer_than_python(letter: str) -> bool:
+    """Phones have emoji that this Python's tables do not."""
+    return 0x1F000 <= ord(letter) <= 0x1FFFF
 
 
 @transaction.atomic
 def say(table_id: str, user_id: int, text: str) -> Json:
     """Store a line, and give the message that carries it."""
-    seat = seat_or_refuse(store.read(table_id, lock=True), user_id)
+    state = store.read(table_id, lock=True)
+    seat = seat_or_refuse(state, user_id)
     recent = ChatLine.objects.filter(author=user_id, at__gt=timezone.now() - BURST_WINDOW)
     if settings.TIENLEN_RATE_LIMITS and recent.count() >= BURST:
         raise Refusal("rate_limited")
-    line = ChatLine.objects.create(table_id=table_id, author_id=user_id, text=text)
-    return {"type": "chat", "seat": seat, "text": text, "id": line.pk}
+    line = ChatLine.objects.create(table_id=table_id, author_id=user_id, seat=seat, text=text)
+    return _message(line.pk, seat, state.player(seat).name, text)
+
+
+def history(table_id: str) -> Json:
+    """The message that gives a seat the latest lines, oldest first."""
+    lines = ChatLine.objects.filter(table=table_id, seat__isnull=False).order_by("-pk")[:HISTORY]
+    rows = list(lines.values_list("pk", "seat", "author__username", "text"))
+    return {"type": "chat_history", "lines": [_message(*row) for row in reversed(rows)]}
+
+
+def _message(line_id: int, seat: int | None, name: str, text: str) -> Json:
+    return {"type": "chat", "seat": seat, "name": name, "text": text, "id": line_id}
 
 
 def report(user: User, table_id: str, line_id: int) -> None:
@@ -48,6 +78,4 @@ def report(user: User, table_id: str, line_id: int) -> None:
 
 
 def forget_old_lines() -> None:
-    old = ChatLine.objects.filter(at__lt=timezone.now() - KEPT_FOR, reports=None)
-    while batch := list(old.values_list("pk", flat=True)[:500]):
-        ChatLine.objects.filter(pk__in=batch).delete()
+    delete_in_batches(ChatLine.objects.filter(at__lt=timezone.now() - KEPT_FOR, reports=None))

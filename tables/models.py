@@ -75,6 +75,19 @@ class FinishedDeal(models.Model):
         return f"Deal {self.number} at {self.table_id}"
 
 
+class Renaming(models.Model):
+    """A player whose past tables still hold an old name."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    reached = models.BigIntegerField(null=True, help_text="The id of the oldest seat that is done.")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Renaming of {self.user_id}"
+
+
 class Heartbeat(models.Model):
     """When any process of one role was last alive, and when the role last came back from a gap."""
 
@@ -94,6 +107,7 @@ class ChatLine(models.Model):
 
     table = models.ForeignKey(Table, models.PROTECT, related_name="+")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="chat_lines")
+    seat = models.SmallIntegerField(null=True, help_text="Null for an old line whose author had given the seat up.")
     text = models.TextField()
     at = models.DateTimeField(default=timezone.now, db_index=True)
 
@@ -136,6 +150,7 @@ class Review(models.Model):
 
 class Rating(models.Model):
     PROVISIONAL_SESSIONS = 10
+    OPPONENTS_FOR_A_PLACE = 5
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="ratings", db_index=False)
     rules = models.CharField(max_length=20)
@@ -143,11 +158,14 @@ class Rating(models.Model):
     sigma = models.FloatField()
     points = models.IntegerField(help_text="The rating as people see it.")
     sessions = models.IntegerField(default=0)
+    opponents = models.IntegerField(default=0, help_text="Different ones, in those sessions.")
     week = models.IntegerField(default=0, help_text="Of the latest rated session.")
 
     class Meta:
         default_permissions = ()
-        indexes = [models.Index(fields=["rules", "-points", "user", "sessions", "week"], name="rating_board")]
+        indexes = [
+            models.Index(fields=["rules", "-points", "user", "sessions", "opponents", "week"], name="rating_board")
+        ]
         constraints = [models.UniqueConstraint(fields=["user", "rules"], name="one_rating_a_rule_set")]
 
     def __str__(self) -> str:
@@ -169,6 +187,22 @@ class RatingChange(models.Model):
 
     def __str__(self) -> str:
         return f"{self.points} after {self.table_id}"
+
+
+class Rivalry(models.Model):
+    """An opponent whom a rated player has met."""
+
+    rating = models.ForeignKey(Rating, models.CASCADE, related_name="rivalries", db_index=False)
+    opponent = models.BigIntegerField(help_text="A user id.")
+    week = models.IntegerField(help_text="Of their latest session together.")
+    sessions = models.IntegerField(help_text="Together, in that week.")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["rating", "opponent"], name="one_rivalry_an_opponent")]
+
+    def __str__(self) -> str:
+        return f"Rivalry with {self.opponent}"
 
 
 class Winnings(models.Model):

@@ -3,11 +3,11 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
-from accounts.access import signed_in
+from accounts.access import signed_in, suspended
 
 from . import replays, selectors, services, store, timing, wire
 from .engine.cards import THREE_OF_SPADES, names_of
@@ -50,9 +50,16 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
         "turnMs": timing.pace().turn,
         "winsNeeded": WINS_NEEDED,
         "botsAllowed": services.bots_allowed(state.stake),
+        "suspended": suspended(request),
     }
     # The template gets no state object, so it cannot show more than the view does.
     return render(request, "tables/table.html", {"table": setup["state"], "setup": setup, "places": PLACES})
+
+
+@require_safe
+def latest(request: HttpRequest, table_id: str) -> HttpResponse:
+    """From an old link to where its people are now."""
+    return redirect("table", services.latest_after(table_or_404(table_id).id))
 
 
 @require_safe

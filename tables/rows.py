@@ -1,5 +1,7 @@
 """Seats, records and chips follow from the difference between two states, in the transaction that stores the second."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from django.db import IntegrityError
@@ -23,12 +25,15 @@ def follow(old: TableState, new: TableState) -> None:
 def _follow_seats(old: TableState, new: TableState) -> None:
     vacated = [(seat, player) for seat, player in old.players if new.seats[seat] is None]
     taken = [(seat, player) for seat, player in new.players if old.seats[seat] is None]
-    assert all(player.user == new.player(seat).user for seat, player in old.players if new.seats[seat])
     for seat, _ in vacated:
         Seat.objects.filter(table=new.id, number=seat).delete()
     for seat, player in taken:
         _take_seat(new, seat, player)
     for seat, player in new.people:
+        if (before := old.seats[seat]) and before.user != player.user:
+            assert not new.stake  # only a guest's seat changes hands, so no buy-in does
+            with _one_table_a_person():
+                Seat.objects.filter(table=new.id, number=seat).update(user=player.user)
         if player.left and not old.player(seat).left:
             Seat.objects.filter(table=new.id, number=seat).update(occupied=False)
     if new.stake and (taken or vacated):
@@ -36,10 +41,16 @@ def _follow_seats(old: TableState, new: TableState) -> None:
 
 
 def _take_seat(state: TableState, seat: int, player: Player) -> None:
-    try:
+    with _one_table_a_person():
         Seat.objects.create(
             table_id=state.id, number=seat, user_id=player.user, bot=player.bot or "", held=buy_in(state.stake)
         )
+
+
+@contextmanager
+def _one_table_a_person() -> Iterator[None]:
+    try:
+        yield
     except IntegrityError:
         # The version check has made the seat ours, so this is the rule of one table a person.
         raise Refusal("already_seated") from None

@@ -126,6 +126,11 @@ class YouOut(BaseModel):
     seed: str | None
 
 
+class HeldOut(BaseModel):
+    names: list[str]
+    ms_left: int
+
+
 class StateOut(TableSummary):
     type: Literal["state"]
     version: int
@@ -144,6 +149,7 @@ class StateOut(TableSummary):
     next_commitment: str
     rematch: str | None
     rating_changes: list[int | None] | None
+    held: HeldOut | None
     you: YouOut | None
 
 

@@ -1,7 +1,7 @@
 """What people, staff and tasks do to tables. Each raises Refusal or gives the state that it left."""
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -10,13 +10,13 @@ from django.db import connection, transaction
 
 from accounts.models import User
 
-from . import selectors, store, timing
+from . import renaming, selectors, store, timing
 from .bots import levels
 from .engine.cards import Cards
 from .engine.deal import Move
 from .engine.shuffle import SECRET_BYTES
 from .engine.view import SeatView, seat_view
-from .models import OPEN, Seat, Table
+from .models import OPEN, ChatLine, Seat, Table
 from .ranking import ratings
 from .state import Player, TableState
 from .steps import Moment, Refusal, clock, play, seat_or_refuse, seating
@@ -83,20 +83,33 @@ def rematch(user: User, table_id: str) -> TableState:
 
     Anyone may follow a table that closed before it started, so that an invitation outlives its host's connection.
     """
-    table_id = _last_closed(table_id)
-    with transaction.atomic():
-        old = store.read(table_id, lock=True)
-        if old.status != "closed":
-            seat_or_refuse(old, user.pk)
-        if old.status in OPEN:
-            raise Refusal("not_eligible", why="still_playing")
-        if old.rematch is None or store.read(old.rematch).status == "closed":
-            bots = [player.bot for _, player in old.players if player.bot and bots_allowed(old.stake)]
-            new = _open(user, stake=old.stake, rules=old.rules, private=old.private, bots=bots)
-            store.change(table_id, partial(seating.link_rematch, table_id=new.id))
-            return new
-    # With the old table released, as two tables may only be locked in order of id.
-    return join(user, old.rematch)
+    old = store.read(table_id)
+    if old.status != "closed":
+        seat_or_refuse(old, user.pk)
+    if old.status in OPEN:
+        raise Refusal("not_eligible", why="still_playing")
+    # Tables that closed lead on to one another, so that all their links meet at one new table.
+    last = old
+    while True:
+        if last.rematch is None:
+            with transaction.atomic():
+                last = store.read(last.id, lock=True)
+                if last.rematch is None:
+                    new = _open(user, stake=old.stake, rules=old.rules, private=old.private, after=old)
+                    store.change(last.id, partial(seating.link_rematch, table_id=new.id))
+                    return new
+        # With the old table released, as two tables may only be locked in order of id.
+        last = store.read(last.rematch)
+        if last.status != "closed":
+            return join(user, last.id)
+
+
+def latest_after(table_id: str) -> str:
+    """Where a table's rematches and reopenings have got to."""
+    state = store.read(table_id)
+    while state.rematch:
+        state = store.read(state.rematch)
+    return state.id
 
 
 def stop(table_id: str) -> TableState:
@@ -141,14 +154,30 @@ def welcome(user: User) -> None:
         store.change(table_id, partial(seating.renew, player=_player(user, store.read(table_id).rules)))
 
 
+def may_take_over(user: User, table_id: str) -> bool:
+    """Whether a guest's seat at a table could become this user's."""
+    return selectors.table_of(user.pk) is None and selectors.seat_played(user.pk, table_id) is None
+
+
+def take_over(user: User, guest: User, table_id: str) -> TableState:
+    player = _player(user, store.read(table_id).rules)
+    with transaction.atomic():
+        state = store.change(table_id, partial(seating.hand_over, guest=guest.pk, player=player))
+        ChatLine.objects.filter(author=guest, table=table_id).update(author=user)
+    return state
+
+
 def show_new_name(user: User) -> None:
-    """Put a user's present name on every seat that they have had."""
-    for table_id in Seat.objects.filter(user=user).values_list("table", flat=True):
-        store.change(table_id, partial(seating.rename, user=user.pk, name=user.username))
+    """Put a user's present name on every seat that they have had: at once where it is in play, the rest by and by."""
+    renaming.begin(user.pk)
+    unsettled = Seat.objects.filter(user=user, table__status__in=(*OPEN, "finished"))
+    for table_id in unsettled.values_list("table", flat=True):
+        with suppress(Refusal):
+            store.change(table_id, partial(seating.rename, user=user.pk, name=user.username))
 
 
 def _open(
-    user: User, *, stake: int, rules: str, private: bool = False, quick: bool = False, bots: Iterable[str] = ()
+    user: User, *, stake: int, rules: str, private: bool = False, quick: bool = False, after: TableState | None = None
 ) -> TableState:
     _check_may_sit(user, stake)
     empty = TableState(
@@ -161,19 +190,14 @@ def _open(
     )
 
     def seat_everyone(state: TableState, moment: Moment) -> TableState:
+        bots = [player.bot for _, player in after.players if player.bot and bots_allowed(stake)] if after else []
+        if after:
+            state = seating.hold_seats(state, moment, after=after)
         for player in (_player(user, rules), *(Player("", bot=level) for level in bots)):
             state = seating.sit(state, moment, player=player)
         return state
 
     return store.create(empty, seat_everyone, quick=quick)
-
-
-def _last_closed(table_id: str) -> str:
-    """A reopened table may have closed in its turn, and both links must lead to the same new one."""
-    state = store.read(table_id)
-    while state.status == "closed" and state.rematch and (later := store.read(state.rematch)).status == "closed":
-        state = later
-    return state.id
 
 
 def _unused_id() -> str:

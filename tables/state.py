@@ -42,6 +42,13 @@ class Player(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.bot is None and not self.away
 
 
+class Expected(msgspec.Struct, frozen=True):
+    """Someone from the session before, for whom a rematch holds a seat."""
+
+    user: int
+    name: str
+
+
 class Turn(msgspec.Struct, frozen=True):
     id: int
     started_at: int
@@ -70,6 +77,8 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
     ended_at: int | None = None
     rematch: str | None = None
     rating_changes: tuple[int | None, ...] | None = None  # by seat, once a rated session is settled
+    expected: tuple[Expected, ...] = ()
+    held_until: int = 0  # when the seats of the expected are anyone's
 
     def __repr__(self) -> str:
         # Hands and secrets must not reach a log or an error report.
@@ -107,6 +116,16 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
                 if player and player.user == user and not player.left:
                     return seat
         return None
+
+    def awaited(self, now: int) -> list[Expected]:
+        """Those for whom a seat is still held."""
+        return [each for each in self.expected if self.seat_of(each.user) is None] if now < self.held_until else []
+
+    def expects(self, user: int | None) -> bool:
+        return any(each.user == user for each in self.expected)
+
+    def has_seat_for(self, user: int | None, now: int) -> bool:
+        return self.status == "waiting" and (self.expects(user) or self.seats.count(None) > len(self.awaited(now)))
 
     def with_seat(self, seat: int, player: Player | None) -> "TableState":
         return msgspec.structs.replace(self, seats=(*self.seats[:seat], player, *self.seats[seat + 1 :]))

@@ -13,7 +13,7 @@ from ledger import services as ledger
 from ledger.models import Account
 
 from . import bus, rows, timing
-from .models import Table
+from .models import Seat, Table
 from .state import TableState, decode, encode
 from .steps import Refusal, Step, clock
 
@@ -39,9 +39,10 @@ Result: TypeAlias = Outcome | Refusal
 def read(table_id: str, *, lock: bool = False) -> TableState:
     tables = Table.objects.select_for_update(no_key=True) if lock else Table.objects.all()
     try:
-        return decode(tables.values_list("state", flat=True).get(pk=table_id))
+        state = decode(tables.values_list("state", flat=True).get(pk=table_id))
     except Table.DoesNotExist:
         raise Refusal("not_found") from None
+    return _with_present_names(state) if state.status == "settled" and not lock else state
 
 
 @transaction.atomic
@@ -105,6 +106,13 @@ def announce(results: Iterable[Result], *, to_rooms: bool = True) -> None:
 def postpone(table_id: str, version: int, due_at: int) -> None:
     """Look at a table later, unless it has changed meanwhile. Nobody sees this, so the version stays."""
     Table.objects.filter(pk=table_id, version=version).update(due_at=due_at)
+
+
+def _with_present_names(state: TableState) -> TableState:
+    """A past table's stored names are brought up to date only by and by."""
+    for seat, name in Seat.objects.filter(table=state.id, user__isnull=False).values_list("number", "user__username"):
+        state = state.with_seat(seat, replace(state.player(seat), name=name))
+    return state
 
 
 def _apply(cursor: CursorWrapper, change: Change) -> Result:

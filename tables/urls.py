@@ -10,6 +10,7 @@ urlpatterns = [
     path("fairness/", TemplateView.as_view(template_name="tables/fairness.html"), name="fairness"),
     path("leaderboard/", pages.leaderboard, name="leaderboard"),
     re_path(TABLE + "$", pages.table, name="table"),
+    re_path(TABLE + "latest/$", pages.latest, name="latest_table"),
     re_path(TABLE + "deals/$", pages.deals, name="deals"),
     re_path(TABLE + "deals/(?P<number>[0-9]{1,2})/$", pages.replay, name="replay"),
 ]

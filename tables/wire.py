@@ -16,7 +16,7 @@ def view(state: TableState, user: int | None, now: int) -> Json:
 
 
 def public(state: TableState, now: int) -> Json:
-    deal, turn = state.deal, state.turn
+    deal, turn, awaited = state.deal, state.turn, state.awaited(now)
     return {
         "type": "state",
         **summary(state),
@@ -36,6 +36,7 @@ def public(state: TableState, now: int) -> Json:
         "next_commitment": commitment(state.next_secret),
         "rematch": state.rematch,
         "rating_changes": state.rating_changes,
+        "held": {"names": [each.name for each in awaited], "ms_left": state.held_until - now} if awaited else None,
     }
 
 

@@ -7,14 +7,22 @@ from django.db import connection
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from tests.support.mail import Delivered
 from tests.support.programs import Postgres, Redis
 from tests.support.site import Site
+from tests.support.slow_work import SlowWorkGuard
 from tests.support.world import World
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_itemcollected(item):
+    starts_serve = "site" in item.fixturenames or "Site" in vars(item.module)
+    if starts_serve or {"faults", "bots"} & set(item.path.relative_to(item.config.rootpath).parts):
+        item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")
@@ -41,6 +49,18 @@ def django_db_modify_db_settings(redis):
 @pytest.fixture(autouse=True)
 def _fresh_rate_limits(redis):
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def slow_work(monkeypatch):
+    guard = SlowWorkGuard(monkeypatch)
+    yield guard.faults
+    assert guard.faults == []
+
+
+@pytest.fixture
+def mailoutbox(mailoutbox):
+    return Delivered(mailoutbox)
 
 
 @pytest.fixture

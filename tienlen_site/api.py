@@ -11,7 +11,7 @@ from ninja import NinjaAPI, Query
 from ninja.errors import HttpError, ValidationError
 from ninja.security import APIKeyCookie
 from ninja.utils import check_csrf
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from accounts.access import signed_in
 from accounts.services import sign_in_guest
@@ -46,6 +46,7 @@ class MeOut(BaseModel):
     balance: int
     held: int
     table: str | None
+    refill_in_ms: int | None = Field(None, description="Only for a player who is short of chips. 0 is now.")
 
 
 class StatementLine(BaseModel):
@@ -81,14 +82,14 @@ for outage in (OperationalError, InterfaceError):
     api.add_exception_handler(outage, unavailable)
 
 
-@api.get("/me/", response=MeOut, tags=["me"])
+@api.get("/me/", response=MeOut, exclude_unset=True, tags=["me"])
 def me(request: HttpRequest) -> Json:
     """Who the caller is. Sets the CSRF cookie."""
     get_token(request)
     return players.me(signed_in(request))
 
 
-@api.post("/guest/", response=MeOut, tags=["me"])
+@api.post("/guest/", response=MeOut, exclude_unset=True, tags=["me"])
 def guest(request: HttpRequest) -> Json:
     """Sign a stranger in as a guest. Anyone who is signed in stays who they are."""
     if user := signed_in(request):
@@ -105,7 +106,7 @@ def my_statement(request: HttpRequest, paging: Query[Paging]) -> Json:
     return {"items": [players.statement_line(row) for row in rows[paging.window]], "count": rows.count()}
 
 
-@api.post("/me/refill/", response=MeOut, tags=["me"])
+@api.post("/me/refill/", response=MeOut, exclude_unset=True, tags=["me"])
 def refill(request: HttpRequest) -> Json:
     """Top up to 2,000 chips, for a player who owns fewer than 700, once in 24 hours."""
     user = caller(request)

@@ -1,4 +1,4 @@
-"""Sending the tasks that belong to no table: the hourly one, and reviews."""
+"""Sending the tasks that belong to no table: the hourly one, mail and reviews."""
 
 import time
 from collections.abc import Callable
@@ -6,7 +6,8 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from tables import reviews
+from accounts import outbox
+from tables import renaming, reviews
 
 from .models import AuditRun
 
@@ -32,6 +33,9 @@ class Chores:
             self._reviews_at = time.monotonic() + REVIEWS_EVERY_SECONDS
             if review_id := reviews.claim_next():
                 self._enqueue(reviews.TASK, review_id)
+            if outbox.any_due():
+                self._enqueue(outbox.TASK)
+            renaming.go_on()
         if time.monotonic() >= self._look_at:
             self._look_at = time.monotonic() + LOOK_EVERY_SECONDS
             if is_due():

@@ -24,7 +24,8 @@ from tables.engine.rules import RULE_SETS
 from tables.engine.session import buy_in
 from tables.engine.shuffle import SECRET_BYTES
 from tables.engine.view import seat_view
-from tables.steps import play
+from tables.state import TableState
+from tables.steps import Moment, play
 
 from . import audit
 from .staff import flows
@@ -79,7 +80,7 @@ def _choose_table(players: Sequence[User], chance: random.Random) -> tuple[list[
     return chance.sample(able, 2 if with_bots else SEATS), stake
 
 
-@transaction.atomic  # one write to disk a session, and a running site's clock never sees it unfinished
+@transaction.atomic  # so that a running site's clock never sees it unfinished
 def _session(people: Sequence[User], stake: int, *, rules: str, thrown_to: User | None = None) -> None:
     state = services.create(people[0], stake=stake, rules=rules, private=False)
     for person in people[1:]:
@@ -87,16 +88,21 @@ def _session(people: Sequence[User], stake: int, *, rules: str, thrown_to: User 
     if len(people) < SEATS:
         state = services.call_bots(people[0], state.id, levels.BASELINE)
     while state.status == "playing":
-        if state.turn is None or state.deal is None or state.mover is None:
-            state = store.change(state.id, partial(play.start_deal, next_secret=secrets.token_bytes(SECRET_BYTES)))
-            continue
+        state = store.change(state.id, partial(_whole_deal, thrown_to=thrown_to))
+    services.settle(state.id)
+    mark_seen([person.pk for person in people])
+
+
+def _whole_deal(state: TableState, moment: Moment, *, thrown_to: User | None) -> TableState:
+    """One step and not one a move, which keeps the transaction short."""
+    state = play.start_deal(state, moment, next_secret=secrets.token_bytes(SECRET_BYTES))
+    while state.turn and state.deal and state.mover is not None:
         player = state.player(state.mover)
         holds_back = thrown_to and player.user != thrown_to.pk and state.deal.top
         cards = 0 if holds_back else baseline.choose(seat_view(state.rule_set, state.deal, state.mover))
         move = Move(state.mover, cards, "bot" if player.bot else "player")
-        state = store.change(state.id, partial(play.act, turn=state.turn.id, move=move))
-    services.settle(state.id)
-    mark_seen([person.pk for person in people])
+        state = play.act(state, moment, turn=state.turn.id, move=move)
+    return state
 
 
 @contextmanager

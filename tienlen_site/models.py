@@ -28,6 +28,7 @@ class StaffAction(models.Model):
         RESTORE = "restore", "Restored a player"
         STOP = "stop", "Stopped a table"
         ROLE = "role", "Changed a role"
+        RESET_LINK = "reset_link", "Made a reset link"
         EXPORT = "export", "Exported"
 
     at = models.DateTimeField(default=timezone.now)

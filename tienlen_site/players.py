@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
 
 from allauth.account.models import EmailAddress
 from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
 
 from accounts.models import User
-from accounts.services import anonymise, name_once_deleted
+from accounts.services import anonymise
 from ledger import services as ledger
 from ledger.models import Transfer
 from ledger.selectors import statement
-from tables import selectors, services
+from plumbing.batches import delete_in_batches
+from tables import renaming, selectors, services
 from tables.models import Seat
 from tables.ranking import ratings
 from tables.steps import Refusal
@@ -20,12 +24,25 @@ from tables.steps import Refusal
 
 def me(user: User | None) -> dict[str, Any]:
     standing = selectors.standing(user)
-    return {"name": user and user.username, "guest": bool(user and user.is_guest), **standing._asdict()}
+    known = {"name": user and user.username, "guest": bool(user and user.is_guest), **standing._asdict()}
+    offer = refill_offer(user, standing)
+    return known | ({"refill_in_ms": offer.wait // timedelta(milliseconds=1)} if offer else {})
 
 
-def may_refill(user: User, standing: selectors.Standing) -> bool:
-    poor = standing.balance + standing.held < ledger.REFILL_BELOW
-    return poor and user.wallet is not None and not ledger.refill_wait(user.wallet)
+class RefillOffer(NamedTuple):
+    wait: timedelta  # none, when it can be claimed now
+
+    @property
+    def at(self) -> datetime:
+        """The first whole minute at which it can be claimed."""
+        return (timezone.now() + self.wait + timedelta(minutes=1)).replace(second=0, microsecond=0)
+
+
+def refill_offer(user: User | None, standing: selectors.Standing) -> RefillOffer | None:
+    """For a player who is short of chips."""
+    if user is None or standing.balance + standing.held >= ledger.REFILL_BELOW or user.wallet is None:
+        return None
+    return RefillOffer(ledger.refill_wait(user.wallet))
 
 
 @transaction.atomic
@@ -44,15 +61,29 @@ def leave_any_table(user: User) -> None:
             services.leave(user, table_id)
 
 
+def carry_seat_over(guest: User, account: User) -> None:
+    """For a guest who has signed in, and so can never come back to their seat."""
+    if table_id := selectors.table_of(guest.pk):
+        try:
+            services.take_over(account, guest, table_id)
+        except Refusal:
+            leave_any_table(guest)
+
+
 def delete(user: User) -> None:
     leave_any_table(user)
-    user.username = name_once_deleted(user)
-    # Tables first, each in a transaction of its own: after a crash the person can still sign in and ask again.
-    services.show_new_name(user)
+    # Histories first, a little at a time: after a crash the person can still sign in and ask again.
+    _forget_histories(user)
     with transaction.atomic():
         anonymise(user)
-        ratings.forget(user)
-        user.chat_lines.all().delete()
+        _forget_histories(user)  # whatever a settlement or another tab has added meanwhile
+        renaming.begin(user.pk)  # so that the name goes from every table even after a crash
+    services.show_new_name(user)
+
+
+def _forget_histories(user: User) -> None:
+    ratings.forget(user)
+    delete_in_batches(user.chat_lines.all())
 
 
 def own_data(user: User) -> dict[str, Any]:
@@ -63,10 +94,22 @@ def own_data(user: User) -> dict[str, Any]:
         "registered_at": user.registered_at,
         "last_seen": user.last_seen,
         "statement": [statement_line(row) for row in statement(user.wallet_id)],
-        "ratings": list(user.ratings.values("rules", "points", "sessions")),
+        "ratings": [
+            {
+                **{field: getattr(rating, field) for field in ("rules", "points", "sessions", "opponents")},
+                "history": list(rating.changes.order_by("pk").values("table", "points", at=F("table__ended_at"))),
+            }
+            for rating in user.ratings.all()
+        ],
         "chat": list(user.chat_lines.values("table", "at", "text")),
         "sessions": list(
-            seats.values("table", "table__stake", "table__rules", "table__created_at", "number", "deals", "wins", "net")
+            seats.values(
+                *("table", "number", "deals", "wins", "net"),
+                stake=F("table__stake"),
+                rules=F("table__rules"),
+                opened_at=F("table__created_at"),
+                ended_at=F("table__ended_at"),
+            )
         ),
     }
 

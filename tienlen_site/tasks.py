@@ -1,10 +1,13 @@
 import logging
 
 from celery import shared_task
+from django.contrib.sessions.models import Session
 from django.core.cache import cache
+from django.utils import timezone
 
+from accounts import outbox
 from accounts.services import expire_guests
-from accounts.sessions import SessionStore
+from plumbing.batches import delete_in_batches
 from tables.chat import forget_old_lines
 from tables.tasks import at_low_priority
 
@@ -30,4 +33,5 @@ def _audit_and_tidy() -> None:
     flows.fold()
     expire_guests()
     forget_old_lines()
-    SessionStore.clear_expired()
+    outbox.forget_failures()
+    delete_in_batches(Session.objects.filter(expire_date__lt=timezone.now()))

@@ -11,7 +11,7 @@ from django.utils import translation
 from msgspec.json import encode
 
 from accounts import signins
-from tables import refusals, store
+from tables import chat, refusals, store
 from tables.engine.deal import PASS
 from tables.metrics import MOVE_TIME
 from tables.steps import Refusal, Step, play
@@ -67,6 +67,9 @@ class TableConsumer(AsyncWebsocketConsumer):
             self.user = self.sign_in.user_id if self.sign_in else None
             await self._count_in(opening.address)
             self.room = await self.hub.enter(self.scope["url_route"]["kwargs"]["table_id"].lower(), self)
+            # Read once the socket hears new lines, so a line may come twice but none is missed.
+            if self.room.state and self.room.state.seat_of(self.user) is not None:
+                self.push(encode(await self.hub.query(partial(chat.history, self.room.id))).decode())
         except Refusal as refusal:
             self._refuse(refusal)
             self.shut(4000 + refusals.status(refusal))

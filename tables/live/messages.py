@@ -51,7 +51,7 @@ class Chat(msgspec.Struct, tag="chat"):
     def __post_init__(self) -> None:
         self.text = chat.tidy(self.text)
         if not 0 < len(self.text) <= chat.LONGEST:
-            raise ValueError("a chat line is empty or too long")
+            raise Refusal("bad_message", why="bad_line")
 
 
 class Ping(msgspec.Struct, tag="ping"):

@@ -24,7 +24,9 @@ class Board(NamedTuple):
 
 def by_rating(rules: str, viewer: User | None, *, this_week: bool) -> Board:
     """Established ratings; for the week, of those who have played a rated session in it."""
-    rows = Rating.objects.filter(rules=rules, sessions__gte=Rating.PROVISIONAL_SESSIONS)
+    rows = Rating.objects.filter(
+        rules=rules, sessions__gte=Rating.PROVISIONAL_SESSIONS, opponents__gte=Rating.OPPONENTS_FOR_A_PLACE
+    )
     return _board(rows.filter(week=week_of(timing.now_ms())) if this_week else rows, "points", viewer)
 
 
@@ -34,7 +36,8 @@ def by_chips(viewer: User | None, *, this_week: bool) -> Board:
 
 
 def _board(rows: QuerySet[Any], column: str, viewer: User | None) -> Board:
-    """Equal scores share a place."""
+    """Equal scores share a place. Suspended players have none."""
+    rows = rows.exclude(user__in=User.objects.filter(is_active=False).values("pk"))
     best = list(rows.order_by(f"-{column}", "user_id").values_list("user__username", column)[:PLACES_SHOWN])
     scores = [score for _, score in best]
     top = [Entry(scores.index(score) + 1, name, score) for name, score in best]

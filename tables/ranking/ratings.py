@@ -1,14 +1,16 @@
 """Scoring a session, in the transaction that settles it and so exactly once."""
 
 from datetime import UTC, datetime
+from statistics import fmean
 from typing import NamedTuple
 
 from django.db.models import F
 from openskill.models import PlackettLuce
 
 from accounts.models import User
+from plumbing.batches import delete_in_batches
 from tables.engine.cards import SEATS
-from tables.models import Rating, RatingChange, Winnings
+from tables.models import Rating, RatingChange, Rivalry, Winnings
 from tables.state import TableState
 
 MODEL = PlackettLuce()
@@ -51,6 +53,8 @@ def score(state: TableState) -> dict[int, int]:
 
 
 def forget(user: User) -> None:
+    for history in (RatingChange, Rivalry):
+        delete_in_batches(history.objects.filter(rating__user=user))
     Rating.objects.filter(user=user).delete()
     Winnings.objects.filter(user=user).delete()
 
@@ -72,12 +76,30 @@ def _rate(state: TableState, seats: dict[int, int], week: int) -> dict[int, int]
     teams = [[MODEL.rating(rating.mu, rating.sigma)] for rating in ratings]
     ranks = [-float(state.session.wins(seat)) for seat in seats.values()]
     for rating, [skill] in zip(ratings, MODEL.rate(teams, ranks=ranks), strict=True):
-        rating.mu, rating.sigma, rating.week = skill.mu, skill.sigma, week
-        rating.points = FIRST_POINTS + round(POINTS_A_MU * (skill.mu - MODEL.mu))
-        rating.sessions += 1
+        weight = _meet(rating, seats.keys() - {rating.user_id}, week)
+        rating.mu += weight * (skill.mu - rating.mu)
+        rating.sigma += weight * (skill.sigma - rating.sigma)
+        rating.points = FIRST_POINTS + round(POINTS_A_MU * (rating.mu - MODEL.mu))
+        rating.sessions, rating.week = rating.sessions + 1, week
         rating.save()
         RatingChange.objects.create(rating=rating, table_id=state.id, points=rating.points)
     return {seat: rating.points - old for seat, rating, old in zip(seats.values(), ratings, before, strict=True)}
+
+
+def _meet(rating: Rating, opponents: set[int], week: int) -> float:
+    """Note a session together, and give its weight. An opponent's share halves with each earlier one that week."""
+    if rating.pk is None:
+        rating.save()
+    known = {each.opponent: each for each in rating.rivalries.filter(opponent__in=opponents)}
+    earlier = {user: known[user].sessions if user in known and known[user].week == week else 0 for user in opponents}
+    Rivalry.objects.bulk_create(
+        [Rivalry(rating=rating, opponent=user, week=week, sessions=count + 1) for user, count in earlier.items()],
+        update_conflicts=True,
+        unique_fields=["rating", "opponent"],
+        update_fields=["week", "sessions"],
+    )
+    rating.opponents += len(opponents) - len(known)
+    return fmean(0.5**count for count in earlier.values())
 
 
 def _first(user_id: int, rules: str) -> Rating:

@@ -71,7 +71,7 @@ def finish(state: TableState, moment: Moment, ending: Ending) -> TableState:
 def stop(state: TableState, moment: Moment) -> TableState:
     """End a table on staff's word. A deal in progress counts for nothing."""
     if state.status == "waiting":
-        return close(state)
+        return replace(close(state), ending="stopped")
     return finish(state, moment, "stopped") if state.status == "playing" else state
 
 

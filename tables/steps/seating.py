@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from tables.engine.cards import SEATS
-from tables.state import Player, TableState
+from tables.state import Expected, Player, TableState
 
 from . import Moment, Refusal, seat_or_refuse
 
 BOT_NAMES = ("Bot Mai", "Bot Lan", "Bot Cúc", "Bot Trúc")
+HOLD_MS = 20_000
 
 
 def sit(state: TableState, moment: Moment, *, player: Player) -> TableState:
@@ -15,12 +16,22 @@ def sit(state: TableState, moment: Moment, *, player: Player) -> TableState:
         return state
     if state.status != "waiting":
         raise Refusal("table_full")
+    if not player.bot and not state.has_seat_for(player.user, moment.now):
+        raise Refusal("table_full", why="seats_held")
     seat = state.seats.index(None)
     name = BOT_NAMES[seat] if player.bot else player.name
     state = state.with_seat(seat, replace(player, name=name, sat_at=moment.now))
     if None in state.seats:
         return state
-    return replace(state, status="playing", bots_at=None, next_deal_at=moment.now + moment.pace.pause)
+    return replace(state, status="playing", bots_at=None, expected=(), next_deal_at=moment.now + moment.pace.pause)
+
+
+def hold_seats(state: TableState, moment: Moment, *, after: TableState) -> TableState:
+    """Keep a rematch's seats, for a little while, for the people who stayed to the end of the session before."""
+    expected = tuple(
+        Expected(player.user, player.name) for _, player in after.people if player.user and not player.left
+    )
+    return replace(state, expected=expected, held_until=moment.now + HOLD_MS)
 
 
 def seat_bots(state: TableState, moment: Moment, *, level: str) -> TableState:
@@ -31,6 +42,8 @@ def seat_bots(state: TableState, moment: Moment, *, level: str) -> TableState:
 
 def call_bots(state: TableState, moment: Moment, *, user: int, level: str) -> TableState:
     seat_or_refuse(state, user)
+    if state.awaited(moment.now) and not state.expects(user):
+        raise Refusal("not_eligible", why="seats_held")
     return seat_bots(state, moment, level=level)
 
 
@@ -54,12 +67,13 @@ def leave(state: TableState, moment: Moment, *, user: int) -> TableState:
 
 
 def vacate(state: TableState, seat: int) -> TableState:
-    state = state.with_seat(seat, None)
+    expected = tuple(each for each in state.expected if each.user != state.player(seat).user)
+    state = replace(state.with_seat(seat, None), expected=expected)
     return state if state.people else close(state)
 
 
 def close(state: TableState) -> TableState:
-    return replace(state, status="closed", seats=(None,) * SEATS, bots_at=None)
+    return replace(state, status="closed", seats=(None,) * SEATS, bots_at=None, expected=())
 
 
 def rename(state: TableState, moment: Moment, *, user: int, name: str) -> TableState:
@@ -75,6 +89,15 @@ def renew(state: TableState, moment: Moment, *, player: Player) -> TableState:
     if state.status != "waiting" or seat is None:
         return state
     return state.with_seat(seat, replace(state.player(seat), rating=player.rating, provisional=player.provisional))
+
+
+def hand_over(state: TableState, moment: Moment, *, guest: int, player: Player) -> TableState:
+    """A guest who signs in keeps their seat and hand. Whether the session is rated was settled when it started."""
+    seat = seat_or_refuse(state, guest)
+    if any(other.user == player.user for _, other in state.people):
+        raise Refusal("already_seated", table=state.id)
+    state = state.with_seat(seat, replace(state.player(seat), user=player.user, name=player.name))
+    return renew(state, moment, player=player)
 
 
 def link_rematch(state: TableState, moment: Moment, *, table_id: str) -> TableState:

@@ -59,3 +59,40 @@ def test_ordinary_names_are_allowed(name):
 def test_names_that_pass_for_a_guest_or_a_bot_or_are_no_names_are_refused(name):
     with pytest.raises(ValidationError):
         names.validate(names.tidy(name))
+
+
+@pytest.mark.parametrize(
+    "name", ["Hoàng Bột", "Quân Trí", "Hồ Trọng", "Badminton", "Modesty", "Vua Tiến Lên", "Nhân", "Quang Lý", "Robot"]
+)
+def test_names_that_only_share_letters_with_a_reserved_word_are_allowed(name):
+    assert names.validate(name) is None
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *["Admin", "ADMIN 2", "Adm1n", "Admín", "Adrnin", "LanAdmin", "a.d.m.i.n", "Moderator", "Mod Lan", "St4ff"],
+        *["Support", "Quản Trị Viên", "quantrivien", "Quan tri", "QTV_01", "Hỗ trợ", "Ban Quản Lý", "Tien Len"],
+    ],
+)
+def test_names_that_pass_for_staff_are_refused_in_either_language(name):
+    with pytest.raises(ValidationError, match="staff"):
+        names.validate(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "other"),
+    [
+        *(("Alan Ly", fake) for fake in ("AIan Ly", "A1an Ly", "alan_ly", "AlanLy", "Alan Ly.", "Älan Ly", "AIAN LY")),
+        *[("Long", "L0ng"), ("Minh", "M1nh"), ("Nam", "Narn"), ("Văn", "Vǎn"), ("Hòa Ly", "Hoà.Ly"), ("Dũng", "Dūng")],
+    ],
+)
+def test_look_alikes_read_alike(name, other):
+    assert (names.read_alike(name, other), names.read_alike(other, name)) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "other"), [("Lan", "Ian"), ("Mai", "Mal"), ("Đức", "Dức"), ("Hà", "Hạ"), ("an1", "an2")]
+)
+def test_different_names_do_not(name, other):
+    assert not names.read_alike(name, other)

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from accounts import signins
+from accounts import outbox, signins
 from accounts.models import User
 from accounts.services import create_guest, expire_guests
 from tables import selectors, services, store
@@ -103,7 +103,7 @@ def test_a_password_is_reset_by_mail(client, mailoutbox):
 def test_an_email_address_changes_once_the_new_one_is_confirmed(client, mailoutbox):
     sign_up(client)
     client.post(link_in(mailoutbox[0]))
-    client.post("/accounts/email/", {"email": "new@example.org", "action_add": ""})
+    client.post("/accounts/email/", {"email": "new@example.org", "password": PASSWORD, "action_add": ""})
     assert "Not confirmed yet" in client.get("/accounts/email/").text
     assert User.objects.get().email == "duc@example.org"
     client.post(link_in(mailoutbox[1]))
@@ -112,7 +112,7 @@ def test_an_email_address_changes_once_the_new_one_is_confirmed(client, mailoutb
 
 def test_an_address_that_was_never_confirmed_is_replaced_at_once(client):
     sign_up(client)
-    client.post("/accounts/email/", {"email": "New@example.org", "action_add": ""})
+    client.post("/accounts/email/", {"email": "New@example.org", "password": PASSWORD, "action_add": ""})
     assert User.objects.get(search_text__contains="new@example.org").email == "new@example.org"
     assert (sign_in("duc@example.org"), sign_in("new@example.org")) == (None, "Đức")
 
@@ -120,7 +120,7 @@ def test_an_address_that_was_never_confirmed_is_replaced_at_once(client):
 def test_an_address_that_waits_to_be_confirmed_wins_no_more_guesses(client, mailoutbox):
     sign_up(client)
     client.post(link_in(mailoutbox[0]))
-    client.post("/accounts/email/", {"email": "new@example.org", "action_add": ""})
+    client.post("/accounts/email/", {"email": "new@example.org", "password": PASSWORD, "action_add": ""})
     for _ in range(5):
         sign_in("Đức", "wrong")
     assert sign_in("new@example.org") is None
@@ -138,6 +138,7 @@ def test_a_mail_server_that_is_down_does_not_break_sign_up(client, settings, cap
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
     assert sign_up(client).status_code == 302
+    outbox.send_due()
     assert "could not be sent" in client.get("/").text
     assert "EMAIL_URL" in caplog.text
 
@@ -198,5 +199,5 @@ def test_anothers_address_cannot_be_made_ones_own(client):
     owner = new_player()
     sign_up(client)
     for action in ("action_add", "action_primary"):
-        client.post("/accounts/email/", {"email": owner.email, action: ""})
+        client.post("/accounts/email/", {"email": owner.email, "password": PASSWORD, action: ""})
     assert User.objects.get(email=owner.email) == owner

@@ -27,6 +27,7 @@ NEEDS = {
     "ledger_transfer_reverse": "adjust_balance",
     "accounts_user_suspend": "suspend_user",
     "accounts_user_restore": "suspend_user",
+    "accounts_user_resetlink": "reset_password",
     "accounts_user_export": "export_chips",
     "ledger_transfer_export": "export_chips",
     "tables_table_stop": "stop_table",
@@ -114,7 +115,7 @@ def test_a_manager_does_all_but_give_roles(urls, manager, superuser):
     assert refused(superuser, urls) == set()
 
 
-@pytest.mark.parametrize("codename", ["adjust_balance", "suspend_user", "export_chips", "stop_table"])
+@pytest.mark.parametrize("codename", ["adjust_balance", "suspend_user", "export_chips", "stop_table", "reset_password"])
 def test_each_action_has_a_permission_of_its_own(urls, support, codename):
     support.user.user_permissions.add(Permission.objects.get(codename=codename))
     assert refused(support, urls) == {name for name, needed in NEEDS.items() if needed != codename}

@@ -1,9 +1,15 @@
-import pytest
+from itertools import pairwise
 
+import pytest
+from msgspec.structs import replace
+
+from accounts.models import User
 from accounts.services import create_guest
 from tables import services, store
-from tables.models import Rating, Winnings
+from tables.engine.session import Session
+from tables.models import Rating, Table, Winnings
 from tables.ranking import boards, ratings
+from tables.state import encode
 from tables.steps import Refusal
 from tests.support.world import new_player
 from tienlen_site import players
@@ -91,7 +97,7 @@ def test_leaving_does_not_dodge_a_rated_loss(world):
 def test_a_rating_is_provisional_and_off_the_board_until_ten_sessions(world):
     users = [new_player() for _ in range(4)]
     one_deal(world, users)
-    Rating.objects.update(sessions=9)
+    Rating.objects.update(sessions=9, opponents=5)
     assert boards.by_rating("standard", users[0], this_week=False) == ([], None)
     table_id, _ = world.table(users[:1])
     assert store.read(table_id).player(0).provisional
@@ -136,3 +142,46 @@ def test_a_rated_or_paid_table_has_no_hints(world, people, options):
     table_id, users = world.table([new_player() for _ in range(people)], bots="easy", **options)
     with pytest.raises(Refusal, match="not_eligible"):
         services.hint(users[0], table_id)
+
+
+def lose_to_the_first(world, users):
+    table_id, _ = world.table(users, bots="easy")
+    Table.objects.filter(pk=table_id).update(state=encode(replace(store.read(table_id), session=Session((0,)))))
+    services.stop(table_id)
+    services.settle(table_id)
+    return ratings.current(users[0].pk, "standard")
+
+
+def test_sessions_against_one_opponent_count_for_less_each_time_and_win_no_place(world, client):
+    farmer, second_account = new_player(), new_player()
+    points = [1500] + [lose_to_the_first(world, [farmer, second_account]).points for _ in range(10)]
+    gains = [after - before for before, after in pairwise(points)]
+    assert gains[1] <= gains[0] / 2
+    assert 1500 < points[-1] < 1500 + 2 * gains[0]
+    assert boards.by_rating("standard", farmer, this_week=False) == ([], None)
+    client.force_login(farmer)
+    assert "You have met 1 of the 5 different opponents" in client.get("/leaderboard/").text
+    world.pass_time(WEEK_MS)
+    assert lose_to_the_first(world, [farmer, second_account]).points > points[-1] + gains[2]
+
+
+def test_the_fifth_different_opponent_gives_a_place(world):
+    player, others = new_player(), [new_player() for _ in range(5)]
+    for company in (others[:2], others[1:3], others[2:4]):
+        lose_to_the_first(world, [player, *company])
+    Rating.objects.update(sessions=10)
+    assert boards.by_rating("standard", player, this_week=False).own is None
+    assert lose_to_the_first(world, [player, others[4]]).opponents == 5
+    assert boards.by_rating("standard", player, this_week=False).own.place == 1
+
+
+def test_a_suspended_player_is_off_every_board_until_restored(world):
+    users = [new_player() for _ in range(4)]
+    winner = one_deal(world, users, stake=100)
+    Rating.objects.update(sessions=10, opponents=5)
+    for active in (False, True):
+        User.objects.filter(pk=users[winner].pk).update(is_active=active)
+        for week in (False, True):
+            viewer = users[winner - 1]
+            for board in boards.by_chips(viewer, this_week=week), boards.by_rating("standard", viewer, this_week=week):
+                assert (len(board.top), board.own.place) == ((4, 2) if active else (3, 1))

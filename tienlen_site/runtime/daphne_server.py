@@ -53,6 +53,7 @@ class SiteServer(Server):
         self.ws_factory.protocol = BoundedSocket
         # Autobahn's timers round down to a whole second, so its default of 1 can reset a client at once.
         self.ws_factory.closeHandshakeTimeout = 10
+        self.ws_factory.failByDrop = False  # or a message that is too long would end in a reset, with no close code
         self._listener.setblocking(False)
         adopted = endpoints.AdoptedStreamServerEndpoint(reactor, self._listener.fileno(), self._listener.family)
         adopted.listen(BoundedFactory(self)).addErrback(self.listen_error)

@@ -5,24 +5,29 @@ and goes back and forth between that thread and the event loop at each middlewar
 """
 
 import asyncio
+import os
+from contextlib import nullcontext
 from contextvars import Context, copy_context
 from typing import Any
 
 from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpRequest, HttpResponseBase
+from django.urls import Resolver404, resolve
 
 THREADS = 16
+HASHING_THREADS = max(1, min(4, (os.cpu_count() or 1) // 2))
 
 
 class PageHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self._free = asyncio.Semaphore(THREADS)
+        self._free_to_hash = asyncio.Semaphore(HASHING_THREADS)
         self._idle: list[Context] = []
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        async with self._free:
+        async with self._free_to_hash if _hashes_a_password(scope) else nullcontext(), self._free:
             thread = self._idle.pop() if self._idle else await asyncio.create_task(_new_thread(), context=Context())
             try:
                 # A copy, so that nothing of one request is left for the next.
@@ -32,6 +37,15 @@ class PageHandler(ASGIHandler):
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         return await sync_to_async(self.get_response)(request)
+
+
+def _hashes_a_password(scope: Any) -> bool:
+    if scope["method"] != "POST" or scope["path"].startswith("/api/"):
+        return False
+    try:
+        return hasattr(resolve(scope["path"]).func, "hashes_passwords")
+    except Resolver404:
+        return False
 
 
 async def _new_thread() -> Context:

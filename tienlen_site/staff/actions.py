@@ -2,9 +2,12 @@
 
 from uuid import UUID
 
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
 from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.urls import reverse as path_of
 
 from accounts.models import User
 from ledger import services as ledger
@@ -74,6 +77,19 @@ def set_role(staff: User, player: User, *, group: str, reason: str) -> None:
         StaffAction.objects.create(
             staff=staff, kind=Kind.ROLE, player=player, detail=f"{before} → {after}", reason=reason
         )
+
+
+@transaction.atomic
+def reset_link(staff: User, player: User, *, reason: str) -> str:
+    """The path at which a player can choose a new password, once, within three days."""
+    player = _held(player)
+    if player.is_guest:
+        raise ValidationError("A guest has no password.")
+    if player.is_staff and not staff.is_superuser:
+        raise ValidationError("Only a superuser can reset the password of staff.")
+    StaffAction.objects.create(staff=staff, kind=Kind.RESET_LINK, player=player, reason=reason)
+    parts = [user_pk_to_url_str(player), default_token_generator.make_token(player)]
+    return path_of("account_reset_password_from_key", args=parts)
 
 
 def role_of(player: User) -> str:

@@ -20,6 +20,7 @@ READING = (
 ACTING = (
     "accounts.adjust_balance",
     "accounts.export_chips",
+    "accounts.reset_password",
     "accounts.suspend_user",
     "tables.stop_table",
 )

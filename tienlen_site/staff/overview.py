@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from django.db.models import Count, DateField, Func, Q, QuerySet, Sum
 from django.utils import timezone
 
-from accounts.models import User
+from accounts import outbox
+from accounts.models import OutgoingMail, User
 from ledger.audit import snapshot
 from ledger.models import Account, Transfer
 from tables import heartbeats
@@ -83,6 +84,8 @@ def people() -> dict[str, Any]:
     sign_ups = _by_day(User.objects.all(), "registered_at").annotate(count=Count("*"))
     return {
         **online.aggregate(online=Count("pk"), guests=Count("pk", filter=Q(wallet=None))),
+        "has_mail_server": outbox.has_server(),
+        "unsent_mail": OutgoingMail.objects.filter(due_at__isnull=False).exclude(trouble="").count(),
         "charts": [_chart("Sign-ups", {row["day"]: row["count"] for row in sign_ups})],
     }
 

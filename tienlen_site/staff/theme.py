@@ -22,6 +22,7 @@ UNFOLD = {
     "SITE_SUBHEADER": "Staff dashboard",
     "SITE_SYMBOL": "playing_cards",
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lambda request: static("staff/icon.svg")}],
+    "SCRIPTS": [lambda request: static("site/forms.js")],
     "COLORS": {"primary": _FELT},
     "ACCOUNT": {"navigation": [{"title": "Change password", "link": "/accounts/password/change/"}]},
 }

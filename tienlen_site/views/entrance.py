@@ -1,20 +1,29 @@
-"""allauth's pages, where this site needs them to differ."""
+"""Signing up, in and out, as far as they bear on a seat at a table."""
 
-from contextlib import suppress
 from typing import Any
 
 from allauth.account import app_settings, views
 from allauth.account.utils import get_next_redirect_url
+from django.contrib.auth import logout
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
-from django.utils.translation import gettext as _
 
 from accounts.access import registered, signed_in
-from accounts.forms import SignupForm
+from accounts.forms import LoginForm, SignupForm
 from accounts.models import User
 from tables import selectors, services
+
+from .. import players
+
+
+def _must_confirm() -> bool:
+    return bool(app_settings.EMAIL_VERIFICATION == app_settings.EmailVerificationMethod.MANDATORY)
+
+
+def _own_table(request: HttpRequest) -> str | None:
+    user = signed_in(request)
+    return selectors.table_of(user.pk) if user else None
 
 
 class SignupView(views.SignupView):
@@ -25,7 +34,7 @@ class SignupView(views.SignupView):
         return response
 
     def get_form_class(self) -> type[SignupForm]:
-        return AtomicSignupForm
+        return WelcomingSignupForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return {**super().get_context_data(**kwargs), "table_to_finish": self._table_to_finish()}
@@ -41,19 +50,16 @@ class SignupView(views.SignupView):
 
     def _table_to_finish(self) -> str | None:
         """Where an address must be confirmed, signing up signs a guest out, which would cost them their seat."""
-        guest = signed_in(self.request)
-        must_confirm = app_settings.EMAIL_VERIFICATION == app_settings.EmailVerificationMethod.MANDATORY
-        return selectors.table_of(guest.pk) if guest and must_confirm else None
+        return _own_table(self.request) if _must_confirm() else None
 
 
-class AtomicSignupForm(SignupForm):
+class WelcomingSignupForm(SignupForm):
     def save(self, request: HttpRequest) -> Any:
-        try:
-            with transaction.atomic():
-                user = super().save(request)
-        except IntegrityError:
-            raise ValidationError(_("That name or email address has just been taken.")) from None
+        user = super().save(request)
         services.welcome(user)
+        if _must_confirm():
+            # The new password ends a guest's session anyway, but at the next page, with all that it then holds.
+            logout(request)
         return user
 
 
@@ -63,17 +69,24 @@ class LoginView(views.LoginView):
             return redirect(get_next_redirect_url(request) or "lobby")
         return super().get(request, *args, **kwargs)
 
-
-class EmailView(views.EmailView):
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        # A confirmed address gives way only to another confirmed one.
-        return redirect("account_email") if "action_primary" in request.POST else super().post(request, *args, **kwargs)
-
-    def form_valid(self, form: Any) -> Any:
+    def form_valid(self, form: LoginForm) -> Any:
+        """A seated guest's seat goes to the account. Where it cannot, they are asked first."""
+        guest, table_id = signed_in(self.request), _own_table(self.request)
+        if guest is None or not guest.is_guest or table_id is None:
+            return super().form_valid(form)
+        account: User = form.user
+        if (
+            account.is_active
+            and not services.may_take_over(account, table_id)
+            and "give_up_seat" not in self.request.POST
+        ):
+            return self.render_to_response(self.get_context_data(form=form, seat_at_stake=table_id))
         response = super().form_valid(form)
-        # allauth drops an address that was never confirmed, which would leave the account with none.
-        if not User.objects.get(pk=form.user.pk).email:
-            form.user.email = form.cleaned_data["email"]
-            with suppress(IntegrityError), transaction.atomic():
-                form.user.save(update_fields=["email"])
+        if self.request.user == account:
+            players.carry_seat_over(guest, account)
         return response
+
+
+class LogoutView(views.LogoutView):
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return {**super().get_context_data(**kwargs), "own_table": _own_table(self.request)}

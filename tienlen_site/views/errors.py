@@ -4,11 +4,14 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
+from allauth.account.utils import get_next_redirect_url
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.urls import reverse
 
+from accounts.access import registered
 from tables import refusals
 from tables.steps import Refusal
 
@@ -37,6 +40,9 @@ def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpR
 def csrf_failed(request: HttpRequest, reason: str = "") -> HttpResponse:
     if request.path.startswith(API):
         return refusal_response(Refusal("csrf_failed"))
+    if request.path in (reverse("account_login"), reverse("account_signup")) and registered(request):
+        # Another tab, or an earlier tap, has signed in already and replaced the token.
+        return redirect(get_next_redirect_url(request) or "lobby")
     return render(request, "403.html", {"expired": True}, status=403)
 
 

@@ -3,18 +3,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
+from django.contrib import messages
 from django.core.cache.backends.locmem import LocMemCache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 from pydantic import ValidationError
 
-from accounts.access import registered, signed_in
-from tables import selectors
+from accounts.access import registered, signed_in, suspended
+from tables import selectors, timing
 from tables.engine.session import STAKES, buy_in
 from tables.markup import chips
 from tables.schemas import TableFilter
@@ -35,16 +37,33 @@ _recent = LocMemCache("lobby", {"TIMEOUT": 1})
 def lobby(request: HttpRequest) -> HttpResponse:
     """The page, or for htmx only its live parts, and nothing when the page already shows the same."""
     wanted, is_poll = _filter(request), "HX-Request" in request.headers
+    player = registered(request)
+    shown_to = str(player.pk if player else "")
+    if is_poll and request.GET.get("player", shown_to) != shown_to:
+        return _reload(request)
     parts = _live_parts(request, wanted, fresh=not is_poll)
     digest = hashlib.sha256("".join(parts.values()).encode()).hexdigest()[:16]
     context: dict[str, Any] = {"parts": {name: mark_safe(html) for name, html in parts.items()}, "digest": digest}
     if not is_poll:
         stakes = [(stake, buy_in(stake)) for stake in STAKES]
-        context |= {"wanted": wanted, "stakes": stakes, "player": registered(request)}
+        context |= {"wanted": wanted, "stakes": stakes, "player": player}
         return render(request, "lobby/page.html", context)
     if request.GET.get("digest") == digest:
         return HttpResponse(status=204)
     return HttpResponse(render_to_string("lobby/update.html", context))
+
+
+def _reload(request: HttpRequest) -> HttpResponse:
+    """The sign-in has changed since the page was opened, and so has its header."""
+    if not registered(request) and not suspended(request):
+        messages.warning(request, _("You have been signed out. Sign in again to play with your chips."))
+    return HttpResponse(status=204, headers={"HX-Refresh": "true"})
+
+
+def _chosen_tier(request: HttpRequest, tiers: list[tuple[selectors.Tier, int]]) -> selectors.Tier | None:
+    """The stake that a player picked before they signed up, if they can sit at it."""
+    chosen = request.GET.get("play") if registered(request) else None
+    return next((tier for tier, missing in tiers if str(tier.stake) == chosen and not missing), None)
 
 
 def _filter(request: HttpRequest) -> TableFilter:
@@ -66,9 +85,9 @@ def _live_parts(request: HttpRequest, wanted: TableFilter, *, fresh: bool) -> di
     }
     key = repr((wanted.stake, wanted.status, wanted.rules, get_language(), *viewer.values())).replace(" ", "")
     tiers = [(tier, missing[tier.stake]) for tier in _shared("tiers", selectors.tiers, fresh=fresh)]
-    may_refill = player and players.may_refill(player, standing)
+    notices = {"refill": players.refill_offer(player, standing), "chosen": _chosen_tier(request, tiers)}
     return {
-        "notice": render_to_string("lobby/notice.html", viewer | {"may_refill": may_refill}),
+        "notice": render_to_string("lobby/notice.html", viewer | notices),
         "tiers": render_to_string("lobby/tiers.html", viewer | {"tiers": tiers}),
         "tables": _shared(key, partial(_table_list, wanted, viewer), fresh=fresh),
         **({"balance": chips(standing.balance)} if player else {}),
@@ -78,7 +97,7 @@ def _live_parts(request: HttpRequest, wanted: TableFilter, *, fresh: bool) -> di
 def _table_list(wanted: TableFilter, viewer: dict[str, Any]) -> str:
     tables = selectors.open_tables(stake=wanted.stake, status=wanted.status, rules=wanted.rules)
     states = map(decode, tables.values_list("state", flat=True)[:TABLES_SHOWN])
-    rows = [(state, buy_in(state.stake)) for state in states]
+    rows = [(state, buy_in(state.stake), state.has_seat_for(None, timing.now_ms())) for state in states]
     more = max(0, tables.count() - TABLES_SHOWN)
     return render_to_string("lobby/tables.html", viewer | {"tables": rows, "more_tables": more})
 

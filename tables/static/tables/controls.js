@@ -13,6 +13,7 @@ export const hintsAllowed = (state) => !state.stake && !state.rated;
 /** @param {Model} model */
 export function drawControls(model) {
   const { state, watchers } = model;
+  const absence = /** @type {HTMLElement | null} */ (document.querySelector("#absence"));
   const playing = state.status === "playing" && state.you !== null;
   const away = playing && Boolean(mySeat(state)?.away);
   const myTurn = isMyTurn(state) && !away;
@@ -20,7 +21,8 @@ export function drawControls(model) {
   find("#moves").classList.toggle("idle", !playing);
   find("#table").classList.toggle("my-turn", myTurn);
   find("#table").dataset.turn = String(model.online && state.turn?.id);
-  find("#own-table").hidden = state.status !== "playing" || state.you !== null;
+  find("#own-table").hidden = state.status !== "playing" || state.you !== null || absence !== null;
+  if (absence) absence.hidden = state.you !== null;
   button("back").hidden = !away;
   button("play").hidden = away;
   button("play").disabled = !canPlay(model);

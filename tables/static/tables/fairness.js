@@ -6,14 +6,17 @@ import { examine, findingInWords, witness } from "./witness.js";
 const badge = find("#fairness");
 let seedSentFor = "";
 let checkedUpTo = 0;
+/** @type {import("./witness.js").Told} */
+let told = new Map();
 
 /** @param {State} state @param {Send} send @param {boolean} newConnection */
 export function keepFair(state, send, newConnection) {
-  const [seed, commitment] = [witness(state), state.next_commitment];
-  if (seed && (newConnection || seedSentFor !== commitment) && send({ type: "seed", seed, commitment })) {
-    seedSentFor = commitment;
-  }
   const finished = state.result ? state.deal : state.deal - 1;
+  // A restored table may have gone back to an earlier deal.
+  if (newConnection) [told, checkedUpTo] = [new Map(), Math.max(0, Math.min(checkedUpTo, finished))];
+  if (newConnection || !state.you) seedSentFor = "";
+  const [seed, commitment] = [witness(state, told), state.next_commitment];
+  if (seed && seedSentFor !== commitment && send({ type: "seed", seed, commitment })) seedSentFor = commitment;
   if (state.you && finished > checkedUpTo) check(state.id, checkedUpTo, finished);
 }
 
@@ -26,7 +29,7 @@ async function check(tableId, after, upTo) {
   if (!record) checkedUpTo = Math.min(checkedUpTo, after); // tried again with the next state
   for (let number = after + 1; record && number <= upTo; number++) {
     const deal = record.deals.find((each) => each.number === number);
-    show(deal ? await examine(tableId, deal) : "broken");
+    show(deal ? await examine(tableId, deal, told) : "unrecorded");
   }
 }
 
@@ -36,8 +39,8 @@ function show(finding) {
   if (badge.dataset.finding === "broken") return;
   const words = findingInWords(finding);
   [badge.hidden, badge.dataset.finding, badge.title] = [false, finding, words];
-  write(badge, finding === "proved" || finding === "broken" ? words : gettext("Shuffle partly checked"));
-  if (finding === "unavailable") write(badge, gettext("Shuffle not checked"));
+  const brief = finding === "unseeded" ? gettext("Shuffle partly checked") : gettext("Shuffle not checked");
+  write(badge, finding === "proved" || finding === "broken" ? words : brief);
   write(find("#result-fairness"), words);
-  if (finding === "broken") toast(words);
+  if (finding === "broken" || finding === "unrecorded") toast(words);
 }

@@ -4,8 +4,9 @@ import { fill } from "../site/words.js";
 import { cardRow } from "./cards.js";
 import { comboName } from "./combos.js";
 import { hand } from "./hand.js";
+import { labelOf } from "./labels.js";
 import { flyFrom, shake } from "./motion.js";
-import { seatElement, shortName } from "./seats.js";
+import { seatElement } from "./seats.js";
 
 const FLASH_MS = 1200;
 const EARLIER_CARDS = 14; // as many as fit on a phone
@@ -23,7 +24,7 @@ export function drawPile({ state, rules }) {
   while (before.flat().length + before.length > EARLIER_CARDS && before.length > 1) before.shift();
   rebuild(earlier, before, () => before.map((cards) => cardRow(cards, rules)));
 
-  const name = shortName(state.seats[play?.seat ?? state.turn?.seat ?? -1]?.name ?? "");
+  const name = labelOf(state, play?.seat ?? state.turn?.seat ?? -1);
   if (play) write(caption, `${name} · ${comboName(play.cards, rules)}`);
   else if (state.turn) write(caption, fill(gettext("%(name)s leads"), { name }));
   else write(caption, state.status === "playing" && !state.deal ? gettext("Shuffling…") : "");

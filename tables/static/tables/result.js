@@ -1,9 +1,12 @@
 /** The panel at the end of a deal, and of the session. */
+import { refillInWords } from "../site/balance.js";
 import { find, make, rebuild, write } from "../site/dom.js";
 import { chips, fill, signedChips } from "../site/words.js";
 import { cardRow } from "./cards.js";
 import { instantWinName } from "./combos.js";
-import { shortName, winMarks } from "./seats.js";
+import { labelOf } from "./labels.js";
+import { winMarks } from "./seats.js";
+import { mySeat } from "./selection.js";
 
 /** @param {State} state */
 export const isOver = (state) => state.status === "finished" || state.status === "settled";
@@ -27,6 +30,7 @@ export function drawResult(model) {
   const { state } = model;
   const [panel, title, over] = [find("#result"), find("#result-title"), isOver(state)];
   panel.hidden = !over && !state.result;
+  find("#back-from-result").hidden = over || !mySeat(state)?.away;
   if (panel.hidden) return;
   write(title, resultTitle(state));
   write(find("#result-note"), note(state));
@@ -45,16 +49,18 @@ export function drawResult(model) {
 }
 
 /** @param {Model} model */
-function drawRematch({ state, balanceAfterPayout }) {
-  const missing = state.buy_in - (balanceAfterPayout ?? Infinity);
+function drawRematch({ state, meAfterPayout }) {
+  const missing = state.buy_in - (meAfterPayout?.balance ?? Infinity);
   const cost =
     missing > 0
       ? fill(gettext("You need %(amount)s more chips for a rematch."), { amount: chips(missing) })
       : fill(gettext("A rematch has a buy-in of %(amount)s."), { amount: chips(state.buy_in) });
   find("#rematch").hidden = !state.you || missing > 0;
   write(find("#rematch"), state.rematch ? gettext("Join rematch") : gettext("Rematch"));
+  find("#new-table").hidden = !state.rematch || !find("#rematch").hidden;
   find("#rematch-cost").hidden = !state.you || !state.stake;
-  write(find("#rematch-cost"), cost);
+  write(find("#rematch-cost"), `${cost} ${refillInWords(meAfterPayout)}`.trim());
+  find("#refill").hidden = !state.you || meAfterPayout?.refill_in_ms !== 0;
 }
 
 /** @param {State} state */
@@ -68,7 +74,7 @@ function note({ result, status, stake }) {
 function row({ state, rules, winsNeeded }, number) {
   const { result, stake } = state;
   const seat = /** @type {Seat} */ (state.seats[number]);
-  const name = shortName(seat.name);
+  const name = labelOf(state, number);
   const wonDeal = result?.winner === number;
   const marks = make("span", "wins", ...winMarks(seat.wins, winsNeeded));
   marks.setAttribute("role", "img");

@@ -1,5 +1,6 @@
 /** The review of your play, beneath a replay. */
-import { attempt, get, post } from "../site/api.js";
+import { attempt } from "../site/actions.js";
+import { get, post } from "../site/api.js";
 import { find, make, onClick, write } from "../site/dom.js";
 import { fill } from "../site/words.js";
 import { cardName, cardRow } from "./cards.js";

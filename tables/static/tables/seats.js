@@ -1,20 +1,13 @@
 import { find, make, rebuild, write } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
+import { labelOf } from "./labels.js";
 
 export const SHORT_HAND = 3;
-const NAME_LETTERS = 12;
 
 const places = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".seat")]);
 
 /** You sit at the bottom; a watcher looks over seat 0's shoulder. @param {State} state @param {number} seat */
 export const seatElement = (state, seat) => places[(seat - (state.you?.seat ?? 0) + 4) % 4];
-
-/** A long Vietnamese name keeps its end, which is what its owner is called by. @param {string} name */
-export function shortName(name) {
-  const words = name.split(" ");
-  while (words.length > 1 && words.join(" ").length > NAME_LETTERS) words.shift();
-  return words.join(" ");
-}
 
 /** @param {number} wins @param {number} needed */
 export const winMarks = (wins, needed) => Array.from({ length: needed }, (_, n) => make("i", n < wins ? "won" : ""));
@@ -33,7 +26,7 @@ export function drawSeats({ state, winsNeeded }) {
     part("face").dataset.initial = seat ? initial(seat) : "+";
     part("count").hidden = !live;
     write(part("count"), String(seat?.cards ?? ""));
-    write(part("name"), seat ? shortName(seat.name) : gettext("Free seat"));
+    write(part("name"), seat ? labelOf(state, number) : gettext("Free seat"));
     write(part("tag"), tag);
     write(part("net"), seat?.net ? signedChips(seat.net) : "");
     write(part("rating"), seat ? standing(seat) : "");

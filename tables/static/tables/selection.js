@@ -1,7 +1,7 @@
 /** Choosing cards, and what may be done with the choice. */
 import { fill } from "../site/words.js";
 import { comboName, kindOf } from "./combos.js";
-import { shortName } from "./seats.js";
+import { labelOf } from "./labels.js";
 
 /** @param {State} state */
 export const isMyTurn = (state) => state.you !== null && state.turn?.seat === state.you.seat;
@@ -53,6 +53,7 @@ export function tap(model, card) {
 export function advice(model) {
   const { state, selected, rules } = model;
   const { turn, top, you } = state;
+  if (model.suspended) return gettext("Staff have suspended your account.");
   if (!you) return state.status === "playing" ? gettext("You are watching.") : "";
   if (mySeat(state)?.away && state.status === "playing") return gettext("You are away, so a bot plays for you.");
   if (!turn) return "";
@@ -62,7 +63,7 @@ export function advice(model) {
   if (!isMyTurn(state)) {
     if (you.legal.length) return gettext("You can chop now, out of turn!");
     if (rules.passLocksOut && mySeat(state)?.passed) return gettext("You passed, so you are out until the next trick.");
-    return fill(gettext("Waiting for %(name)s"), { name: shortName(state.seats[turn.seat]?.name ?? "") });
+    return fill(gettext("Waiting for %(name)s"), { name: labelOf(state, turn.seat) });
   }
   if (!you.legal.length) return gettext("Nothing in your hand beats this. Pass.");
   if (!selected.size) {

@@ -12,7 +12,7 @@ const TOO_MUCH = 4429;
 
 /**
  * @param {string} tableId
- * @param {{message: (message: ServerMessage, first: boolean) => void, lost: () => void}} on
+ * @param {{message: (message: ServerMessage, first: boolean) => void, lost: (signedOut: boolean) => void}} on
  *   `first` marks a connection's first state.
  * @returns {Send} false while there is no connection
  */
@@ -52,7 +52,7 @@ export function connect(tableId, on) {
     socket.onclose = socket.onmessage = null;
     socket.close();
     socket = null;
-    on.lost();
+    on.lost(code === SIGNED_OUT);
     if (code === NO_SUCH_TABLE) return;
     const wait = code === TOO_MUCH ? CROWDED_WAIT_MS : Math.min(LONGEST_WAIT_MS, 250 * 2 ** failures++);
     // Signing up in another tab ends this sign-in a little before the browser has the new one.
@@ -75,6 +75,12 @@ export function connect(tableId, on) {
     else if (answerBy === null && now - heardAt > QUIET_MS && send({ type: "ping" })) answerBy = now + ANSWER_MS;
   }, 250);
   addEventListener("online", open);
+  // A page that Back brings out of the browser's cache has a connection that is long dead.
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    drop();
+    open();
+  });
   document.addEventListener("visibilitychange", () => document.hidden || open());
   open();
   return send;

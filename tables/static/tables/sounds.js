@@ -1,5 +1,6 @@
 /** Sounds, made from plain tones so that there is nothing to download. */
 import { prefers } from "../site/preferences.js";
+import { keep, recall } from "../site/storage.js";
 
 /** @type {Record<string, {wave: OscillatorType, notes: number[], each: number, fall?: number}>} */
 const SOUNDS = {
@@ -13,6 +14,12 @@ const SOUNDS = {
   lose: { wave: "triangle", notes: [392, 330], each: 0.18 },
 };
 
+// Of two tabs at one table, the one that was last touched makes the sounds.
+const SPEAKER = "speaker";
+const tab = String(Math.random());
+const speaker = () => recall(SPEAKER, ["", ""]);
+addEventListener("pagehide", () => speaker()[1] === tab && keep(SPEAKER, ["", ""]));
+
 /** @type {AudioContext | undefined} */
 let audio;
 
@@ -20,6 +27,7 @@ let audio;
 for (const gesture of ["pointerup", "keydown"]) {
   addEventListener(gesture, () => {
     if (!prefers("sound")) return;
+    keep(SPEAKER, [location.pathname, tab]);
     audio ??= new AudioContext();
     if (audio.state !== "running") audio.resume().catch(() => {});
   });
@@ -27,7 +35,8 @@ for (const gesture of ["pointerup", "keydown"]) {
 
 /** @param {string} name */
 export function sound(name) {
-  if (audio?.state !== "running" || !prefers("sound")) return;
+  const [page, speaking] = speaker();
+  if (audio?.state !== "running" || !prefers("sound") || (page === location.pathname && speaking !== tab)) return;
   const { wave, notes, each, fall = 1 } = SOUNDS[name];
   for (const [place, frequency] of notes.entries()) {
     const start = audio.currentTime + place * each;

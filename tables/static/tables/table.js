@@ -1,11 +1,12 @@
 /** The table page: one model, changed by the server and the player, and drawn whole after each change. */
-import { attempt, post } from "../site/api.js";
-import { refreshBalance } from "../site/balance.js";
+import { attempt } from "../site/actions.js";
+import { post } from "../site/api.js";
+import { readMe } from "../site/balance.js";
 import { find, onClick, toast, write } from "../site/dom.js";
 import { prefer, prefers } from "../site/preferences.js";
 import { announce, countDown, say } from "./announce.js";
 import { cardName } from "./cards.js";
-import { bindChat, hear, yieldToTurn } from "./chat.js";
+import * as chat from "./chat.js";
 import { drawClock } from "./clock.js";
 import { drawControls, hintsAllowed } from "./controls.js";
 import { keepFair } from "./fairness.js";
@@ -19,6 +20,7 @@ import { connect } from "./socket.js";
 import { bindSeating, drawWaiting } from "./waiting.js";
 
 const AUTO_PASS_MS = 700; // long enough to see what was played
+const RETURN_MS = 6000; // long enough to find that the connection died while the page slept
 
 /** @type {Model} */
 const model = {
@@ -30,23 +32,27 @@ const model = {
   pickedAlong: new Set(),
   queued: false,
   sentForTurn: null,
-  balanceAfterPayout: null,
+  meAfterPayout: null,
 };
 let justOpened = true;
+let signInEnded = false;
 
 const send = connect(model.state.id, {
   message(message, first) {
     if (message.type === "pong") return;
     if (message.type === "state") take(message, first);
-    else if (message.type === "chat") hear(model.state, message);
+    else if (message.type === "chat") chat.hear(model.state, message);
+    else if (message.type === "chat_history") chat.catchUp(model.state, message.lines);
     else if (message.type === "watchers") model.watchers = message.count;
     else if (message.type === "error") {
       model.sentForTurn = null;
+      chat.lineRefused();
       toast(message.message);
     }
     draw();
   },
-  lost() {
+  lost(signedOut) {
+    signInEnded ||= signedOut;
     model.online = false;
     write(find("#connection"), gettext("Reconnecting…"));
     draw();
@@ -60,6 +66,10 @@ function take(state, first) {
   if (first) {
     Object.assign(model, { sentForTurn: null, watchers: 0 });
     write(find("#connection"), "");
+    chat.connectionOpened();
+    // The page was made for someone else, and only the server knows why they are gone.
+    if (signInEnded && !state.you) location.replace(`${location.pathname}?signed-out`);
+    signInEnded = false;
     // A page that was just opened has someone in front of it. One that reconnected by itself may not.
     if (justOpened && selection.mySeat(state)?.away) send({ type: "back" });
     justOpened = false;
@@ -67,8 +77,10 @@ function take(state, first) {
   for (const card of model.selected) {
     if (state.deal !== before.deal || !state.you?.hand.includes(card)) model.selected.delete(card);
   }
-  // A play that was queued as an answer is not meant as the next trick's lead.
-  if (before.top && !state.top) model.queued = false;
+  // A play that was queued to follow one's own is meant as the lead. One queued as an answer ends with its trick.
+  if (model.queued && before.top && !state.top && !selection.isMyTurn(state)) {
+    dropQueued(gettext("The trick is over, so your cards were not played."));
+  }
   if (state.status !== before.status || (first && state.status === "settled")) readBalance(state);
   if (state.you && state.deal !== before.deal) find("#invitation", HTMLDialogElement).close();
   keepFair(state, send, first);
@@ -78,9 +90,9 @@ function take(state, first) {
 
 /** @param {State} state */
 async function readBalance({ status }) {
-  const balance = await refreshBalance();
+  const me = document.querySelector(".balance") && (await readMe());
   if (status !== "settled") return;
-  model.balanceAfterPayout = balance;
+  model.meAfterPayout = me;
   draw();
 }
 
@@ -91,13 +103,25 @@ function moveUnasked() {
     model.queued &&= selection.canQueue(model);
     return;
   }
-  if (find("#chat", HTMLDialogElement).open) yieldToTurn();
-  if (model.queued) play();
+  if (model.queued && !play()) dropQueued(gettext("The cards that you chose cannot be played now."));
   model.queued = false;
   if (prefers("autoPass") && !state.you?.legal.length && !selection.mySeat(state)?.away) {
     // At an uneven pace, so that the pass says less about the hand.
     setTimeout(() => model.state.turn?.id === state.turn?.id && pass(), AUTO_PASS_MS * (1 + Math.random()));
   }
+}
+
+/** @param {string} why */
+function dropQueued(why) {
+  model.queued = false;
+  toast(why);
+}
+
+/** Someone is in front of the page again. The state that says whether they are away may be yet to come. */
+function returned() {
+  justOpened = true;
+  if (model.online && selection.mySeat(model.state)?.away) send({ type: "back" });
+  setTimeout(() => (justOpened &&= !model.online), RETURN_MS);
 }
 
 /** @param {{type: string, cards?: string[]}} move */
@@ -139,11 +163,13 @@ const sort = () => prefer("byCombo", !prefers("byCombo"));
 
 function drawTime() {
   drawWaiting(model);
-  countDown(model.state, drawClock(model));
+  const seconds = drawClock(model);
+  countDown(model.state, seconds);
+  chat.drawTurnInChat(model.state, seconds);
 }
 
 function draw() {
-  for (const part of [drawSeats, drawControls, drawHand, drawPile, drawResult]) part(model);
+  for (const part of [drawSeats, drawControls, drawHand, drawPile, drawResult, chat.drawChat]) part(model);
   drawTime();
 }
 
@@ -165,13 +191,15 @@ onClick("#pass", pass);
 onClick("#hint", hint);
 onClick("#sort", sort);
 find(".felt").addEventListener("click", ({ target }) => target instanceof HTMLButtonElement || choose([]));
-onClick("#back", () => send({ type: "back" }));
+onClick("#back, #back-from-result", () => send({ type: "back" }));
 onClick("#queue", () => {
   model.queued = !model.queued;
   draw();
 });
 bindSeating(model);
-bindChat(send);
+chat.bindChat(model, send);
+addEventListener("pageshow", ({ persisted }) => persisted && returned());
+document.addEventListener("visibilitychange", () => document.hidden || returned());
 document.addEventListener("preference", draw);
 addEventListener("resize", draw);
 setInterval(drawTime, 100);

@@ -45,6 +45,7 @@ interface State {
   next_commitment: string;
   rematch: string | null;
   rating_changes: (number | null)[] | null;
+  held: { names: string[]; ms_left: number } | null;
   you: { seat: number; hand: string[]; legal: string[][]; seed: string | null } | null;
 }
 
@@ -52,12 +53,14 @@ interface ChatLine {
   type: "chat";
   id: number;
   seat: number;
+  name?: string;
   text: string;
 }
 
 type ServerMessage =
   | State
   | ChatLine
+  | { type: "chat_history"; lines: ChatLine[] }
   | { type: "error"; code: string; message: string }
   | { type: "watchers"; count: number }
   | { type: "pong" };
@@ -86,6 +89,7 @@ interface Setup {
   turnMs: number;
   winsNeeded: number;
   botsAllowed: boolean;
+  suspended: boolean;
 }
 
 /** All that the table page knows. */
@@ -97,5 +101,5 @@ interface Model extends Setup {
   pickedAlong: Set<string>;
   queued: boolean;
   sentForTurn: number | null;
-  balanceAfterPayout: number | null;
+  meAfterPayout: import("../site/balance.js").Me | null;
 }

@@ -1,9 +1,9 @@
 /** The panel of a table that has not started, and the ways in and out of a table. */
-import { attempt, post, sitDown } from "../site/api.js";
+import { attempt, go, sitDown } from "../site/actions.js";
+import { post, Refusal } from "../site/api.js";
 import { find, onClick, toast, write } from "../site/dom.js";
 import { chips, fill } from "../site/words.js";
 import { remaining } from "./clock.js";
-import { witness } from "./witness.js";
 
 /** @param {Model} model */
 export function drawWaiting(model) {
@@ -20,7 +20,8 @@ export function drawWaiting(model) {
   });
   const seconds = state.bots_in_ms === null ? null : Math.ceil(remaining(model, state.bots_in_ms) / 1000);
   const notes = [
-    closed && gettext("A seat is freed after a minute with no connection. This link still works if you reopen it."),
+    closed && whyClosed(state),
+    awaitedInWords(model),
     state.stake && fill(gettext("Buy-in: %(amount)s chips."), { amount: chips(state.buy_in) }),
     seconds !== null && fill(gettext("Bots join in %(seconds)s s."), { seconds }),
   ];
@@ -39,6 +40,30 @@ export function drawWaiting(model) {
   if (reopen) write(reopen, state.rematch ? gettext("Join the new table") : gettext("Reopen it"));
 }
 
+/** @param {State} state */
+const whyClosed = ({ ending }) =>
+  ending === "stopped"
+    ? gettext("Staff stopped it before it began. Any buy-in has been returned.")
+    : gettext("Everyone left, or had no connection for a minute. This link still works if you reopen it.");
+
+/** @param {Model} model */
+function awaitedInWords(model) {
+  const { held } = model.state;
+  const seconds = held ? Math.ceil(remaining(model, held.ms_left) / 1000) : 0;
+  if (!held || !seconds) return "";
+  return fill(gettext("Seats are held for %(names)s for %(seconds)s s."), { names: held.names.join(", "), seconds });
+}
+
+/** Take a seat at the table that follows, or where it has none left, watch it. @param {string} table */
+async function followTo(table) {
+  try {
+    await sitDown(`${table}rematch/`);
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === "table_full")) throw error;
+    await go(`/${table}latest/`);
+  }
+}
+
 /** @param {Model} model */
 export function bindSeating(model) {
   const table = `tables/${model.state.id}/`;
@@ -49,12 +74,12 @@ export function bindSeating(model) {
   for (const event of ["pointerdown", "change"]) level.addEventListener(event, callOffTheBots);
   onClick("[data-invite]", callOffTheBots);
   onClick("#sit", (button) => attempt(button, () => sitDown(`${table}join/`)));
-  onClick("#rematch, #reopen", (button) => attempt(button, () => sitDown(`${table}rematch/`)));
+  onClick("#rematch, #reopen", (button) => attempt(button, () => followTo(table)));
   onClick("#call-bots", (button) => attempt(button, () => post(`${table}bots/`, { level: level.value })));
   onClick("[data-leave]", (button) =>
     attempt(button, async () => {
-      witness(await post(`${table}leave/`));
-      location.assign("/");
+      await post(`${table}leave/`);
+      await go("/");
     }),
   );
   bindInvitation(`${location.origin}/${table}`);

@@ -1,4 +1,9 @@
-/** What this browser was told before and during each deal, and whether a record bears it out. */
+/**
+ * What this browser was told before and during each deal, and whether a record bears it out.
+ *
+ * Only what was told on one unbroken connection can prove a record false. Between two connections the site may have
+ * been restored from a backup, or the seat freed and taken again elsewhere.
+ */
 import { keep, recall } from "../site/storage.js";
 import { isConsistent, toHex } from "./shuffle.js";
 
@@ -6,13 +11,15 @@ const DEALS_KEPT = 200;
 
 /**
  * @typedef {object} Memory
- * @property {string} [commitment] as first shown
- * @property {string} [seed] drawn after that
+ * @property {string} [commitment]
+ * @property {string} [seed] drawn after the commitment was shown
  * @property {boolean} [accepted] the server echoed the seed
- * @property {boolean} [switched] the server later showed another commitment
+ * @property {boolean} [switched] the server had shown another commitment before
  * @property {number} [seat]
  * @property {string[]} [hand]
- * @typedef {"proved" | "unseeded" | "unavailable" | "broken"} Finding
+ * @property {boolean} [broken] its record was proved false
+ * @typedef {"proved" | "unseeded" | "interrupted" | "unrecorded" | "unavailable" | "broken"} Finding
+ * @typedef {Map<number, Memory>} Told by deal, on one connection
  */
 
 const memories = () => recall("deals", /** @type {Record<string, Memory>} */ ({}));
@@ -28,50 +35,72 @@ function remember(tableId, deal, change) {
   return memory;
 }
 
-/** Note a state. @param {State} state @returns {string | undefined} a seed that the server does not have yet */
-export function witness({ id, deal, status, next_commitment, you }) {
+/**
+ * Note a state.
+ * @param {State} state
+ * @param {Told} told
+ * @returns {string | undefined} a seed that the server does not have yet
+ */
+export function witness({ id, deal, status, next_commitment, you }, told) {
   if (!you) {
-    // A seat that is given up takes its seed with it.
-    if (status === "waiting" && memories()[`${id}/1`]) remember(id, 1, (memory) => (memory.accepted = false));
+    // A seat that is given up before the first deal takes its seed with it.
+    if (!deal) told.clear();
     return undefined;
   }
+  /** @param {number} number @param {(memory: Memory) => void} change */
+  function note(number, change) {
+    const memory = told.get(number) ?? {};
+    change(memory);
+    told.set(number, memory);
+    return remember(id, number, change);
+  }
   if (deal) {
-    remember(id, deal, (memory) => {
+    note(deal, (memory) => {
       memory.seat = you.seat;
       memory.hand ??= you.hand;
     });
   }
   if (status !== "waiting" && status !== "playing") return undefined;
-  const next = remember(id, deal + 1, (memory) => {
-    memory.commitment ??= next_commitment;
-    memory.seed ??= toHex(crypto.getRandomValues(new Uint8Array(32)));
-    memory.switched ||= memory.commitment !== next_commitment;
-    [memory.seat, memory.accepted] = [you.seat, you.seed === memory.seed];
+  // A seed that was drawn for another commitment is no secret from the server.
+  const known = memories()[`${id}/${deal + 1}`];
+  const seed =
+    (known?.commitment === next_commitment && known.seed) || toHex(crypto.getRandomValues(new Uint8Array(32)));
+  note(deal + 1, (memory) => {
+    if (memory.commitment && memory.commitment !== next_commitment) memory.switched = true;
+    Object.assign(memory, { commitment: next_commitment, seed, seat: you.seat, accepted: you.seed === seed });
   });
-  return you.seed ? undefined : next.seed;
+  return you.seed ? undefined : seed;
 }
 
-/** @param {string} tableId @param {DealRecord} record @returns {Promise<Finding>} */
-export async function examine(tableId, record) {
+/** @param {string} tableId @param {DealRecord} record @param {Told} [told] @returns {Promise<Finding>} */
+export async function examine(tableId, record, told) {
   // Browsers offer SHA-256 only to pages on HTTPS or on this machine.
   if (!crypto.subtle) return "unavailable";
-  const { commitment, seed, accepted, switched, seat = 0, hand = [] } = memories()[`${tableId}/${record.number}`] ?? {};
-  const seeded = seed !== undefined && record.shuffle.seeds[seat] === seed;
-  const holds =
-    (await isConsistent(record)) &&
-    !switched &&
-    (commitment === undefined || commitment === record.shuffle.commitment) &&
-    // With no hand, this browser was not there to see that the seat was kept.
-    (seeded || !accepted || !hand.length) &&
-    hand.every((card) => record.hands[seat].includes(card));
-  return !holds ? "broken" : seeded ? "proved" : "unseeded";
+  const [seen, remembered] = [told?.get(record.number) ?? {}, memories()[`${tableId}/${record.number}`] ?? {}];
+  const seedDropped = seen.accepted && !hasSeed(record, seen);
+  if (remembered.broken || seedDropped || differs(record, seen) || !(await isConsistent(record))) {
+    remember(tableId, record.number, (memory) => Object.assign(memory, { broken: true }));
+    return "broken";
+  }
+  return differs(record, remembered) ? "interrupted" : hasSeed(record, remembered) ? "proved" : "unseeded";
 }
+
+/** @param {DealRecord} record @param {Memory} memory */
+const hasSeed = (record, { seed, seat = 0 }) => seed !== undefined && record.shuffle.seeds[seat] === seed;
+
+/** @param {DealRecord} record @param {Memory} memory */
+const differs = (record, { switched, commitment = record.shuffle.commitment, seat = 0, hand = [] }) =>
+  switched || commitment !== record.shuffle.commitment || !hand.every((card) => record.hands[seat].includes(card));
 
 /** @param {Finding} finding */
 export const findingInWords = (finding) =>
   ({
     proved: `✓ ${gettext("Shuffle checked")}`,
     unseeded: gettext("Shuffle matches, without a seed of yours"),
+    interrupted: gettext(
+      "The shuffle could not be checked: the deal changed while you were cut off, as it does when a site is restored from a backup.",
+    ),
+    unrecorded: gettext("The shuffle could not be checked: the site gave no record of the deal."),
     unavailable: gettext("Checking the shuffle needs HTTPS"),
     broken: `⚠ ${gettext("The shuffle does not match!")}`,
   })[finding];

@@ -90,8 +90,7 @@ def test_4_kib_is_taken_and_more_closes_the_socket(site):
     socket.connection.send('{"type": "ping"}'.ljust(4096))
     assert socket.receive("pong") == {"type": "pong"}
     socket.connection.send('{"type": "ping"}'.ljust(4097))
-    with pytest.raises(ConnectionClosed):
-        socket.receive("pong")
+    assert close_code(socket) == 1009
 
 
 @pytest.mark.parametrize("origin", ["http://elsewhere.example", "http://127.0.0.1:1", "null", None])
@@ -213,3 +212,15 @@ def test_a_client_cannot_move_the_sites_urls_with_daphnes_header(site):
     table_id = site.guest().post("/api/tables/")["id"]
     socket = site.stranger().socket(table_id, additional_headers={"Daphne-Root-Path": "/elsewhere"})
     assert socket.receive("state")["id"] == table_id
+
+
+def test_a_seat_gets_the_chat_so_far_on_connecting_and_a_watcher_does_not(site):
+    client = site.guest()
+    table_id, [socket] = site.table([client])
+    assert socket.receive("chat_history")["lines"] == []
+    socket.send(type="chat", text="chào")
+    line = socket.receive("chat")
+    assert client.socket(table_id).receive("chat_history")["lines"] == [line]
+    watcher = site.guest().socket(table_id)
+    watcher.send(type="ping")
+    assert watcher.receive("chat_history", "pong")["type"] == "pong"

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
+from django.utils.html import format_html
 
 from accounts.models import User
 from ledger.selectors import statement
@@ -82,6 +83,7 @@ class Players(ExportingAdmin):
             self.route(f"{ROW}/adjust/", self.adjust_view, "adjust", needs="accounts.adjust_balance"),
             self.route(f"{ROW}/suspend/", self.suspend_view, "suspend", needs="accounts.suspend_user"),
             self.route(f"{ROW}/restore/", self.restore_view, "restore", needs="accounts.suspend_user"),
+            self.route(f"{ROW}/reset-link/", self.reset_link_view, "resetlink", needs="accounts.reset_password"),
             self.route(f"{ROW}/role/", self.role_view, "role", needs=SUPERUSER),
         ]
 
@@ -137,6 +139,20 @@ class Players(ExportingAdmin):
             "button": "Restore",
         }
         return self.ask(request, player, forms.ReasonForm(request.POST or None), restore, **words)
+
+    def reset_link_view(self, request: HttpRequest, player: User) -> HttpResponse:
+        def make(reason: str) -> str:
+            link = request.build_absolute_uri(actions.reset_link(caller(request), player, reason=reason))
+            words = 'Give this link to {} alone. It is not shown again: <code class="secret">{}</code>'
+            return format_html(words, player.username, link)
+
+        words: dict[str, Any] = {
+            "title": f"Reset link for {player.username}",
+            "effect": "Whoever opens the link can choose the account's password, so be sure of who is asking."
+            " It works once, for three days, or until the player next signs in.",
+            "button": "Make the link",
+        }
+        return self.ask(request, player, forms.ReasonForm(request.POST or None), make, **words)
 
     def role_view(self, request: HttpRequest, player: User) -> HttpResponse:
         def change(group: str, reason: str) -> str:

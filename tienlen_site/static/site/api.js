@@ -1,10 +1,11 @@
-import { toast } from "./dom.js";
+/** Requests to the site's API. */
 
 export class Refusal extends Error {
-  /** @param {{code: string, message: string}} body */
-  constructor({ code, message }) {
+  /** @param {{code: string, message: string, table?: string}} body */
+  constructor({ code, message, table }) {
     super(message);
     this.code = code;
+    this.table = table;
   }
 }
 
@@ -27,27 +28,4 @@ export function post(path, body = {}) {
   const token = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
   const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
   return get(path, { method: "POST", headers, body: JSON.stringify(body) });
-}
-
-/** Take a seat, as a guest if need be, and open its table. @param {string} path @param {object} [body] */
-export async function sitDown(path, body) {
-  await post("guest/");
-  location.assign(`/tables/${(await post(path, body)).id}/`);
-}
-
-/** @type {WeakSet<Element>} */
-const busy = new WeakSet();
-
-/** Do a control's work once at a time, and show a refusal. @param {Element} control @param {() => Promise<unknown>} work */
-export async function attempt(control, work) {
-  if (busy.has(control)) return;
-  busy.add(control);
-  try {
-    await work();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    toast(error.message);
-  } finally {
-    busy.delete(control);
-  }
 }

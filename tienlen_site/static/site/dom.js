@@ -51,12 +51,13 @@ export function onClick(selector, handle) {
 let toastTimer = 0;
 const toastElement = find("#toast");
 
-/** @param {string} message */
-export function toast(message) {
+/** @param {string} message @param {{words: string, href: string}} [way] a link to what can be done about it */
+export function toast(message, way) {
   // An open dialog covers all that is outside it.
   const parent = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
   if (toastElement.parentNode !== parent) parent.append(toastElement);
   toastElement.textContent = message;
+  if (way) toastElement.append(" ", Object.assign(make("a", "", way.words), { href: way.href }));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => toastElement.replaceChildren(), 4000);
+  toastTimer = setTimeout(() => toastElement.replaceChildren(), way ? 15_000 : 4000);
 }

@@ -1,4 +1,4 @@
-import { attempt, post, sitDown } from "./api.js";
+import { attempt, sitDown } from "./actions.js";
 import { find, onClick } from "./dom.js";
 import { keep, recall } from "./storage.js";
 
@@ -34,13 +34,6 @@ onClick("[data-quick-play]", (button) => {
 });
 
 onClick("[data-join]", (button) => attempt(button, () => sitDown(`tables/${button.dataset.join}/join/`)));
-
-onClick("[data-refill]", (button) =>
-  attempt(button, async () => {
-    await post("me/refill/");
-    refresh();
-  }),
-);
 
 const newTable = find("#new-table-form", HTMLFormElement);
 newTable.addEventListener("submit", (event) => {

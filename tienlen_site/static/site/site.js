@@ -1,24 +1,44 @@
 /** What every page does. */
+import { attempt } from "./actions.js";
+import { post } from "./api.js";
 import { keepBalanceCurrent } from "./balance.js";
-import { find, onClick } from "./dom.js";
+import { onClick, write } from "./dom.js";
 import { bindSwitches } from "./preferences.js";
+import { bindSheets } from "./sheets.js";
+import { dateAndTime } from "./words.js";
+
+const MAIL_WAITS_MS = [2000, 3000, 7000, 20_000, 30_000, 60_000];
 
 bindSwitches();
+bindSheets();
 keepBalanceCurrent();
+showLocalTimes();
+document.addEventListener("htmx:oobAfterSwap", showLocalTimes);
+listenForMailTrouble();
 
-onClick("[data-opens]", (button) => {
-  button.closest("dialog")?.close();
-  find(`#${button.dataset.opens}`, HTMLDialogElement).showModal();
-});
+onClick("[data-refill]", (button) =>
+  attempt(button, async () => {
+    await post("me/refill/");
+    button.toggleAttribute("disabled", true);
+    location.reload();
+  }),
+);
 
-for (const dialog of document.querySelectorAll("dialog")) {
-  dialog.addEventListener("click", ({ target, clientX, clientY }) => {
-    const { left, right, top, bottom } = dialog.getBoundingClientRect();
-    if (target === dialog && (clientX < left || clientX > right || clientY < top || clientY > bottom)) dialog.close();
-  });
+function showLocalTimes() {
+  for (const time of document.querySelectorAll("time")) write(time, dateAndTime(new Date(time.dateTime)));
 }
 
-for (const time of document.querySelectorAll("time")) {
-  const language = document.documentElement.lang;
-  time.textContent = new Date(time.dateTime).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+/** Mail leaves after the page that announced it. */
+async function listenForMailTrouble() {
+  const notice = document.querySelector("#mail-trouble[data-ask]");
+  if (!(notice instanceof HTMLElement)) return;
+  for (const ms of MAIL_WAITS_MS) {
+    await new Promise((resolve) => setTimeout(resolve, ms));
+    const news = await fetch(notice.dataset.ask ?? "")
+      .then((reply) => reply.json())
+      .catch(() => null);
+    if (!news) continue;
+    write(notice, news.trouble);
+    notice.hidden = !news.trouble;
+  }
 }

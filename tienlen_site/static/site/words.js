@@ -6,3 +6,7 @@ export const chips = (amount) => amount.toLocaleString(document.documentElement.
 
 /** @param {number} amount */
 export const signedChips = (amount) => (amount > 0 ? "+" : "") + chips(amount);
+
+/** @param {Date} moment */
+export const dateAndTime = (moment) =>
+  moment.toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });

@@ -1,0 +1,88 @@
+"""Mail waits in the database until the worker has sent it, so no page waits for a mail server and no crash loses any.
+
+A worker that dies between sending a message and noting that sends it twice.
+"""
+
+import logging
+from datetime import timedelta
+from smtplib import SMTPDataError, SMTPRecipientsRefused
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.db.models import F
+from django.utils import timezone
+
+from plumbing.batches import delete_in_batches
+
+from .models import OutgoingMail
+
+logger = logging.getLogger(__name__)
+
+Trouble = OutgoingMail.Trouble
+
+TASK = "accounts.send_mail"
+CLAIMED_FOR = timedelta(minutes=1)
+FIRST_WAIT, LONGEST_WAIT = timedelta(seconds=5), timedelta(minutes=10)
+TRIED_FOR = timedelta(days=1)
+LATE_AFTER = timedelta(seconds=30)
+KEPT_FOR = timedelta(days=7)
+
+
+def has_server() -> bool:
+    """Without one, mail is only written to the site's log or to a file."""
+    return settings.EMAIL_BACKEND.split(".")[-2] not in ("console", "dummy", "filebased")
+
+
+def queue(*, to: str, subject: str, body: str) -> None:
+    OutgoingMail.objects.create(to=to, subject=subject, body=body)
+
+
+def any_due() -> bool:
+    return OutgoingMail.objects.filter(due_at__lte=timezone.now()).exists()
+
+
+def send_due() -> None:
+    """Any number of these may run at once."""
+    while mail := OutgoingMail.objects.filter(due_at__lte=timezone.now()).order_by("tries", "pk").first():
+        unclaimed = OutgoingMail.objects.filter(pk=mail.pk, tries=mail.tries)
+        if unclaimed.update(due_at=timezone.now() + CLAIMED_FOR, tries=F("tries") + 1):
+            _send(mail)
+
+
+def unsent_to(address: str) -> OutgoingMail | None:
+    """The latest message to an address, if it has failed or is late."""
+    mail = OutgoingMail.objects.filter(to=address).order_by("pk").last()
+    return mail if mail and (mail.trouble or timezone.now() - mail.created_at > LATE_AFTER) else None
+
+
+def forget_failures() -> None:
+    delete_in_batches(OutgoingMail.objects.filter(due_at=None, created_at__lt=timezone.now() - KEPT_FOR))
+
+
+def _send(mail: OutgoingMail) -> None:
+    row = OutgoingMail.objects.filter(pk=mail.pk)
+    try:
+        send_mail(mail.subject, mail.body, None, [mail.to])
+    except (OSError, ValueError) as error:
+        trouble, now = _trouble(error), timezone.now()
+        # The error's own words may name the address, so a refusal is logged by its kind alone.
+        why = f"Check EMAIL_URL. {error}" if trouble == Trouble.SERVER else f"{trouble.label}."
+        logger.error("Mail %d could not be sent. %s", mail.pk, why)
+        if trouble == Trouble.REFUSED or now - mail.created_at > TRIED_FOR:
+            row.update(trouble=trouble, due_at=None, body="")
+        else:
+            row.update(trouble=trouble, due_at=now + min(LONGEST_WAIT, FIRST_WAIT * 2 ** min(mail.tries, 10)))
+    else:
+        row.delete()
+        OutgoingMail.objects.filter(to=mail.to, due_at=None).delete()
+
+
+def _trouble(error: Exception) -> Trouble:
+    if isinstance(error, SMTPRecipientsRefused):
+        [(code, _)] = error.recipients.values()
+    elif isinstance(error, SMTPDataError):
+        code = error.smtp_code
+    else:
+        return Trouble.SERVER if isinstance(error, OSError) else Trouble.REFUSED
+    # 530 and 535 are about our own login, which the operator can mend.
+    return Trouble.SERVER if code in (530, 535) else Trouble.REFUSED if code >= 500 else Trouble.DEFERRED

@@ -1,0 +1,1 @@
+"""What any site needs. It knows nothing of cards, chips or people."""

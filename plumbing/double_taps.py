@@ -1,0 +1,57 @@
+"""A form that is sent twice acts once, and gets the same answer both times.
+
+A browser drops the answer to a first tap when a second follows. Without this, the second would be told that the name
+is taken or the link used, and the first one's new sign-in cookie would be lost.
+"""
+
+import time
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse
+from django.utils.crypto import salted_hmac
+
+TOKEN = "csrfmiddlewaretoken"
+FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
+KEPT_SECONDS = 15
+WORKING = "working"
+LOOK_AGAIN_SECONDS = 0.05
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def answer_once(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if (key := _key(request)) is None:
+            return get_response(request)
+        while not cache.add(key, WORKING, KEPT_SECONDS):
+            if isinstance(first := cache.get(key), HttpResponse):
+                return first
+            time.sleep(LOOK_AGAIN_SECONDS)
+        response = get_response(request)
+        if _must_not_run_again(request, response):
+            cache.set(key, response, KEPT_SECONDS)
+        else:
+            cache.delete(key)
+        return response
+
+    return middleware
+
+
+def _key(request: HttpRequest) -> str | None:
+    """Only the sender can make the same one, as it holds their secret token."""
+    if request.method != "POST" or request.content_type not in FORMS:
+        return None
+    _ = request.body  # kept now, as reading the form consumes the stream
+    if not (token := request.POST.get(TOKEN) or request.headers.get("X-CSRFToken")):
+        return None
+    sent = repr((token, request.get_full_path(), sorted(request.POST.lists())))
+    return "form:" + salted_hmac(__name__, sent, algorithm="sha256").hexdigest()
+
+
+def _must_not_run_again(request: HttpRequest, response: HttpResponse) -> bool:
+    """Each showing of a form has its own token. A program's stays the same, so it may mean to repeat itself."""
+    cookie = response.cookies.get(settings.SESSION_COOKIE_NAME)
+    new_sign_in = cookie is not None and cookie.value != request.COOKIES.get(cookie.key)
+    return response.status_code == 302 and (TOKEN in request.POST or new_sign_in)

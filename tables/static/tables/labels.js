@@ -1,0 +1,29 @@
+/** Short names for the people at one table, no two the same. */
+
+const LETTERS = 12;
+
+/** A long Vietnamese name keeps its end, which is what its owner is called by. @param {string} name */
+function ways(name) {
+  const words = name.split(" ");
+  const kept = [...words];
+  while (kept.length > 1 && kept.join(" ").length > LETTERS) kept.shift();
+  const dropped = words.slice(0, words.length - kept.length);
+  const end = kept.join(" ");
+  const short = end.length > LETTERS ? `${end.slice(0, 6)}…${end.slice(-5)}` : end;
+  if (!dropped.length) return [short];
+  return [short, `${dropped.map((word) => word[0]).join(".")}. ${short}`, `${words[0]} ${words[words.length - 1]}`];
+}
+
+/** @param {string[]} names by seat; an empty one is a free seat */
+export function labels(names) {
+  const all = names.map(ways);
+  const alike = (/** @type {string} */ a, /** @type {string} */ b) => a.toLowerCase() === b.toLowerCase();
+  return all.map((own, seat) => {
+    if (!names[seat] || own[0] === names[seat]) return names[seat];
+    const others = all.filter((_, other) => other !== seat).flat();
+    return own.find((way) => !others.some((theirs) => alike(way, theirs))) ?? `${seat + 1}· ${own[0]}`;
+  });
+}
+
+/** @param {State} state @param {number} seat */
+export const labelOf = (state, seat) => labels(state.seats.map((each) => each?.name ?? ""))[seat] ?? "";
