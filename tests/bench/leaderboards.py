@@ -25,7 +25,7 @@ def fill():
         return -5_000 if user == viewer else round(chance.gauss(1_500, 150))
 
     Rating.objects.bulk_create(
-        Rating(user_id=user, rules=rules, mu=25, sigma=3, points=score(user), sessions=20, week=week)
+        Rating(user_id=user, rules=rules, mu=25, sigma=3, points=score(user), sessions=20, opponents=9, week=week)
         for user in ids
         for rules in ("standard", "southern")
     )

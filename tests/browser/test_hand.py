@@ -97,8 +97,8 @@ def test_a_finger_stays_in_its_row_and_can_take_back_an_overshoot(site, new_page
     assert cards_in(table.page, PICKED) == ["3S", "4H", "5D"]
 
 
-@pytest.mark.parametrize(("top", "sent"), [(["7H"], [["9S"]]), (["2S"], []), (None, [])])
-def test_a_play_chosen_while_waiting_is_made_only_if_it_is_legal_in_the_same_trick(table, top, sent):
+@pytest.mark.parametrize(("top", "sent"), [(["7H"], [["9S"]]), (["2S"], []), (None, [["9S"]])])
+def test_a_play_chosen_while_waiting_is_made_as_an_answer_or_a_lead_or_else_the_page_says_why(table, top, sent):
     table.show(position(*HANDS, turn=3, top=Move(0, cards("3H"))))
     tap(table.page, "9S")
     table.page.click("#queue")
@@ -106,6 +106,7 @@ def test_a_play_chosen_while_waiting_is_made_only_if_it_is_legal_in_the_same_tri
     table.page.evaluate("document.querySelector('#back').click()")
     table.until(lambda: {"type": "back"} in table.sent)
     assert [message["cards"] for message in table.sent[:-1]] == sent
+    expect(table.page.locator("#toast")).to_have_text("" if sent else "The cards that you chose cannot be played now.")
 
 
 def test_the_automatic_pass_is_made_only_when_nothing_beats(table):
