@@ -4,9 +4,10 @@ from allauth.account import forms as allauth_forms
 from allauth.account.adapter import get_adapter
 from allauth.account.fields import EmailField, PasswordField
 from django import forms
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from . import addresses, passwords
+from . import addresses, mail_news, outbox, passwords
 from .models import User
 
 TYPED_LENGTH = 254  # room for decomposed accents and stray spaces; the name's own limit comes after tidying
@@ -62,6 +63,12 @@ class ResetPasswordForm(allauth_forms.ResetPasswordForm):
         email: str = super().clean_email()
         self.users = list(User.objects.filter(email=email, is_active=True))
         return email
+
+    def save(self, request: HttpRequest, **kwargs: Any) -> Any:
+        mail_news.await_mail(request, self.cleaned_data["email"])
+        if not self.users:
+            outbox.queue_decoy(self.cleaned_data["email"])
+        return super().save(request, **kwargs)
 
 
 class PasswordCheck(forms.Form):

@@ -119,7 +119,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     @transaction.atomic
     def register(self) -> None:
         """Save a new user, or a guest with their chosen name, as a player with welcome chips."""
-        if self.pk and not User.objects.select_for_update(no_key=True).filter(pk=self.pk, wallet=None).exists():
+        still_a_guest = User.objects.select_for_update(no_key=True).filter(pk=self.pk, wallet=None, is_active=True)
+        if self.pk and not still_a_guest.exists():
             raise ValidationError(_("You have signed up already. Sign in to go on."))
         self.registered_at = timezone.now()
         self.save()
@@ -138,6 +139,7 @@ class OutgoingMail(models.Model):
     to = models.EmailField(db_index=True)
     subject = models.TextField()
     body = models.TextField()
+    decoy = models.BooleanField(default=False, help_text="Only tries the server. See `outbox.queue_decoy`.")
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(null=True, default=timezone.now, db_index=True, help_text="Null once given up.")
     tries = models.IntegerField(default=0)

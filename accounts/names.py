@@ -5,6 +5,7 @@ import string
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -23,27 +24,39 @@ _ALIKE = ({"I", "l", "1"}, {"i", "1"}, {"O", "o", "0"})
 _ONE_OF_EACH_ALIKE = str.maketrans("i10", "llo")
 _VIETNAMESE_MARKS = "\u0300\u0301\u0302\u0303\u0306\u0309\u031b\u0323"
 _READ_AS_VIETNAMESE = str.maketrans("\u030c\u0304\u030b\u0311", "\u0306\u0303\u0303\u0302")
+_OFTEN_MISSPELT = str.maketrans("\u0309", "\u0303")  # hỏi for ngã
 
 
 class _Role(NamedTuple):
-    """Words that a name may not be taken for."""
+    """What a name may not be taken for."""
 
-    unmistakable: tuple[str, ...]  # at the start or end of a name, with any accents
-    words: tuple[str, ...]  # as whole words, and not with other accents: Bột and Quân Trí are names
+    ends: tuple[str, ...]  # at the start or end of a name, with any accents
+    words: tuple[str, ...]  # as whole words, with any accents
+    spelled: tuple[str, ...]  # as whole words, with these accents or fewer: Bột and Quân Trí are names
 
 
 _GUEST_OR_BOT = _Role(
     (
-        *("guest", "deleted", "bot mai", "bot lan", "bot cuc", "bot truc"),
-        *(spelled for level in ("easy", "normal", "expert") for spelled in (f"bot {level}", f"{level} bot")),
+        "guest",
+        "deleted",
+        *(each for level in ("easy", "normal", "expert") for each in (f"bot {level}", f"{level} bot")),
     ),
-    ("guest", "khách", "bot", "deleted"),
+    ("guest", "deleted", "khach"),
+    ("bot", "bót mai", "bót lan", "bót cúc", "bót trúc"),
 )
 _STAFF = _Role(
     ("admin", "administrator", "moderator", "superuser", "quan tri vien", "ban quan tri", "ban quan ly"),
+    ("admin", "mod", "staff", "support", "system", "official", "operator", "manager", "qtv", "bqt"),
     (
-        *("admin", "mod", "staff", "support", "system", "official", "operator", "manager"),
-        *("quản trị", "quản lý", "quản lí", "qtv", "bqt", "điều hành", "nhân viên", "hỗ trợ", "hệ thống", "kiểm duyệt"),
+        "quản trị",
+        "quản lý",
+        "quản lí",
+        "điều hành viên",
+        "ban điều hành",
+        "nhân viên",
+        "hỗ trợ",
+        "hệ thống",
+        "kiểm duyệt",
     ),
 )
 
@@ -110,19 +123,20 @@ def _glyphs(name: str) -> list[str]:
     return list(re.sub("vv", "w", re.sub("rn", "m", bare, flags=re.I), flags=re.I))
 
 
-def _accents(text: str) -> Counter[str]:
-    marks = unicodedata.normalize("NFD", text).translate(_READ_AS_VIETNAMESE)
+def _accents(text: str, alike: dict[int, int] | None = None) -> Counter[str]:
+    marks = unicodedata.normalize("NFD", text).translate(_READ_AS_VIETNAMESE).translate(alike or {})
     return Counter(mark for mark in marks if mark in _VIETNAMESE_MARKS)
 
 
 def _passes_for(role: _Role, name: str) -> bool:
     whole = _undisguised(name)
-    if any(whole.startswith(word) or whole.endswith(word) for word in map(outline, role.unmistakable)):
+    if any(whole.startswith(end) or whole.endswith(end) for end in map(outline, role.ends)):
         return True
-    return any(
-        _undisguised(words) == outline(reserved) and _accents(words) <= _accents(reserved)
-        for words in _runs_of_words(name)
-        for reserved in role.words
+    runs = [(_undisguised(words), _accents(words, _OFTEN_MISSPELT)) for words in set(_runs_of_words(name))]
+    return any(letters == word for word in map(outline, role.words) for letters, _ in runs) or any(
+        letters == outline(word) and accents <= _accents(word, _OFTEN_MISSPELT)
+        for word in role.spelled
+        for letters, accents in runs
     )
 
 
@@ -132,6 +146,7 @@ def _undisguised(text: str) -> str:
 
 
 def _runs_of_words(name: str) -> Iterator[str]:
-    for word in (r"[^\W_]+", r"[^\W\d_]+"):
-        words = re.findall(word, name)
+    at_capitals = "".join(f" {b}" if a.islower() and b.isupper() else b for a, b in pairwise(f" {name}"))
+    for text, word in ((name, r"[^\W_]+"), (at_capitals, r"[^\W\d_]+")):
+        words = re.findall(word, text)
         yield from ("".join(words[start:end]) for end in range(len(words) + 1) for start in range(end))

@@ -8,7 +8,8 @@ from datetime import timedelta
 from smtplib import SMTPDataError, SMTPRecipientsRefused
 
 from django.conf import settings
-from django.core.mail import send_mail
+from django.core.mail import get_connection, send_mail
+from django.core.mail.message import sanitize_address
 from django.db.models import F
 from django.utils import timezone
 
@@ -37,6 +38,11 @@ def queue(*, to: str, subject: str, body: str) -> None:
     OutgoingMail.objects.create(to=to, subject=subject, body=body)
 
 
+def queue_decoy(to: str) -> None:
+    """Sends nothing, but fails when a real mail would, so that news of a failure does not show who has an account."""
+    OutgoingMail.objects.create(to=to, decoy=True)
+
+
 def any_due() -> bool:
     return OutgoingMail.objects.filter(due_at__lte=timezone.now()).exists()
 
@@ -62,9 +68,11 @@ def forget_failures() -> None:
 def _send(mail: OutgoingMail) -> None:
     row = OutgoingMail.objects.filter(pk=mail.pk)
     try:
-        send_mail(mail.subject, mail.body, None, [mail.to])
+        with get_connection() as server:
+            if not mail.decoy:
+                send_mail(mail.subject, mail.body, None, [mail.to], connection=server)
     except (OSError, ValueError) as error:
-        trouble, now = _trouble(error), timezone.now()
+        trouble, now = _trouble(error, mail.to), timezone.now()
         # The error's own words may name the address, so a refusal is logged by its kind alone.
         why = f"Check EMAIL_URL. {error}" if trouble == Trouble.SERVER else f"{trouble.label}."
         logger.error("Mail %d could not be sent. %s", mail.pk, why)
@@ -77,12 +85,19 @@ def _send(mail: OutgoingMail) -> None:
         OutgoingMail.objects.filter(to=mail.to, due_at=None).delete()
 
 
-def _trouble(error: Exception) -> Trouble:
+def _trouble(error: Exception, to: str) -> Trouble:
     if isinstance(error, SMTPRecipientsRefused):
         [(code, _)] = error.recipients.values()
     elif isinstance(error, SMTPDataError):
         code = error.smtp_code
     else:
-        return Trouble.SERVER if isinstance(error, OSError) else Trouble.REFUSED
+        return Trouble.SERVER if _can_be_written_to(to) else Trouble.REFUSED
     # 530 and 535 are about our own login, which the operator can mend.
     return Trouble.SERVER if code in (530, 535) else Trouble.REFUSED if code >= 500 else Trouble.DEFERRED
+
+
+def _can_be_written_to(address: str) -> bool:
+    try:
+        return bool(sanitize_address(address, "utf-8"))
+    except ValueError:
+        return False

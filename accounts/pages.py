@@ -97,11 +97,6 @@ class ConfirmEmailView(KeepsGuests, views.ConfirmEmailView):
 
 
 class PasswordResetView(views.PasswordResetView):
-    def form_valid(self, form: Any) -> Any:
-        # Whether or not an account has the address, so that the page does not tell.
-        mail_news.await_mail(self.request, form.cleaned_data["email"])
-        return super().form_valid(form)
-
     def get_success_url(self) -> str:
         return with_next(reverse("account_reset_password_done"), self.request)
 

@@ -40,13 +40,13 @@ def answer_once(get_response: Handler) -> Handler:
 
 
 def _key(request: HttpRequest) -> str | None:
-    """Only the sender can make the same one, as it holds their secret token."""
-    if request.method != "POST" or request.content_type not in FORMS:
+    """Only the same browser, on the same site's page, can make the same one: the answer may hold its sign-in."""
+    secret, session = (request.COOKIES.get(name) for name in (settings.CSRF_COOKIE_NAME, settings.SESSION_COOKIE_NAME))
+    if request.method != "POST" or request.content_type not in FORMS or not secret:
         return None
     _ = request.body  # kept now, as reading the form consumes the stream
-    if not (token := request.POST.get(TOKEN) or request.headers.get("X-CSRFToken")):
-        return None
-    sent = repr((token, request.get_full_path(), sorted(request.POST.lists())))
+    sender = (secret, session, request.headers.get("Origin"), request.headers.get("X-CSRFToken"))
+    sent = repr((sender, request.get_full_path(), sorted(request.POST.lists())))
     return "form:" + salted_hmac(__name__, sent, algorithm="sha256").hexdigest()
 
 

@@ -1,13 +1,17 @@
 from collections.abc import Collection
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import Count, Q, QuerySet, Sum
+from django.utils import timezone
 
 from accounts.models import User
 
 from .engine.session import STAKES, WINS_NEEDED, buy_in
 from .models import OPEN, FinishedDeal, Seat, Table
+
+REMATCH_WITHIN = timedelta(minutes=10)
 
 # Every poll asks this, and the ORM takes far longer to build it than the database does to answer.
 _STANDING = """
@@ -32,6 +36,12 @@ class Tier(NamedTuple):
 
 def table_of(user_id: int) -> str | None:
     return Seat.objects.filter(user=user_id, occupied=True).values_list("table", flat=True).first()
+
+
+def table_just_ended(user_id: int) -> str | None:
+    """One at which a user may yet want a rematch."""
+    seats = Seat.objects.filter(user=user_id, table__ended_at__gt=timezone.now() - REMATCH_WITHIN)
+    return seats.order_by("-pk").values_list("table", flat=True).first()
 
 
 def seat_played(user_id: int | None, table_id: str) -> int | None:

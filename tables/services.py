@@ -164,6 +164,8 @@ def take_over(user: User, guest: User, table_id: str) -> TableState:
     with transaction.atomic():
         state = store.change(table_id, partial(seating.hand_over, guest=guest.pk, player=player))
         ChatLine.objects.filter(author=guest, table=table_id).update(author=user)
+    if state.rematch:
+        store.change(state.rematch, partial(seating.expect_instead, guest=guest.pk, player=player))
     return state
 
 

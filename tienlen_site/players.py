@@ -63,7 +63,7 @@ def leave_any_table(user: User) -> None:
 
 def carry_seat_over(guest: User, account: User) -> None:
     """For a guest who has signed in, and so can never come back to their seat."""
-    if table_id := selectors.table_of(guest.pk):
+    if table_id := selectors.table_of(guest.pk) or selectors.table_just_ended(guest.pk):
         try:
             services.take_over(account, guest, table_id)
         except Refusal:
@@ -73,17 +73,14 @@ def carry_seat_over(guest: User, account: User) -> None:
 def delete(user: User) -> None:
     leave_any_table(user)
     # Histories first, a little at a time: after a crash the person can still sign in and ask again.
-    _forget_histories(user)
+    ratings.forget_history(user)
+    delete_in_batches(user.chat_lines.all())
     with transaction.atomic():
         anonymise(user)
-        _forget_histories(user)  # whatever a settlement or another tab has added meanwhile
+        ratings.forget(user)
+        user.chat_lines.all().delete()
         renaming.begin(user.pk)  # so that the name goes from every table even after a crash
     services.show_new_name(user)
-
-
-def _forget_histories(user: User) -> None:
-    ratings.forget(user)
-    delete_in_batches(user.chat_lines.all())
 
 
 def own_data(user: User) -> dict[str, Any]:

@@ -21,6 +21,10 @@ class Migration(migrations.Migration):
                 ("to", models.EmailField(db_index=True, max_length=254)),
                 ("subject", models.TextField()),
                 ("body", models.TextField()),
+                (
+                    "decoy",
+                    models.BooleanField(default=False, help_text="Only tries the server. See `outbox.queue_decoy`."),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "due_at",

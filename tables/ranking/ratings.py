@@ -52,9 +52,13 @@ def score(state: TableState) -> dict[int, int]:
     return _rate(state, seats, week) if len(seats) > 1 else {}
 
 
-def forget(user: User) -> None:
+def forget_history(user: User) -> None:
     for history in (RatingChange, Rivalry):
         delete_in_batches(history.objects.filter(rating__user=user))
+
+
+def forget(user: User) -> None:
+    """The caller holds the user's row, which keeps a settlement out."""
     Rating.objects.filter(user=user).delete()
     Winnings.objects.filter(user=user).delete()
 

@@ -97,7 +97,14 @@ def hand_over(state: TableState, moment: Moment, *, guest: int, player: Player) 
     if any(other.user == player.user for _, other in state.people):
         raise Refusal("already_seated", table=state.id)
     state = state.with_seat(seat, replace(state.player(seat), user=player.user, name=player.name))
-    return renew(state, moment, player=player)
+    return renew(expect_instead(state, moment, guest=guest, player=player), moment, player=player)
+
+
+def expect_instead(state: TableState, moment: Moment, *, guest: int, player: Player) -> TableState:
+    if player.user is None or not state.expects(guest):
+        return state
+    others = (each for each in state.expected if each.user not in (guest, player.user))
+    return replace(state, expected=(*others, Expected(player.user, player.name)))
 
 
 def link_rematch(state: TableState, moment: Moment, *, table_id: str) -> TableState:

@@ -52,7 +52,7 @@ def test_ordinary_names_are_allowed(name):
     "name",
     [
         *["Guest 1234", "guest1234", "GUEST", "Gu3st 12", "G u e s t 7", "Guеst 1", "Khách 55", "khach55", "Deleted 3"],
-        *["Bot Lan", "botlan", "B0t Mai", "bot_7", "Bót Trúc", "easy bot", "ExpertBot", "b.o.t"],
+        *["Bot Lan", "botlan", "B0t Mai", "bot_7", "Bót Trúc", "easy bot", "ExpertBot", "b.o.t", "Khàch 1234"],
         *["a", "x" * 31, "...", "<b>an</b>", "an@example.org", "=1+1", "😀😀"],
     ],
 )
@@ -62,7 +62,20 @@ def test_names_that_pass_for_a_guest_or_a_bot_or_are_no_names_are_refused(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["Hoàng Bột", "Quân Trí", "Hồ Trọng", "Badminton", "Modesty", "Vua Tiến Lên", "Nhân", "Quang Lý", "Robot"]
+    "name",
+    [
+        "Hoàng Bột",
+        "Quân Trí",
+        "Hồ Trọng",
+        "Badminton",
+        "Modesty",
+        "Vua Tiến Lên",
+        "Nhân",
+        "Quang Lý",
+        "Robot",
+        "Dieu Hanh",
+        "Bột Lan",
+    ],
 )
 def test_names_that_only_share_letters_with_a_reserved_word_are_allowed(name):
     assert names.validate(name) is None
@@ -73,6 +86,7 @@ def test_names_that_only_share_letters_with_a_reserved_word_are_allowed(name):
     [
         *["Admin", "ADMIN 2", "Adm1n", "Admín", "Adrnin", "LanAdmin", "a.d.m.i.n", "Moderator", "Mod Lan", "St4ff"],
         *["Support", "Quản Trị Viên", "quantrivien", "Quan tri", "QTV_01", "Hỗ trợ", "Ban Quản Lý", "Tien Len"],
+        *["TienLenStaff", "SupportTeam", "ModLan", "HoTroTienLen", "TheAdminLan", "Stáff", "Hổ trợ viên"],
     ],
 )
 def test_names_that_pass_for_staff_are_refused_in_either_language(name):

@@ -65,12 +65,12 @@ def test_mail_that_cannot_leave_for_a_day_is_given_up(server):
 
 
 def test_mail_that_a_dead_worker_had_claimed_is_sent_by_another(server, monkeypatch):
-    def die(*_):
+    def die(*_, **__):
         raise SystemExit
 
     outbox.queue(to="lan@example.org", subject="", body="")
     with monkeypatch.context() as patch:
-        patch.setattr(outbox, "send_mail", die)
+        patch.setattr(outbox, "get_connection", die)
         with pytest.raises(SystemExit):
             outbox.send_due()
     with server:
@@ -84,3 +84,23 @@ def test_deleting_an_account_takes_its_unsent_mail(client):
     sign_up(client)
     players.delete(User.objects.get())
     assert not OutgoingMail.objects.exists()
+
+
+def test_a_failure_does_not_show_whether_an_address_has_an_account(client, server):
+    client.post("/accounts/password/reset/", {"email": "nobody@example.org"})
+    outbox.send_due()
+    assert "could not be sent yet" in trouble(client)
+    with server:
+        later(seconds=5)
+    assert (server.received, trouble(client)) == ([], "")
+
+
+def test_a_sender_that_the_operator_mistyped_loses_no_mail(server, settings):
+    outbox.queue(to="lan@example.org", subject="", body="a link")
+    with server:
+        settings.DEFAULT_FROM_EMAIL = "Tien Len, cards <a@example.org>"
+        outbox.send_due()
+        assert OutgoingMail.objects.get().trouble == "server"
+        settings.DEFAULT_FROM_EMAIL = "a@example.org"
+        later(seconds=5)
+    assert len(server.received) == 1

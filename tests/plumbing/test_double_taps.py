@@ -67,11 +67,16 @@ def test_the_links_in_mail(db, client, mailoutbox):
     double_tap(client, link_in(mailoutbox[1].body), NEW)
 
 
-def test_someone_else_who_sends_the_same_words_gets_nothing_of_the_first(db, client):
-    taps(client, "/accounts/signup/", SIGN_UP)[1]()
-    other = Client()
-    assert "That name is taken" in taps(other, "/accounts/signup/", SIGN_UP)[1]().text
-    assert name_of(other) is None
+@pytest.mark.parametrize("cookies", ["none", "its own", "the same, from another site"])
+def test_someone_else_who_sends_the_very_same_form_gets_nothing_of_the_first(db, client, cookies):
+    twin, own = taps(client, "/accounts/signup/", SIGN_UP)
+    own()
+    other = Client(enforce_csrf_checks=True)
+    if cookies == "its own":
+        other.get("/")
+    elif cookies != "none":
+        other.cookies, other.defaults["HTTP_ORIGIN"] = twin.func.__self__.cookies, "http://elsewhere.example"
+    assert (other.post(*own.args).status_code, name_of(other)) == (403, None)
 
 
 def test_a_sign_in_form_left_open_in_another_tab_leads_on(db):

@@ -4,6 +4,8 @@ from accounts.services import create_guest
 from tables import services, store, wire
 from tables.steps import Refusal
 from tables.steps.seating import HOLD_MS
+from tests.support.forms import sign_in, signed_in
+from tests.support.world import new_player
 
 pytestmark = pytest.mark.both_databases
 
@@ -70,3 +72,13 @@ def test_a_waiting_table_that_staff_stop_says_so(world):
         ("closed", "stopped"),
         ("closed", None),
     ]
+
+
+@pytest.mark.parametrize("seated_again", [False, True])
+def test_a_guest_who_signs_in_between_sessions_keeps_their_place(world, seated_again):
+    account = new_player("Đức")
+    old, friends = finished(world)
+    [new] = {services.rematch(friend, old).id for friend in friends[: 2 + seated_again]}
+    sign_in(signed_in(friends[2]), "Đức")
+    assert services.join(account, new).seat_of(account.pk) == 2
+    assert wire.public(store.read(new), world.now)["held"]["names"] == [friends[3].username]

@@ -72,14 +72,11 @@ class LoginView(views.LoginView):
     def form_valid(self, form: LoginForm) -> Any:
         """A seated guest's seat goes to the account. Where it cannot, they are asked first."""
         guest, table_id = signed_in(self.request), _own_table(self.request)
-        if guest is None or not guest.is_guest or table_id is None:
+        if guest is None or not guest.is_guest:
             return super().form_valid(form)
         account: User = form.user
-        if (
-            account.is_active
-            and not services.may_take_over(account, table_id)
-            and "give_up_seat" not in self.request.POST
-        ):
+        at_stake = table_id and account.is_active and not services.may_take_over(account, table_id)
+        if at_stake and "give_up_seat" not in self.request.POST:
             return self.render_to_response(self.get_context_data(form=form, seat_at_stake=table_id))
         response = super().form_valid(form)
         if self.request.user == account:
