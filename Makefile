@@ -1,7 +1,8 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 BIN := .venv/bin
-SYNC := $(UV) sync --frozen --inexact --quiet
+# Unless a Python is named, uv keeps the one that .venv has.
+SYNC := $(UV) sync --frozen --inexact --quiet $(if $(filter file,$(origin PYTHON)),,--python $(PYTHON))
 
 # Trust the system's certificates, as pip does, so that set-up works behind a company proxy.
 export UV_SYSTEM_CERTS := 1
@@ -44,7 +45,9 @@ lint: dev node_modules
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deptry .
 	node_modules/.bin/biome ci --error-on-warnings
+	node_modules/.bin/eslint
 	node_modules/.bin/tsc --checkJs
 
 format: dev node_modules

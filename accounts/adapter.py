@@ -1,10 +1,14 @@
 """Where allauth meets guests, wallets and Vietnamese names."""
 
+import logging
+from functools import cache
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
+from allauth.core.internal.httpkit import clean_client_ip
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.core.validators import MaxLengthValidator
 from django.db import IntegrityError
@@ -17,10 +21,17 @@ from . import mail_news, names, outbox, passwords
 from .access import with_next
 from .models import User
 
+logger = logging.getLogger(__name__)
+
 LONGEST_EMAIL = 254  # the column's width; the form's field allows more
 QUIET_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
 LINK_SENT = "account/messages/email_confirmation_sent.txt"
 UNCONFIRMED = "unconfirmed_user"  # in the session: who may not sign in until their address is confirmed
+
+
+@cache
+def _warn_of_fewer_proxies(found: int, counted: int) -> None:
+    logger.warning("TIENLEN_PROXY_COUNT is %d, but a request came through %d. Correct it.", counted, found)
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -49,6 +60,15 @@ class AccountAdapter(DefaultAccountAdapter):
         else:
             found = User.objects.named(typed).values_list("pk").first()
         return str(found[0]) if found else f"unknown:{names.key(typed)}"
+
+    def get_client_ip(self, request: HttpRequest) -> str:
+        """allauth raises an error where fewer proxies have added to the header than were counted on."""
+        counted = settings.ALLAUTH_TRUSTED_PROXY_COUNT
+        forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+        if forwarded[0] and len(forwarded) < counted:
+            _warn_of_fewer_proxies(len(forwarded), counted)
+        furthest = forwarded[-counted:][0] if counted else ""
+        return str(clean_client_ip(furthest) or request.META.get("REMOTE_ADDR") or "127.0.0.1")
 
     def is_safe_url(self, url: str) -> bool:
         try:
@@ -97,6 +117,12 @@ class AccountAdapter(DefaultAccountAdapter):
             messages.error(request, _("Another account has that email address."))
             return False
         return super().confirm_email(request, email_address)
+
+    def send_notification_mail(
+        self, template_prefix: str, user: User, context: dict[str, Any] | None = None, email: str | None = None
+    ) -> None:
+        """allauth would greet whoever is signed in, which after a reset is nobody."""
+        super().send_notification_mail(template_prefix, user, {"user": user, **(context or {})}, email)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         message = self.render_mail(template_prefix, email, context)

@@ -20,7 +20,8 @@ def await_mail(request: HttpRequest, address: str) -> None:
 def link_was_queued(request: HttpRequest, address: str) -> None:
     await_mail(request, address)
     if outbox.has_server():
-        messages.info(request, _("A link to confirm %(email)s is on its way.") % {"email": address})
+        words = _("A link to confirm %(email)s is on its way.") % {"email": address}
+        messages.info(request, words, extra_tags="on-its-way")
 
 
 def awaited(request: HttpRequest) -> str | None:

@@ -17,7 +17,7 @@ def note_visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable
         # A view that needs the database reports its absence in its own way.
         with suppress(DatabaseError):
             now = timezone.now()
-            if request.user.is_authenticated and now - request.user.last_seen > SEEN_EVERY:
+            if request.user.is_authenticated and abs(now - request.user.last_seen) > SEEN_EVERY:
                 mark_seen([request.user.pk])
                 if request.session.get(RENEWED_ON) != now.toordinal():
                     request.session[RENEWED_ON] = now.toordinal()

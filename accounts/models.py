@@ -1,5 +1,6 @@
 from typing import Any, ClassVar
 
+from allauth.account.models import EmailAddress
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import verify_password
 from django.contrib.auth.models import PermissionsMixin
@@ -33,7 +34,16 @@ class UserManager(BaseUserManager["User"]):
         return user
 
     def create_superuser(self, username: str, email: str = "", password: str | None = None, **fields: Any) -> "User":
-        return self.create_user(username, email, password, is_staff=True, is_superuser=True, **fields)
+        """Whoever can run commands here is believed about their address."""
+        self.refuse_if_in_use(email)
+        user = self.create_user(username, email, password, is_staff=True, is_superuser=True, **fields)
+        if user.email:
+            EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
+        return user
+
+    def refuse_if_in_use(self, email: str) -> None:
+        if email and self.filter(email=email.strip().lower()).exists():
+            raise ValidationError(_("Another account has that email address."))
 
 
 class User(AbstractBaseUser, PermissionsMixin):

@@ -45,8 +45,17 @@ _GUEST_OR_BOT = _Role(
     ("bot", "bót mai", "bót lan", "bót cúc", "bót trúc"),
 )
 _STAFF = _Role(
-    ("admin", "administrator", "moderator", "superuser", "quan tri vien", "ban quan tri", "ban quan ly"),
-    ("admin", "mod", "staff", "support", "system", "official", "operator", "manager", "qtv", "bqt"),
+    (
+        "admin",
+        "administrator",
+        "moderator",
+        "superuser",
+        "quan tri vien",
+        "ban quan tri",
+        "ban quan ly",
+        "tien len team",
+    ),
+    ("admin", "mod", "staff", "support", "system", "official", "operator", "manager", "qtv", "bqt", "cskh"),
     (
         "quản trị",
         "quản lý",

@@ -10,7 +10,7 @@ from smtplib import SMTPDataError, SMTPRecipientsRefused
 from django.conf import settings
 from django.core.mail import get_connection, send_mail
 from django.core.mail.message import sanitize_address
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from plumbing.batches import delete_in_batches
@@ -23,7 +23,7 @@ Trouble = OutgoingMail.Trouble
 
 TASK = "accounts.send_mail"
 CLAIMED_FOR = timedelta(minutes=1)
-FIRST_WAIT, LONGEST_WAIT = timedelta(seconds=5), timedelta(minutes=10)
+FIRST_WAIT, LONGEST_WAIT = timedelta(seconds=5), timedelta(minutes=2)
 TRIED_FOR = timedelta(days=1)
 LATE_AFTER = timedelta(seconds=30)
 KEPT_FOR = timedelta(days=7)
@@ -44,12 +44,18 @@ def queue_decoy(to: str) -> None:
 
 
 def any_due() -> bool:
-    return OutgoingMail.objects.filter(due_at__lte=timezone.now()).exists()
+    return _due().exists()
+
+
+def is_stuck() -> bool:
+    """Whether mail has long been waiting for us or for the server, and not for one recipient's mailbox."""
+    unsent = OutgoingMail.objects.filter(due_at__isnull=False, created_at__lt=timezone.now() - LATE_AFTER)
+    return unsent.exclude(trouble=Trouble.DEFERRED).exists()
 
 
 def send_due() -> None:
     """Any number of these may run at once."""
-    while mail := OutgoingMail.objects.filter(due_at__lte=timezone.now()).order_by("tries", "pk").first():
+    while mail := _due().order_by("tries", "pk").first():
         unclaimed = OutgoingMail.objects.filter(pk=mail.pk, tries=mail.tries)
         if unclaimed.update(due_at=timezone.now() + CLAIMED_FOR, tries=F("tries") + 1):
             _send(mail)
@@ -63,6 +69,12 @@ def unsent_to(address: str) -> OutgoingMail | None:
 
 def forget_failures() -> None:
     delete_in_batches(OutgoingMail.objects.filter(due_at=None, created_at__lt=timezone.now() - KEPT_FOR))
+
+
+def _due() -> QuerySet[OutgoingMail]:
+    """What is due later than any wait lasts is from before the date was set back."""
+    now = timezone.now()
+    return OutgoingMail.objects.filter(Q(due_at__lte=now) | Q(due_at__gt=now + LONGEST_WAIT + CLAIMED_FOR))
 
 
 def _send(mail: OutgoingMail) -> None:

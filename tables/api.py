@@ -25,7 +25,7 @@ from .schemas import (
     TableIn,
     TableSummary,
 )
-from .state import TableState, decode
+from .state import TableState
 from .steps import Refusal
 from .wire import Json
 
@@ -60,7 +60,7 @@ def list_tables(request: HttpRequest, wanted: Query[TableFilter]) -> Json:
     """Open public tables, waiting ones first."""
     tables = selectors.open_tables(stake=wanted.stake, status=wanted.status, rules=wanted.rules)
     states = tables.values_list("state", flat=True)[wanted.window]
-    return {"items": [wire.summary(decode(stored)) for stored in states], "count": tables.count()}
+    return {"items": [wire.summary(state) for state in store.readable(states)], "count": tables.count()}
 
 
 @router.post("/tables/", response=StateOut)

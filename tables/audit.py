@@ -19,7 +19,7 @@ CHUNK = 2_000
 
 def faults() -> Iterator[str]:
     yield from _escrow_faults()
-    tables = Table.objects.filter(stake__gt=0).values_list("pk", "stake", "status", "escrow").iterator(CHUNK)
+    tables = Table.objects.filter(stake__gt=0).values_list("pk", "stake", "status", "fault", "escrow").iterator(CHUNK)
     while chunk := list(islice(tables, CHUNK)):
         yield from _table_faults(chunk)
     stray = Transfer.objects.filter(kind=Transfer.Kind.PAYOUT).exclude(source__kind=Account.Kind.ESCROW)
@@ -35,7 +35,7 @@ def _escrow_faults() -> Iterator[str]:
             yield f"escrow {table_id} holds {balance}, but its open seats' buy-ins come to {held or 0}"
 
 
-def _table_faults(tables: list[tuple[str, int, str, int]]) -> Iterator[str]:
+def _table_faults(tables: list[tuple[str, int, str, str, int]]) -> Iterator[str]:
     here = among("table", [table_id for table_id, *_ in tables])
     house = Account.objects.filter(kind=Account.Kind.HOUSE).values_list("pk", flat=True).first()
     sessions: defaultdict[str, Session] = defaultdict(Session)
@@ -50,12 +50,12 @@ def _table_faults(tables: list[tuple[str, int, str, int]]) -> Iterator[str]:
         if kind == Transfer.Kind.PAYOUT:
             paid[escrow][key] = (target, amount)
 
-    for table_id, stake, status, escrow_id in tables:
+    for table_id, stake, status, fault, escrow_id in tables:
         settled, payouts = status == "settled", paid[escrow_id]
         for seat, bot, wallet, held in seats[table_id]:
             if held != (0 if settled else buy_in(stake)):
                 yield f"seat {seat} at {status} table {table_id} holds a buy-in of {held}"
-            owed = buy_in(stake) + sessions[table_id].net(seat, stake) if settled else 0
+            owed = buy_in(stake) + sessions[table_id].net(seat, stake) if settled and not fault else 0
             backer = house if bot else wallet
             receiver, amount = payouts.pop(payout_key(table_id, seat), (backer, 0))
             if amount != owed:

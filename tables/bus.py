@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any, NoReturn
 
 from django.conf import settings
-from redis import Redis, RedisError
+from redis import Redis, RedisError, ResponseError
 from redis.backoff import NoBackoff
 from redis.connection import parse_url
 from redis.retry import Retry
@@ -16,11 +17,13 @@ _SITE = f"tienlen:{parse_url(settings.REDIS_URL).get('db', 0)}"
 TABLE_CHANNEL = f"{_SITE}:table:"
 WEB_CHANNEL = f"{_SITE}:web"  # every web process subscribes, so Redis knows at once when none is left
 CLOCK_CHANNEL = f"{_SITE}:clock"  # something is due already, and need not wait for the next sweep
+PROBE = f"{_SITE}:probe"
 CHAT = "chat"  # stands where a state's message has its version
 
 # A stalled Redis must not stall play.
 TIMEOUTS: dict[str, Any] = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5}
 REST_SECONDS = 1.0
+QUIET_SECONDS = 2.0  # before a subscriber makes sure that it can still hear
 
 _resting_until = 0.0
 
@@ -55,27 +58,40 @@ def publish(messages: Sequence[tuple[str, str]]) -> None:
 
 def hear_calls_for_the_clock(wake: Callable[[], None]) -> NoReturn:
     while True:
-        try:
-            with client().pubsub(ignore_subscribe_messages=True) as pubsub:
-                pubsub.subscribe(CLOCK_CHANNEL)
-                while True:
-                    if pubsub.get_message(timeout=60):
-                        wake()
-        except (RedisError, OSError):
-            time.sleep(REST_SECONDS)
+        with suppress(RedisError, OSError), client().pubsub() as pubsub:
+            pubsub.subscribe(CLOCK_CHANNEL)
+            # A connection that does not even hear our own call is given up.
+            while pubsub.get_message(timeout=QUIET_SECONDS) or (
+                client().publish(CLOCK_CHANNEL, "") and pubsub.get_message(timeout=QUIET_SECONDS)
+            ):
+                wake()
+        time.sleep(REST_SECONDS)
 
 
 def no_web_process_listens() -> bool:
     """True only where Redis is up and says so."""
+    global _resting_until
+    if time.monotonic() < _resting_until:
+        return False
     try:
         listeners: Any = client().pubsub_numsub(WEB_CHANNEL)
+    except ResponseError:  # not allowed to ask
+        return False
     except RedisError:
+        _resting_until = time.monotonic() + REST_SECONDS
         return False
     return not listeners[0][1]
 
 
+def probe() -> None:
+    """Use Redis as the site does: a channel, and a key as for tasks and limits. Raises RedisError."""
+    client().publish(PROBE, "")
+    client().set(PROBE, "", ex=1)
+
+
 def alive() -> bool:
     try:
-        return bool(client().ping())
+        probe()
     except RedisError:
         return False
+    return True

@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from accounts.models import User
 from plumbing.batches import delete_in_batches
@@ -50,22 +51,25 @@ def say(table_id: str, user_id: int, text: str) -> Json:
     """Store a line, and give the message that carries it."""
     state = store.read(table_id, lock=True)
     seat = seat_or_refuse(state, user_id)
-    recent = ChatLine.objects.filter(author=user_id, at__gt=timezone.now() - BURST_WINDOW)
+    now = timezone.now()
+    recent = ChatLine.objects.filter(author=user_id, at__range=(now - BURST_WINDOW, now + BURST_WINDOW))
     if settings.TIENLEN_RATE_LIMITS and recent.count() >= BURST:
         raise Refusal("rate_limited")
     line = ChatLine.objects.create(table_id=table_id, author_id=user_id, seat=seat, text=text)
-    return _message(line.pk, seat, state.player(seat).name, text)
+    return _message(table_id, line.pk, seat, user_id, state.player(seat).name, text)
 
 
 def history(table_id: str) -> Json:
     """The message that gives a seat the latest lines, oldest first."""
     lines = ChatLine.objects.filter(table=table_id, seat__isnull=False).order_by("-pk")[:HISTORY]
-    rows = list(lines.values_list("pk", "seat", "author__username", "text"))
-    return {"type": "chat_history", "lines": [_message(*row) for row in reversed(rows)]}
+    rows = list(lines.values_list("pk", "seat", "author", "author__username", "text"))
+    return {"type": "chat_history", "lines": [_message(table_id, *row) for row in reversed(rows)]}
 
 
-def _message(line_id: int, seat: int | None, name: str, text: str) -> Json:
-    return {"type": "chat", "seat": seat, "name": name, "text": text, "id": line_id}
+def _message(table_id: str, line_id: int, seat: int | None, user_id: int, name: str, text: str) -> Json:
+    # A mute must outlast a change of name or seat.
+    author = salted_hmac(__name__, f"{table_id} {user_id}", algorithm="sha256").hexdigest()[:12]
+    return {"type": "chat", "seat": seat, "name": name, "author": author, "text": text, "id": line_id}
 
 
 def report(user: User, table_id: str, line_id: int) -> None:

@@ -6,6 +6,7 @@ from ledger import services as ledger
 from ledger.models import Account, Transfer
 
 from .engine.session import buy_in
+from .models import Seat
 from .state import Player, TableState
 from .steps import Refusal
 
@@ -39,6 +40,19 @@ def pay_out(state: TableState) -> None:
         if amount := buy_in(state.stake) + state.session.net(seat, state.stake):
             key, kind = payout_key(state.id, seat), Transfer.Kind.PAYOUT
             ledger.transfer(key=key, kind=kind, source=escrow, target=backer, amount=amount, table=state.id)
+
+
+def return_buy_ins(table_id: str, seats: Sequence[Seat]) -> None:
+    """By the rows alone. The house makes good an escrow that is short, and takes what is over."""
+    escrow, house = ledger.account(Account.Kind.ESCROW, table_id), ledger.house()
+    backers = {seat: Account.objects.get(user=seat.user_id) if seat.user_id else house for seat in seats}
+    short = sum(seat.held for seat in seats) - ledger.lock(escrow, house, *backers.values())[escrow.pk]
+    moves = [("short", house, escrow, short), ("over", escrow, house, -short)]
+    moves += [(str(seat.number), escrow, backer, seat.held) for seat, backer in backers.items()]
+    for name, source, target, amount in moves:
+        if amount > 0:
+            key, kind = f"set_aside:{table_id}:{name}", Transfer.Kind.REFUND
+            ledger.transfer(key=key, kind=kind, source=source, target=target, amount=amount, table=table_id)
 
 
 def _lock_accounts(state: TableState, players: Players) -> tuple[Account, dict[int, Account]]:

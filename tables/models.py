@@ -7,6 +7,7 @@ from ledger.models import Account
 
 ID_PATTERN = "[a-z0-9]{10}"
 OPEN = ("waiting", "playing")
+SET_ASIDE = "set_aside"  # a status of the row alone: nothing reads or moves its state
 
 
 class Table(models.Model):
@@ -23,6 +24,10 @@ class Table(models.Model):
     escrow = models.OneToOneField(Account, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     ended_at = models.DateTimeField(null=True)
+    failures = models.SmallIntegerField(default=0, help_text="Of the server's own steps, in a row.")
+    fault = models.TextField(
+        blank=True, default="", help_text="Why it was set aside. It stays once the buy-ins are returned."
+    )
     state = models.TextField()
 
     class Meta:
@@ -138,6 +143,7 @@ class Review(models.Model):
     seat = models.SmallIntegerField()
     verdict = models.JSONField(null=True, help_text="As the review route gives it.")
     due_at = models.BigIntegerField(null=True, help_text="When to send its task, or send it again. Null once made.")
+    tries = models.SmallIntegerField(default=0, help_text="With no verdict and nothing due, it has failed.")
 
     class Meta:
         default_permissions = ()

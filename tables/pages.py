@@ -8,13 +8,14 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from accounts.access import signed_in, suspended
+from plumbing.policy import opens_sockets
 
 from . import replays, selectors, services, store, timing, wire
 from .engine.cards import THREE_OF_SPADES, names_of
 from .engine.combos import BOMB, SINGLE, Combo, Kind
 from .engine.rules import RULE_SETS, STANDARD, RuleSet
 from .engine.session import WINS_NEEDED, Session
-from .models import FinishedDeal
+from .models import FinishedDeal, Table
 from .ranking import boards
 from .state import TableState
 from .steps import Refusal
@@ -25,6 +26,8 @@ PLACES = ("bottom", "right", "top", "left")  # play goes anticlockwise, as it do
 def table_or_404(table_id: str) -> TableState:
     try:
         return store.read(table_id.lower())
+    except store.Unreadable:
+        raise
     except Refusal:
         raise Http404 from None
 
@@ -42,6 +45,7 @@ def rules_for_display(rules: RuleSet) -> dict[str, Any]:
 
 @require_safe
 @ensure_csrf_cookie
+@opens_sockets
 def table(request: HttpRequest, table_id: str) -> HttpResponse:
     state = table_or_404(table_id)
     setup = {
@@ -74,7 +78,8 @@ def deals(request: HttpRequest, table_id: str) -> HttpResponse:
         }
         for record in selectors.records(state.id)
     ]
-    return render(request, "tables/deals.html", {"table": wire.summary(state), "deals": rows})
+    void = Table.objects.filter(pk=state.id).exclude(fault="").exists()
+    return render(request, "tables/deals.html", {"table": wire.summary(state), "deals": rows, "void": void})
 
 
 @require_safe

@@ -1,12 +1,14 @@
 """Reviews of finished deals: asked for by a player, made by a task, and kept."""
 
+import logging
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 
 from accounts.models import User
 
-from . import replays, selectors, timing
+from . import replays, selectors, store, timing
 from .engine.cards import names_of
 from .engine.rules import RULE_SETS
 from .engine.view import seat_view
@@ -14,8 +16,11 @@ from .models import FinishedDeal, Review
 from .steps import Refusal
 from .wire import Json
 
+logger = logging.getLogger(__name__)
+
 TASK = "tables.review"
-RETRY_MS = 30_000
+RETRY_MS, PUT_OFF_MS = 30_000, 2_000
+TRIES = 3
 LESSONS_SHOWN = 3
 NOTHING: Json = {"chances": [], "better": []}
 
@@ -27,26 +32,50 @@ def find(user: User, table_id: str, number: int) -> Json:
 
 @transaction.atomic
 def ask(user: User, table_id: str, number: int) -> Json:
+    """Asking again after a failure starts afresh."""
     deal, seat = _own_deal(user, table_id, number)
+    failed = Review.objects.filter(deal=deal, seat=seat, verdict__isnull=True, due_at=None)
+    failed.update(due_at=timing.now_ms(), tries=0)
     return _shown(Review.objects.get_or_create(deal=deal, seat=seat, defaults={"due_at": timing.now_ms()})[0])
 
 
 def claim_next() -> int | None:
     """The review whose task is to be sent. Only one is made at a time, so that bots and payouts keep a process."""
     now = timing.now_ms()
-    unmade: list[Any] = list(Review.objects.filter(due_at__isnull=False).values_list("due_at", "pk"))
-    if not unmade or max(unmade)[0] > now:
+    unmade = Review.objects.filter(due_at__isnull=False)
+    first: Any = unmade.order_by("due_at", "pk").values_list("due_at", "pk").first()
+    # One that is due later than a claim can last is from before the date was set back.
+    if first is None or unmade.filter(due_at__gt=now, due_at__lte=now + RETRY_MS).exists():
         return None
-    due_at, review_id = min(unmade)
+    due_at, review_id = first
     return review_id if Review.objects.filter(pk=review_id, due_at=due_at).update(due_at=now + RETRY_MS) else None
 
 
+def put_off(review_id: int) -> None:
+    """For one that was claimed and could not be begun."""
+    Review.objects.filter(pk=review_id, due_at__isnull=False).update(due_at=timing.now_ms() + PUT_OFF_MS)
+
+
 def make(review_id: int) -> None:
+    """One that raises, or that has ended its process too often, is given up, so that it holds up no other."""
+    unmade = Review.objects.filter(pk=review_id, due_at__isnull=False)
+    unmade.filter(tries__gte=TRIES).update(due_at=None)
+    if not unmade.update(tries=F("tries") + 1):
+        return
+    try:
+        verdict = _judge(Review.objects.select_related("deal__table").get(pk=review_id))
+    except Exception as error:
+        if store.is_outage(error):
+            raise
+        logger.exception("Review %d failed, and is given up", review_id)
+        unmade.update(due_at=None)
+    else:
+        unmade.update(verdict=verdict, due_at=None)
+
+
+def _judge(review: Review) -> Json:
     from .bots.review import chance, review_move  # loads numba, which only task processes need
 
-    review = Review.objects.select_related("deal__table").get(pk=review_id)
-    if review.verdict is not None:
-        return
     rules, steps = RULE_SETS[review.deal.table.rules], replays.positions(review.deal)
     views = [seat_view(rules, deal, review.seat) for deal in steps]
     chances = [chance(views[0], 0) if steps[0].winner is None else float(steps[0].winner == review.seat)]
@@ -61,8 +90,7 @@ def make(review_id: int) -> None:
         if verdict.better and move.by == "player":
             better.append({"move": number, "cards": names_of(verdict.better.cards), "chance": verdict.better.chance})
     costliest = sorted(better, key=lambda each: chances[each["move"] + 1] - each["chance"])[:LESSONS_SHOWN]
-    found = {"chances": chances, "better": [each for each in better if each in costliest]}
-    Review.objects.filter(pk=review_id, due_at__isnull=False).update(verdict=found, due_at=None)
+    return {"chances": chances, "better": [each for each in better if each in costliest]}
 
 
 def _own_deal(user: User, table_id: str, number: int) -> tuple[FinishedDeal, int]:
@@ -78,4 +106,6 @@ def _own_deal(user: User, table_id: str, number: int) -> tuple[FinishedDeal, int
 def _shown(review: Review | None) -> Json:
     if review is None:
         return {"status": "none", **NOTHING}
-    return {"status": "done", **review.verdict} if review.verdict else {"status": "working", **NOTHING}
+    if review.verdict:
+        return {"status": "done", **review.verdict}
+    return {"status": "failed" if review.due_at is None else "working", **NOTHING}

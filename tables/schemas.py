@@ -165,7 +165,7 @@ class BetterPlay(BaseModel):
 
 
 class ReviewOut(BaseModel):
-    status: Literal["none", "working", "done"]
+    status: Literal["none", "working", "done", "failed"]
     chances: list[float]
     better: list[BetterPlay]
 

@@ -8,10 +8,13 @@ from django.utils import timezone
 
 from accounts.models import User
 
+from . import timing
 from .engine.session import STAKES, WINS_NEEDED, buy_in
 from .models import OPEN, FinishedDeal, Seat, Table
 
 REMATCH_WITHIN = timedelta(minutes=10)
+TURN_OVERDUE_MS = 10_000
+PAYOUT_OVERDUE = timedelta(seconds=30)
 
 # Every poll asks this, and the ORM takes far longer to build it than the database does to answer.
 _STANDING = """
@@ -89,6 +92,15 @@ def tiers() -> list[Tier]:
         )
         for stake in STAKES
     ]
+
+
+def overdue_turns() -> QuerySet[Table]:
+    """Open tables at which the clock should long since have acted."""
+    return Table.objects.filter(due_at__lt=timing.now_ms() - TURN_OVERDUE_MS).exclude(status="finished")
+
+
+def overdue_payouts() -> QuerySet[Table]:
+    return Table.objects.filter(status="finished", ended_at__lt=timezone.now() - PAYOUT_OVERDUE)
 
 
 def records(table_id: str) -> list[dict[str, Any]]:

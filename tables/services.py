@@ -52,7 +52,7 @@ def quick_play(user: User, *, stake: int, rules: str) -> TableState:
         try:
             return join(user, table_id)
         except Refusal as refusal:
-            if refusal.code != "table_full":
+            if refusal.code not in ("table_full", "unavailable"):
                 raise
     return _open(user, stake=stake, rules=rules, quick=True)
 

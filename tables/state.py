@@ -1,10 +1,10 @@
 """A table's whole state, and the form in which it is stored. Times are milliseconds since the epoch.
 
-These classes and the engine's are the storage format. A new field needs a default; any other change needs a
-new FORMAT, and an upgrade in `decode`.
+These classes and the engine's are the storage format. A new field needs a default; any other change, a new
+value of an old field included, needs a new FORMAT and an upgrade in `decode`.
 """
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import msgspec
 
@@ -85,6 +85,11 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
         return f"<table {self.id} version {self.version} {self.status}>"
 
     @property
+    def writable(self) -> bool:
+        """Not where a later release has added to it, as storing it again would drop that."""
+        return self.format == FORMAT
+
+    @property
     def rule_set(self) -> RuleSet:
         return RULE_SETS[self.rules]
 
@@ -131,6 +136,14 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
         return msgspec.structs.replace(self, seats=(*self.seats[:seat], player, *self.seats[seat + 1 :]))
 
 
+class LaterFormat(ValueError):
+    """A later release stored the state, in a way that this one cannot read."""
+
+
+class _Header(msgspec.Struct):
+    format: int = FORMAT
+
+
 _decoder = msgspec.json.Decoder(TableState)
 
 
@@ -139,7 +152,28 @@ def encode(state: TableState) -> str:
 
 
 def decode(stored: str | bytes) -> TableState:
-    state = _decoder.decode(stored)
-    if state.format != FORMAT:
-        raise ValueError(f"Table {state.id} is stored in format {state.format}, which needs a later release.")
+    """Raises ValueError. A state with fields that this release does not know is read, but is not `writable`."""
+    try:
+        state = _decoder.decode(stored)
+    except msgspec.ValidationError:
+        _check_format(msgspec.json.decode(stored, type=_Header).format)
+        raise
+    _check_format(state.format)
+    if state.rules not in RULE_SETS or len(state.seats) != SEATS:
+        raise ValueError("it has unknown rules, or the wrong number of seats")
+    as_stored = stored if isinstance(stored, bytes) else stored.encode()
+    if msgspec.json.encode(state) != as_stored and _has_unknown_fields(msgspec.json.decode(stored), state):
+        return msgspec.structs.replace(state, format=FORMAT + 1)
     return state
+
+
+def _check_format(number: int) -> None:
+    if number != FORMAT:
+        raise LaterFormat(f"it is stored in format {number}, which needs a later release")
+
+
+def _has_unknown_fields(stored: Any, read: Any) -> bool:
+    if isinstance(stored, dict):
+        known = getattr(read, "__struct_fields__", None) or read.__dataclass_fields__
+        return any(name not in known or _has_unknown_fields(each, getattr(read, name)) for name, each in stored.items())
+    return isinstance(stored, list) and any(map(_has_unknown_fields, stored, read))

@@ -1,11 +1,12 @@
 """The one way in which a table is written: a pure step, stored only if the version is still the one that was read."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
-from django.db import IntegrityError, connection, transaction
+from django.db import DataError, Error, IntegrityError, connection, transaction
 from django.db.backends.utils import CursorWrapper
 from msgspec.structs import replace
 
@@ -13,13 +14,32 @@ from ledger import services as ledger
 from ledger.models import Account
 
 from . import bus, rows, timing
-from .models import Seat, Table
+from .models import SET_ASIDE, Seat, Table
 from .state import TableState, decode, encode
 from .steps import Refusal, Step, clock
 
 logger = logging.getLogger(__name__)
 
-_UPDATE = "UPDATE tables_table SET state = %s, version = %s, due_at = %s WHERE id = %s AND version = %s"
+_UPDATE = f"""
+    UPDATE tables_table SET state = %s, version = %s, due_at = %s, failures = 0
+    WHERE id = %s AND version = %s AND status <> '{SET_ASIDE}'
+"""
+
+
+class Broken(Refusal):
+    """A step failed for a reason that lies in its own table, and not in the database."""
+
+    def __init__(self, cause: Exception) -> None:
+        super().__init__("unavailable")
+        self.cause = f"{type(cause).__name__}: {cause}"
+
+
+class Unreadable(Refusal, ValueError):
+    """The table's state cannot be read, or it has been set aside."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__("unavailable", why="set_aside")
+        self.cause = cause
 
 
 class Change(NamedTuple):
@@ -39,10 +59,28 @@ Result: TypeAlias = Outcome | Refusal
 def read(table_id: str, *, lock: bool = False) -> TableState:
     tables = Table.objects.select_for_update(no_key=True) if lock else Table.objects.all()
     try:
-        state = decode(tables.values_list("state", flat=True).get(pk=table_id))
+        stored, status = tables.values_list("state", "status").get(pk=table_id)
     except Table.DoesNotExist:
         raise Refusal("not_found") from None
+    if status == SET_ASIDE:
+        raise Unreadable("it is set aside")
+    try:
+        state = decode(stored)
+    except ValueError as error:
+        raise Unreadable(str(error)) from None
     return _with_present_names(state) if state.status == "settled" and not lock else state
+
+
+def readable(stored_states: Iterable[str]) -> Iterator[TableState]:
+    """For lists, which one bad table must not spoil. The sweep deals with it when it is next due."""
+    for stored in stored_states:
+        with suppress(ValueError):
+            yield decode(stored)
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether an error is the database's, and so says nothing against the table at which it came."""
+    return isinstance(error, Error) and not isinstance(error, IntegrityError | DataError)
 
 
 @transaction.atomic
@@ -85,12 +123,11 @@ def commit_together(changes: Sequence[Change]) -> list[Result]:
         with transaction.atomic(), connection.cursor() as cursor:
             for place, each in in_order:
                 results[place] = _apply(cursor, each)
-    except IntegrityError:
+    except (Broken, IntegrityError) as error:
         # One table's broken rows must not hold up the others.
         if len(changes) > 1:
             return [result for each in changes for result in commit_together([each])]
-        logger.exception("Table %s could not be stored", changes[0].table_id)
-        return [Refusal("unavailable")]
+        return [error if isinstance(error, Broken) else _broken(changes[0].table_id, error)]
     return [results[place] for place in range(len(changes))]
 
 
@@ -125,9 +162,6 @@ def _apply(cursor: CursorWrapper, change: Change) -> Result:
         current = read(change.table_id, lock=True)
     except Refusal as refusal:
         return refusal
-    except ValueError as error:
-        logger.error("Table %s cannot be read: %s", change.table_id, error)
-        return Refusal("unavailable")
     return _attempt(cursor, change.step, current)
 
 
@@ -136,17 +170,32 @@ def _attempt(cursor: CursorWrapper, step: Step, old: TableState) -> Result:
     moment = timing.moment()
     try:
         new = step(old, moment)
+        if new is old:
+            return Outcome(old, None)
+        if not old.writable:
+            logger.error("Table %s was stored by a later release, so this one leaves it alone. Upgrade it.", old.id)
+            return Refusal("unavailable")
+        new = replace(new, version=old.version + 1)
+        stored, due_at = encode(new), clock.due_at(new, moment.pace)
     except Refusal as refusal:
         return refusal
-    except Exception:
-        logger.exception("A step failed at table %s", old.id)
-        return Refusal("unavailable")
-    if new is old:
-        return Outcome(old, None)
-    new = replace(new, version=old.version + 1)
-    stored = encode(new)
-    cursor.execute(_UPDATE, [stored, new.version, clock.due_at(new, moment.pace), old.id, old.version])
+    except Exception as error:
+        return _broken(old.id, error)
+    cursor.execute(_UPDATE, [stored, new.version, due_at, old.id, old.version])
     if not cursor.rowcount:
         return Refusal("unavailable")
-    rows.follow(old, new)
+    try:
+        rows.follow(old, new)
+    except Exception as error:
+        if isinstance(error, Refusal) or is_outage(error):
+            raise
+        raise _broken(old.id, error) from None  # raised, so that the write above is undone
     return Outcome(new, stored)
+
+
+def _broken(table_id: str, error: Exception) -> Broken:
+    # Books that are short are no bug of ours, and a traceback in the log should always mean one.
+    broken = Broken(error)
+    trace = None if isinstance(error, ledger.Overdraft) else error
+    logger.error("A step failed at table %s: %s", table_id, broken.cause, exc_info=trace)
+    return broken

@@ -1,16 +1,21 @@
 """Slow steps. The sweep sends each again until it has had its effect, so they may be lost or run twice."""
 
+import fcntl
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
 from celery import shared_task
+from django.conf import settings
 from django.db import Error
 
-from . import database, reviews, services, sweep, thinking
+from . import database, reviews, services, set_aside, sweep, thinking
+from .steps import Refusal
 
 logger = logging.getLogger(__name__)
+
+LONGEST_REVIEW_SECONDS = 300  # the first one may wait for the expert to be compiled
 
 
 @contextmanager
@@ -23,22 +28,34 @@ def riding_out_outages() -> Iterator[None]:
         database.reconnect()
 
 
-def at_low_priority(work: Callable[[], None]) -> None:
-    thinking.thread.submit(riding_out_outages()(work)).result()
+def in_spare_time(work: Callable[[], None]) -> bool:
+    """Do long work at a low priority, in only one of a worker's processes at a time. False if another is at it.
+
+    The others are thus always free for payouts and bots.
+    """
+    with (settings.TIENLEN_DATA_DIR / "spare_time.lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        thinking.thread.submit(riding_out_outages()(work)).result()
+    return True
 
 
 @shared_task(name=sweep.SETTLE)
 def settle(table_id: str) -> None:
-    with riding_out_outages():
+    with riding_out_outages(), set_aside.on_failure(table_id):
         services.settle(table_id)
 
 
 @shared_task(name=sweep.THINK)
 def think(table_id: str) -> None:
-    with riding_out_outages(), suppress(TimeoutError):
+    with riding_out_outages(), suppress(TimeoutError, Refusal):
         services.move_bot(table_id, choose=thinking.choose_in_time)
 
 
-@shared_task(name=reviews.TASK)
+@shared_task(name=reviews.TASK, time_limit=LONGEST_REVIEW_SECONDS)
 def review(review_id: int) -> None:
-    at_low_priority(partial(reviews.make, review_id))
+    if not in_spare_time(partial(reviews.make, review_id)):
+        with riding_out_outages():
+            reviews.put_off(review_id)

@@ -21,6 +21,7 @@ os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would load every page
 warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
 
 RECONNECT_SECONDS = 0.25
+SILENT_SECONDS = 2
 
 
 class PromptConsumer(Consumer):
@@ -40,7 +41,14 @@ app.add_defaults(
         "task_publish_retry": False,  # the sweep sends a lost task again
         "broker_connection_retry_on_startup": True,
         "broker_connection_max_retries": None,
-        "broker_transport_options": {"socket_connect_timeout": 2, "interval_start": 0.2, "interval_max": 1},
+        "broker_transport_options": {
+            # A failover can leave a connection open and silent. The last bounds the wait for a task.
+            **dict.fromkeys(("socket_connect_timeout", "socket_timeout", "health_check_interval"), SILENT_SECONDS),
+            "interval_start": 0.2,
+            "interval_max": 1,
+        },
+        # Redis serves the lowest first: payouts, then bots, then the rest.
+        "task_routes": {"tables.settle": {"priority": 0}, "tables.think": {"priority": 3}, "*": {"priority": 6}},
         # Forking beside the clock's thread would copy its hold on SQLite, and a pool of threads would stall it.
         "worker_pool_start_method": "spawn",
         "worker_consumer": f"{__name__}:PromptConsumer",

@@ -1,24 +1,39 @@
-"""Sending the tasks that belong to no table: the hourly one, mail and reviews."""
+"""What the clock does beside the sweep: sending the tasks that belong to no table, and short jobs of its own."""
 
+import logging
+import sqlite3
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import timedelta
 
+from django.core.cache import cache
+from django.db import Error
 from django.utils import timezone
 
 from accounts import outbox
+from plumbing.checkpoints import Checkpoints
 from tables import renaming, reviews
 
 from .models import AuditRun
 
+logger = logging.getLogger(__name__)
+
 HOURLY = "site.hourly"
 EVERY = timedelta(hours=1)
-LOOK_EVERY_SECONDS = 60
-REVIEWS_EVERY_SECONDS = 0.5
+SET_BACK_SECONDS = 3
 
 
 def is_due() -> bool:
-    return not AuditRun.objects.filter(at__gt=timezone.now() - EVERY).exists()
+    now = timezone.now()
+    return not AuditRun.objects.filter(at__gt=now - EVERY, at__lte=now + timedelta(seconds=SET_BACK_SECONDS)).exists()
+
+
+@dataclass
+class Job:
+    work: Callable[[], object]
+    every_seconds: float
+    due_at: float = float("-inf")
 
 
 class Chores:
@@ -26,17 +41,41 @@ class Chores:
 
     def __init__(self, enqueue: Callable[..., None]) -> None:
         self._enqueue = enqueue
-        self._look_at = self._reviews_at = time.monotonic()
+        self._date_offset = time.time() - time.monotonic()
+        self._jobs = [
+            Job(self._send_hourly, 60),
+            Job(self._send_review, 0.5),
+            Job(self._send_mail, 0.5),
+            Job(renaming.go_on, 0.5),
+            Job(self._notice_a_date_set_back, 1),
+            Job(Checkpoints().make, 2),
+        ]
 
     def run(self) -> None:
-        if time.monotonic() >= self._reviews_at:
-            self._reviews_at = time.monotonic() + REVIEWS_EVERY_SECONDS
-            if review_id := reviews.claim_next():
-                self._enqueue(reviews.TASK, review_id)
-            if outbox.any_due():
-                self._enqueue(outbox.TASK)
-            renaming.go_on()
-        if time.monotonic() >= self._look_at:
-            self._look_at = time.monotonic() + LOOK_EVERY_SECONDS
-            if is_due():
-                self._enqueue(HOURLY)
+        for job in self._jobs:
+            if time.monotonic() >= job.due_at:
+                job.due_at = time.monotonic() + job.every_seconds
+                try:
+                    job.work()
+                except Exception as error:
+                    # It must hold up neither the other jobs nor the sweep.
+                    logger.warning("A chore failed: %s", error, exc_info=not isinstance(error, Error | sqlite3.Error))
+
+    def _send_hourly(self) -> None:
+        if is_due():
+            self._enqueue(HOURLY)
+
+    def _send_review(self) -> None:
+        if review_id := reviews.claim_next():
+            self._enqueue(reviews.TASK, review_id)
+
+    def _send_mail(self) -> None:
+        if outbox.any_due():
+            self._enqueue(outbox.TASK)
+
+    def _notice_a_date_set_back(self) -> None:
+        """Rate limits would count what now lies in the future, and not forget it."""
+        before, self._date_offset = self._date_offset, time.time() - time.monotonic()
+        if before - self._date_offset > SET_BACK_SECONDS:
+            logger.warning("The date was set back by %d s.", before - self._date_offset)
+            cache.clear()

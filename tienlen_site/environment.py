@@ -12,10 +12,14 @@ from dotenv.parser import parse_stream
 
 Value = TypeVar("Value")
 
-YES, NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+MEANINGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
 class SettingError(Exception):
+    pass
+
+
+class UnencodedPassword(ValueError):
     pass
 
 
@@ -39,14 +43,16 @@ class Environment:
     def parsed(self, name: str, parse: Callable[[str], Value], expected: str, *, default: str) -> Value:
         try:
             return parse(self.text(name, default))
+        except UnencodedPassword:
+            how = "write / as %2F, ? as %3F, # as %23, @ as %40, [ as %5B, ] as %5D and % as %25"
+            raise SettingError(f"{name} has a password that must be percent-encoded: {how}.") from None
         except (ValueError, KeyError):
             # An address may hold a password.
             found = "" if name.endswith("_URL") else f", not {self.text(name)!r}"
             raise SettingError(f"{name} must be {expected}{found}.") from None
 
     def flag(self, name: str, *, default: bool) -> bool:
-        meanings = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
-        return self.parsed(name, lambda text: meanings[text.lower()], "true or false", default=str(default))
+        return self.parsed(name, lambda text: MEANINGS[text.lower()], "true or false", default=str(default))
 
     def count(self, name: str, *, default: int, least: int, most: int) -> int:
         expected = f"a whole number from {least} to {most}"

@@ -9,12 +9,14 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qsl, quote, urlsplit
 
 import environ
 from platformdirs import user_data_path
+from redis import ConnectionPool, RedisError, SSLConnection
+from redis.connection import parse_url
 
-from .environment import SettingError
+from .environment import MEANINGS, SettingError, UnencodedPassword
 
 PACKAGE = Path(__file__).resolve().parent
 CHECKOUT = PACKAGE.parent if (PACKAGE.parent / "manage.py").exists() else None
@@ -23,6 +25,7 @@ TEMPLATES = (CHECKOUT or PACKAGE) / "templates"
 ENV_FILE = CHECKOUT / ".env" if CHECKOUT and not Path(".env").is_file() else Path(".env")
 
 SQLITE, POSTGRESQL = "django.db.backends.sqlite3", "django.db.backends.postgresql"
+STARTTLS_PORTS = (25, 587, 2525)
 LONGEST_SOCKET_PATH = 100  # the system's limit is 104 bytes on a Mac and 108 on Linux
 # A machine that freezes or loses power closes no connection, and by default either end would wait hours for it:
 # PostgreSQL with that machine's tables locked, and we with a move unanswered.
@@ -70,22 +73,48 @@ def redis_socket(folder: Path) -> Path:
     return short / "redis.sock"
 
 
+def split(url: str) -> SplitResult:
+    """Refuses a password that was not encoded, part of which would be taken for the host or silently dropped."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        raise (UnencodedPassword if "@" in url else ValueError)(url) from None
+    # An @ may stand in an option's value, but only after a host and a port that make sense.
+    name_has_one = any("@" in option.partition("=")[0] for option in parts.query.split("&"))
+    port_is_a_word = "@" in parts.query and re.search(r":[^:@\]]*[^\d:@\]][^:@\]]*$", parts.netloc)
+    if "#" in url or port_is_a_word or (":" in parts.netloc and ("@" in parts.path or name_has_one)):
+        raise UnencodedPassword(url)
+    return parts
+
+
 def redis_url(url: str) -> str:
-    parts = urlsplit(url)
+    parts = split(url)
     on_a_host = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
     if not ((on_a_host and re.fullmatch(r"/?\d*", parts.path)) or (parts.scheme == "unix" and parts.path)):
         raise ValueError(url)
+    try:
+        ConnectionPool.from_url(url).make_connection()  # opens nothing, but refuses an unknown option
+    except (TypeError, RedisError):
+        raise ValueError(url) from None
     return url
 
 
-def broker_url(redis: str) -> str:
-    """The same Redis as Celery spells it."""
-    if not redis.startswith("unix:"):
-        return redis
-    return re.sub(r"([?&])db=", r"\1virtual_host=", redis.replace("unix:", "redis+socket:", 1))
+def broker(redis: str) -> tuple[str, dict[str, Any] | None]:
+    """Celery's address and TLS options for the same Redis. redis-py reads the setting, as the two parsers disagree."""
+    found = parse_url(redis)
+    login = "{}:{}@".format(*(quote(found.get(part, ""), safe="") for part in ("username", "password")))
+    if "path" in found:
+        return f"redis+socket://{login}{quote(found['path'])}?virtual_host={found.get('db', 0)}", None
+    host = f"[{found['host']}]" if ":" in found["host"] else found["host"]
+    checked = {"ssl_cert_reqs": "required", "ssl_check_hostname": True}
+    tls = checked | {name: value for name, value in found.items() if name.startswith("ssl_")}
+    url = f"redis://{login}{host}:{found.get('port', 6379)}/{found.get('db', 0)}"
+    return url, tls if found.get("connection_class") is SSLConnection else None
 
 
 def database(url: str, folder: Path, *, pooled: bool) -> dict[str, Any]:
+    if not url.startswith("sqlite"):
+        split(url)
     with warnings.catch_warnings(action="ignore"):
         config: dict[str, Any] = environ.Env.db_url_config(url) if url else {"ENGINE": SQLITE}
     if config.get("ENGINE") == SQLITE and config.setdefault("NAME", str(folder / "tienlen.sqlite3")) != ":memory:":
@@ -93,7 +122,9 @@ def database(url: str, folder: Path, *, pooled: bool) -> dict[str, Any]:
         options = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
+            # The clock makes the checkpoints: see plumbing/checkpoints.py.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864;"
+            " PRAGMA wal_autocheckpoint=0",
         }
     elif config.get("ENGINE") == POSTGRESQL and config.get("NAME"):
         # A pool that soon gives up reconnecting is asked again by the next request, with no long back-off.
@@ -106,9 +137,23 @@ def database(url: str, folder: Path, *, pooled: bool) -> dict[str, Any]:
 
 
 def mail(url: str) -> dict[str, Any]:
-    if urlsplit(url).scheme not in environ.Env.EMAIL_SCHEMES:
+    parts = split(url)
+    if parts.scheme not in environ.Env.EMAIL_SCHEMES:
         raise ValueError(url)
-    return dict(environ.Env.email_url_config(url))
+    config = dict(environ.Env.email_url_config(url))
+    if not parts.scheme.startswith("smtp"):
+        return config
+    # An option that is not understood might have been meant to turn TLS on, so it is refused.
+    options = {re.sub("^(email_)?(use_)?", "", name.lower()): value for name, value in parse_qsl(parts.query, True)}
+    if options.keys() - {"tls", "ssl"} or not parts.hostname or parts.port == 0:
+        raise ValueError(url)
+    asked = {name for name, value in options.items() if MEANINGS[value.lower()]} | set(parts.scheme.split("+")[1:])
+    # Whatever they are called, 465 speaks TLS from the start and the other usual ports begin in the clear.
+    at_once = parts.port == 465 or "ssl" in asked or (parts.scheme == "smtps" and parts.port not in STARTTLS_PORTS)
+    start_tls = not at_once and ("tls" in asked or parts.scheme == "smtps")
+    port = parts.port or (465 if at_once else 587 if start_tls else 25)
+    config.pop("OPTIONS", None)
+    return config | {"EMAIL_PORT": port, "EMAIL_USE_SSL": at_once, "EMAIL_USE_TLS": start_tls}
 
 
 def site_url(url: str) -> SplitResult | None:

@@ -54,7 +54,7 @@ CACHES = {
 
 # The worker
 
-CELERY_BROKER_URL = locations.broker_url(REDIS_URL)
+CELERY_BROKER_URL, CELERY_BROKER_USE_SSL = locations.broker(REDIS_URL)
 CELERY_WORKER_CONCURRENCY = env.count("TIENLEN_TASK_PROCESSES", default=2, least=1, most=64)
 
 # Addresses and security

@@ -9,7 +9,7 @@ from accounts import outbox
 from accounts.services import expire_guests
 from plumbing.batches import delete_in_batches
 from tables.chat import forget_old_lines
-from tables.tasks import at_low_priority
+from tables.tasks import in_spare_time
 
 from . import audit, chores
 from .staff import flows
@@ -21,7 +21,7 @@ LONGEST_RUN_SECONDS = 600
 
 @shared_task(name=chores.HOURLY)
 def hourly() -> None:
-    at_low_priority(_audit_and_tidy)
+    in_spare_time(_audit_and_tidy)
 
 
 def _audit_and_tidy() -> None:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from allauth.account.adapter import get_adapter
 from django.conf import settings
-from django.core.exceptions import DisallowedHost, ImproperlyConfigured, PermissionDenied
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, parse_cookie
 from django.utils.translation import get_language_from_request
 
@@ -26,7 +26,7 @@ def read(scope: dict[str, Any]) -> Handshake | None:
         if "HTTP_HOST" not in request.META or not _own_origin(request):
             return None
         address = get_adapter().get_client_ip(request)
-    except (DisallowedHost, PermissionDenied, ImproperlyConfigured):
+    except DisallowedHost:
         return None
     return Handshake(request.COOKIES.get(settings.SESSION_COOKIE_NAME), get_language_from_request(request), address)
 

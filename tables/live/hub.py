@@ -17,13 +17,13 @@ from accounts import signins
 from accounts.services import SEEN_EVERY, mark_seen
 from tables import bus, chat, database, heartbeats, store
 from tables.metrics import MOVE_TIME
-from tables.state import TableState, decode
+from tables.state import TableState
 from tables.steps import Refusal
 
 from . import upkeep
 from .census import Census
 from .room import Room, Socket
-from .subscriber import QUIET_SECONDS, Subscriber
+from .subscriber import Subscriber
 from .writer import Writer
 
 logger = logging.getLogger(__name__)
@@ -31,15 +31,13 @@ logger = logging.getLogger(__name__)
 Value = TypeVar("Value")
 
 CHECK_SECONDS = 1.0
-SIGNED_OUT = 4401
+SIGNED_OUT, UNAVAILABLE = 4401, 4503
 WATCHERS = "watchers:"
 
 
 class Hub:
     def __init__(self) -> None:
-        pool = BlockingConnectionPool.from_url(
-            settings.REDIS_URL, max_connections=8, timeout=1, health_check_interval=QUIET_SECONDS, **bus.TIMEOUTS
-        )
+        pool = BlockingConnectionPool.from_url(settings.REDIS_URL, max_connections=8, timeout=1, **bus.TIMEOUTS)
         redis = Redis(connection_pool=pool)
         self.rooms: dict[str, Room] = {}
         self.census = Census(redis)
@@ -103,7 +101,8 @@ class Hub:
             if origin != self.census.key:
                 room.tell_the_seated(line)
         elif int(label) > room.version:
-            room.take(decode(body))
+            for state in store.readable([body.decode()]):
+                room.take(state)
 
     def _sockets(self) -> list[Socket]:
         return [socket for room in self.rooms.values() for socket in room.sockets]
@@ -125,13 +124,16 @@ class Hub:
             return
         versions = {room.id: room.version for room in self.rooms.values() if room.state}
         sign_ins = {socket.sign_in for socket in self._sockets() if socket.sign_in}
-        missed, ended = await self.query(lambda: (upkeep.newer_states(versions), signins.ended(sign_ins)))
+        (missed, set_aside), ended = await self.query(lambda: (upkeep.missed(versions), signins.ended(sign_ins)))
         if ended:
             for socket in self._sockets():
                 if socket.sign_in in ended:
                     socket.shut(SIGNED_OUT)
         for state in missed:
             self._take(state)
+        for room in filter(None, map(self.rooms.get, set_aside)):
+            for socket in room.sockets:
+                socket.shut(UNAVAILABLE)  # it learns why on connecting again
 
     async def _count_watchers(self) -> None:
         here = {room.id: room.watchers_here() for room in self.rooms.values()}

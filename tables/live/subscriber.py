@@ -3,6 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import Any
 
 from redis import RedisError
 from redis.asyncio import Redis
@@ -13,7 +15,7 @@ from tables import bus
 logger = logging.getLogger(__name__)
 
 RECONNECT_SECONDS = 0.25
-QUIET_SECONDS = 5.0  # before Redis is asked whether it is still there
+QUIET_SECONDS = bus.QUIET_SECONDS
 # redis-py can raise the last two when Redis dies while one task reads a connection and another writes to it.
 OUTAGES = (RedisError, OSError, RuntimeError, AttributeError)
 
@@ -25,6 +27,7 @@ class Subscriber:
         self._tables = tables
         self._on_message = on_message
         self._pubsub: PubSub | None = None
+        self._hearing = False
         self._in_order = asyncio.Lock()
         self._in_doubt = False  # a change failed, so the subscription is to be made anew
 
@@ -41,14 +44,17 @@ class Subscriber:
     async def run(self) -> None:
         while True:
             try:
-                async with self._redis.pubsub(ignore_subscribe_messages=True) as pubsub:
+                async with self._redis.pubsub() as pubsub:
                     await self._listen(pubsub)
             except OUTAGES as error:
-                if self._pubsub:
+                if self._hearing:
                     logger.warning("Redis is gone, so rooms follow the database until it is back: %s", error)
+                # The pool's other connections are likely to have gone the same way.
+                with suppress(*OUTAGES):
+                    await self._redis.connection_pool.disconnect(inuse_connections=False)
             except Exception:
                 logger.exception("The subscription failed")
-            self._pubsub = None
+            self._pubsub, self._hearing = None, False
             await asyncio.sleep(RECONNECT_SECONDS)
 
     async def _listen(self, pubsub: PubSub) -> None:
@@ -58,6 +64,14 @@ class Subscriber:
             if self._tables:
                 await pubsub.subscribe(*(bus.TABLE_CHANNEL + table_id for table_id in self._tables))
         while not self._in_doubt:
-            message = await pubsub.get_message(timeout=QUIET_SECONDS)
-            if message and message["type"] == "message":
-                self._on_message(message["channel"].decode().removeprefix(bus.TABLE_CHANNEL), message["data"])
+            message = await pubsub.get_message(timeout=QUIET_SECONDS) or await self._echo(pubsub)
+            self._hearing = True
+            if message["type"] == "message" and (channel := message["channel"].decode()) != bus.WEB_CHANNEL:
+                self._on_message(channel.removeprefix(bus.TABLE_CHANNEL), message["data"])
+
+    async def _echo(self, pubsub: PubSub) -> Any:
+        """A failover can leave a connection open and silent, and redis-py's own check never waits for its answer."""
+        await self._redis.publish(bus.WEB_CHANNEL, "")
+        if message := await pubsub.get_message(timeout=bus.QUIET_SECONDS):
+            return message
+        raise TimeoutError("the subscription has fallen silent")

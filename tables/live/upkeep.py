@@ -5,19 +5,24 @@ from collections.abc import Collection, Mapping
 from django.db import connection, transaction
 
 from accounts.lookups import among, given
-from tables import heartbeats, timing
-from tables.models import Seat
-from tables.state import TableState, decode
+from tables import heartbeats, store, timing
+from tables.models import SET_ASIDE, Seat
+from tables.state import TableState
 
-_NEWER = "SELECT state FROM {} JOIN tables_table AS stored ON stored.id = given.id AND stored.version > given.version"
+_NEWER = f"""
+    SELECT stored.id, stored.status, stored.state FROM {{}} JOIN tables_table AS stored
+        ON stored.id = given.id AND (stored.version > given.version OR stored.status = '{SET_ASIDE}')
+"""
 
 
-def newer_states(versions: Mapping[str, int]) -> list[TableState]:
-    """The states that rooms have missed."""
+def missed(versions: Mapping[str, int]) -> tuple[list[TableState], list[str]]:
+    """The states that rooms have missed, and the tables that have been set aside."""
     table, rows = given(versions.items(), id="text", version="integer")
     with connection.cursor() as cursor:
         cursor.execute(_NEWER.format(table), [rows])
-        return [decode(stored) for (stored,) in cursor.fetchall()]
+        found = cursor.fetchall()
+    states = store.readable(stored for _, status, stored in found if status != SET_ASIDE)
+    return list(states), [table_id for table_id, status, _ in found if status == SET_ASIDE]
 
 
 def show_life(waiting_users: Collection[int], *, resuming: bool) -> None:

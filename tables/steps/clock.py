@@ -14,6 +14,7 @@ from . import Moment, Pace, play, seating
 
 IDLE_MS = 60_000  # without a connection, before a waiting seat is freed
 QUICK_PLAY_WAIT_MS = 8_000
+SKEW_MS = 3_000  # by which another machine's clock may be ahead
 THINKER_WAIT_MS = 2_000  # for a task to make a slow bot's move, before a quick bot makes it
 
 
@@ -57,6 +58,27 @@ def fresh_clock(state: TableState, moment: Moment, *, resumed_at: int) -> TableS
     return state
 
 
+def resume(state: TableState, moment: Moment, *, resumed_at: int) -> TableState:
+    """After a gap, in which the date may have been set back: no wait is left longer than it was to begin with."""
+    state = fresh_clock(state, moment, resumed_at=resumed_at)
+    now, pace = moment
+
+    def within(at: int | None, longest: int) -> int | None:
+        return now + longest if at is not None and at > now + longest + SKEW_MS else at
+
+    turn = state.turn
+    brought_forward = replace(
+        state,
+        seats=tuple(player and replace(player, sat_at=within(player.sat_at, 0) or 0) for player in state.seats),
+        turn=Turn(turn.id, now, now + pace.turn) if turn and turn.started_at > now + SKEW_MS else turn,
+        next_deal_at=within(state.next_deal_at, pace.pause),
+        bots_at=within(state.bots_at, QUICK_PLAY_WAIT_MS),
+        held_until=within(state.held_until, seating.HOLD_MS) or 0,
+        ended_at=within(state.ended_at, 0),
+    )
+    return state if brought_forward == state else brought_forward
+
+
 def tick(state: TableState, moment: Moment, *, resumed_at: int, next_secret: bytes) -> TableState:
     """Take the step that is due at a started table, unless it is a slow bot's and may yet come from a task."""
     state = fresh_clock(state, moment, resumed_at=resumed_at)
@@ -79,6 +101,14 @@ def tick(state: TableState, moment: Moment, *, resumed_at: int, next_secret: byt
     if levels.is_slow(level, view) and moment.now <= due + THINKER_WAIT_MS:
         return state
     return play.act(state, moment, turn=state.turn.id, move=Move(seat, levels.choose_quickly(level, view), "bot"))
+
+
+def stood_in(old: TableState, new: TableState) -> bool:
+    """Whether a tick made a slow bot's move without it."""
+    if old.deal is None or new.deal is None or old.mover is None or len(new.deal.moves) <= len(old.deal.moves):
+        return False
+    its_move = old.player(old.mover).bot == levels.STRONGEST and new.deal.moves[-1].seat == old.mover
+    return its_move and levels.is_slow(levels.STRONGEST, seat_view(old.rule_set, old.deal, old.mover))
 
 
 def _bot_cut_in(state: TableState) -> Move | None:

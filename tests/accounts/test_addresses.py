@@ -73,6 +73,7 @@ def test_the_address_hears_of_a_changed_or_reset_password(confirmed, mailoutbox)
     other.post("/accounts/password/reset/", {"email": OWN})
     other.post(other.get(link_in(mailoutbox[-1].body)).url, NEW_PASSWORD)
     assert ["has just been changed" in mail.body for mail in to(OWN, mailoutbox)] == [False, True, False, True]
+    assert all(mail.body.startswith("Hello Đức,") for mail in mailoutbox)
 
 
 @pytest.mark.both_databases
@@ -106,6 +107,15 @@ def test_a_mistyped_address_is_corrected_before_it_is_confirmed(client, mailoutb
     change(client, OWN, page=page)
     assert client.post(link_in(to(OWN, mailoutbox)[0].body)).url == TABLE
     assert (name_of(client), User.objects.get().email) == ("Đức", OWN)
+
+
+@pytest.mark.usefixtures("must_confirm")
+def test_whoever_goes_back_to_sign_up_again_is_led_to_the_correction(client):
+    sign_up(client, email="duc@exampel.org")
+    again = sign_up(client).text
+    assert "You have signed up as Đức." in again
+    assert 'href="/accounts/confirm-email/">Wrong address?' in again
+    assert "Wrong address?" not in sign_up(Client()).text
 
 
 @pytest.mark.usefixtures("must_confirm")

@@ -87,6 +87,7 @@ def test_names_that_only_share_letters_with_a_reserved_word_are_allowed(name):
         *["Admin", "ADMIN 2", "Adm1n", "Admín", "Adrnin", "LanAdmin", "a.d.m.i.n", "Moderator", "Mod Lan", "St4ff"],
         *["Support", "Quản Trị Viên", "quantrivien", "Quan tri", "QTV_01", "Hỗ trợ", "Ban Quản Lý", "Tien Len"],
         *["TienLenStaff", "SupportTeam", "ModLan", "HoTroTienLen", "TheAdminLan", "Stáff", "Hổ trợ viên"],
+        *["CSKH", "Tien Len Team"],
     ],
 )
 def test_names_that_pass_for_staff_are_refused_in_either_language(name):

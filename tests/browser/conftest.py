@@ -14,9 +14,10 @@ expect.set_options(timeout=20_000)
 @pytest.fixture(scope="module")
 def browser():
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    at_home = ["--no-proxy-server", "--host-resolver-rules=MAP home.test 127.0.0.1"]  # a name that is not "secure"
     path = chromium()
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=quiet)
+        yield playwright.chromium.launch(executable_path=path, args=[*quiet, *at_home])
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE, as_client
+from tests.support.browsing import PHONE, as_client, sign_up
 from tests.support.cards import position
 from tests.support.scripted import ScriptedTable
 
@@ -63,3 +63,20 @@ def test_the_sheet_stays_open_on_your_turn_and_says_so(table):
     expect(table.page.locator("#chat-text")).to_be_visible()
     table.page.get_by_role("button", name="Your turn").click()
     expect(table.page.locator("#chat")).to_be_hidden()
+
+
+def test_a_mute_holds_when_the_guest_signs_up(site, new_page):
+    clients = [site.guest(), site.guest()]
+    table_id, [_, pest] = site.table(clients)
+    page = as_client(new_page(), clients[0])
+    page.goto(f"{site.url}/tables/{table_id}/")
+    pest.send(type="chat", text="one")
+    page.click("#open-chat")
+    page.get_by_role("button", name="Mute").click()
+    theirs = as_client(new_page(), clients[1])
+    theirs.goto(f"{site.url}/accounts/signup/")
+    sign_up(theirs, "Kẻ Quấy")
+    page.reload()
+    page.click("#open-chat")
+    expect(page.get_by_role("button", name="Unmute Kẻ Quấy")).to_be_visible()
+    expect(page.locator("#chat-lines li")).to_have_count(0)

@@ -168,3 +168,15 @@ def test_a_latecomer_to_the_old_link_finds_the_new_table(site, new_page):
     page.goto(f"{site.url}/tables/{old}/")
     page.get_by_role("link", name="Go to the new table").click()
     page.wait_for_url(f"**/tables/{new}/")
+
+
+def test_with_large_text_the_menu_the_advice_and_the_chat_stay_on_a_phone(site, new_page):
+    table = ScriptedTable(site, new_page(**PHONE, locale="vi"), client=site.player())
+    page = table.page
+    table.show(position("3S 4S", "4C", "5C", "6C"))
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+    assert page.eval_on_selector("#advice", "advice => advice.scrollWidth <= advice.clientWidth")
+    expect(page.locator("[data-opens=menu]")).to_be_in_viewport(ratio=1)
+    page.tap("#open-chat")
+    for control in page.locator("#chat :is(button, input):visible").all():
+        expect(control).to_be_in_viewport(ratio=1)

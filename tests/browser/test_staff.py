@@ -6,6 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed
 
+from tests.support.browsing import as_client
 from tests.support.site import PASSWORD
 
 PROMOTE = """
@@ -88,6 +89,10 @@ def test_a_suspended_player_is_disconnected_and_their_seat_is_paid(site, manager
     page.get_by_role("button", name="Suspend").click()
     with pytest.raises(ConnectionClosed):
         socket.until(lambda state: False)
+    lobby = as_client(new_page(), players[0])
+    lobby.goto(site.url)
+    lobby.click("#play")
+    expect(lobby.locator("#toast")).to_contain_text("Staff have suspended this account.")
 
     page.get_by_role("link", name="Seated now").click()
     page.get_by_role("link", name="Stop and settle").click()

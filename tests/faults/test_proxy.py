@@ -14,7 +14,7 @@ import httpx
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from tests.support.programs import free_port, missing, wait_for
+from tests.support.programs import certificate, free_port, missing, wait_for
 from tests.support.site import ROOT, Client, Site, is_my_turn
 
 GUESTS_A_MINUTE = 30
@@ -33,13 +33,11 @@ MAIN_CONFIGURATION = """
 @pytest.fixture(scope="module")
 def proxy(tmp_path_factory):
     nginx = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
-    if not nginx or not shutil.which("openssl"):
-        missing("No nginx or no openssl. Install them (apt-get install nginx-light openssl).")
+    if not nginx:
+        missing("No nginx. Install it (apt-get install nginx-light).")
     folder, port, plain_port = tmp_path_factory.mktemp("proxy"), free_port(), free_port()
     url = f"https://127.0.0.1:{port}"
-    certificate = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out certificate.pem -subj /CN=127.0.0.1"
-    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run(["openssl", *certificate.split(), *names], cwd=folder, check=True, capture_output=True)
+    certificate(folder)
     site = Site(folder, TIENLEN_URL=url, TIENLEN_RATE_LIMITS="true", TIENLEN_METRICS_TOKEN=secrets.token_hex())
 
     configuration = (ROOT / "deploy" / "nginx.conf").read_text()

@@ -7,6 +7,8 @@ from contextlib import ExitStack, closing
 from select import select
 from urllib.parse import urlencode
 
+import httpx
+
 from tests.support.mail import MailServer, link_in
 from tests.support.programs import wait_for
 from tests.support.site import Site
@@ -63,3 +65,16 @@ def test_sign_ins_that_wait_to_be_hashed_hold_no_page_thread(tmp_path):
         for _ in range(2 * THREADS):
             assert client.http.get("/").status_code == 200
         assert (site.healthy(), select(waiting, [], [], 0)[0]) == (True, [])
+
+
+def test_health_is_told_while_every_page_thread_waits(site):
+    clients = [site.stranger() for _ in range(2 * THREADS)]
+    with (
+        ThreadPoolExecutor(len(clients)) as threads,
+        closing(sqlite3.connect(site.data / "tienlen.sqlite3", timeout=20, isolation_level=None)) as database,
+    ):
+        database.execute("BEGIN IMMEDIATE")
+        guests = [threads.submit(client.post, "/api/guest/") for client in clients]
+        assert wait_for(lambda: httpx.get(f"{site.url}/healthz").json()["down"]) == ["worker"]
+        assert not any(guest.done() for guest in guests)
+    assert all(guest.result()["name"] for guest in guests)

@@ -47,8 +47,24 @@ def chromium():
     return found or missing("No browser. Install Chromium (apt-get install chromium), or name one in CHROMIUM.")
 
 
+def certificate(folder):
+    """A self-signed one for 127.0.0.1, and its key."""
+    if not shutil.which("openssl"):
+        missing("No openssl. Install it (apt-get install openssl).")
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out certificate.pem -subj /CN=127.0.0.1"
+    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([*command.split(), *names], cwd=folder, check=True, capture_output=True)
+    return folder / "certificate.pem", folder / "key.pem"
+
+
 class Server:
     process = None
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop()
 
     def stop(self):
         self.process.kill()
@@ -56,13 +72,14 @@ class Server:
 
 
 class Redis(Server):
-    def __init__(self, socket_path):
-        self.socket_path = Path(socket_path)
+    def __init__(self, socket_path, *options):
+        self.socket_path, self.options = Path(socket_path), options
         self.url = f"unix://{socket_path}"
 
     def start(self):
         self.socket_path.unlink(missing_ok=True)
         command = [programs.redis_server(), "--port", "0", "--unixsocket", self.socket_path, "--save", ""]
+        command += map(str, self.options)
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=self.socket_path.parent)
         wait_for(self.socket_path.exists)
         return self

@@ -9,7 +9,7 @@ from accounts.models import User
 from accounts.services import create_guest
 from ledger import services as ledger
 from ledger.models import Transfer
-from tables import heartbeats, services, store, sweep, timing
+from tables import heartbeats, services, set_aside, store, sweep, timing
 from tables.bots import baseline, levels
 from tables.engine.view import seat_view
 from tables.models import Table
@@ -19,7 +19,13 @@ from .site import PASSWORD
 
 _numbers = itertools.count(1)
 
-TASKS = {sweep.SETTLE: services.settle, sweep.THINK: lambda table: services.move_bot(table, choose=levels.choose)}
+
+def settle(table_id):
+    with set_aside.on_failure(table_id):
+        services.settle(table_id)
+
+
+TASKS = {sweep.SETTLE: settle, sweep.THINK: lambda table: services.move_bot(table, choose=levels.choose)}
 
 
 def new_player(name=None, *, balance=None, **fields):

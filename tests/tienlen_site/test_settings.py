@@ -66,6 +66,7 @@ def test_the_settings_page_lists_every_setting():
         ("TIENLEN_DATA_DIR", "/dev/null/data"),
         ("DATABASE_URL", "mysql://user:hunter2@127.0.0.1/cards"),
         ("DATABASE_URL", "postgres://user:hunter2@127.0.0.1:{unused}/cards"),
+        ("DATABASE_URL", "postgres://user:12/hunter2@127.0.0.1/cards"),
         ("REDIS_URL", "hunter2"),
         ("REDIS_URL", "redis://:hunter2@127.0.0.1:{unused}/0"),
         ("EMAIL_URL", "hunter2"),

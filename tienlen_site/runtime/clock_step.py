@@ -54,7 +54,8 @@ class ClockStep(bootsteps.StartStopStep):
             except Exception as error:
                 logger.warning("The clock is held up: %s", error, exc_info=not isinstance(error, Error))
                 database.reconnect()
-                sweep.interrupted()
+                if isinstance(error, Error):  # then players could not move either
+                    sweep.interrupted()
                 self._stopping.wait(OUTAGE_SECONDS)
             else:
                 self._stopping.wait(BUSY_SECONDS)
@@ -62,10 +63,11 @@ class ClockStep(bootsteps.StartStopStep):
                     called.wait(began + SWEEP_SECONDS - time.monotonic())
 
     def _send_tasks(self, app: Any) -> None:
-        from tables.metrics import CLOCK_LATENESS
+        from tables.metrics import CLOCK_LATENESS, LATE_BOT_MOVES
 
         while True:
             CLOCK_LATENESS.send()
+            LATE_BOT_MOVES.send()
             try:
                 task, args = self._outbox.get(timeout=1)
             except queue.Empty:

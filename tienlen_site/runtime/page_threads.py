@@ -16,6 +16,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import Resolver404, resolve
 
 THREADS = 16
+HEALTH_THREADS = 2  # beside those, so that it answers however busy they are
 HASHING_THREADS = max(1, min(4, (os.cpu_count() or 1) // 2))
 
 
@@ -24,10 +25,12 @@ class PageHandler(ASGIHandler):
         self.load_middleware(is_async=False)
         self._free = asyncio.Semaphore(THREADS)
         self._free_to_hash = asyncio.Semaphore(HASHING_THREADS)
+        self._free_for_health = asyncio.Semaphore(HEALTH_THREADS)
         self._idle: list[Context] = []
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        async with self._free_to_hash if _hashes_a_password(scope) else nullcontext(), self._free:
+        free = self._free_for_health if scope["path"] == "/healthz" else self._free
+        async with self._free_to_hash if _hashes_a_password(scope) else nullcontext(), free:
             thread = self._idle.pop() if self._idle else await asyncio.create_task(_new_thread(), context=Context())
             try:
                 # A copy, so that nothing of one request is left for the next.

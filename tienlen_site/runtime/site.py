@@ -3,6 +3,8 @@
 import errno
 import fcntl
 import ipaddress
+import json
+import os
 import socket
 import sys
 import time
@@ -16,6 +18,7 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
+from redis.exceptions import NoPermissionError, OutOfMemoryError, RedisError
 
 from tables import bus
 
@@ -89,9 +92,10 @@ def _listen(web: Web) -> socket.socket:
     """Opened here and inherited, so that web processes share it and a restart of one refuses no connection."""
     give_up_at = time.monotonic() + HANDOVER_SECONDS
     family = socket.AF_INET6 if ":" in web.host else socket.AF_INET
+    both = family == socket.AF_INET6 and not web.host.strip(":0") and socket.has_dualstack_ipv6()
     while True:
         try:
-            return socket.create_server((web.host, web.port), family=family, backlog=1024)
+            return socket.create_server((web.host, web.port), family=family, backlog=1024, dualstack_ipv6=both)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
                 raise CommandError(f"Cannot listen on {web.host}, port {web.port}: {error.strerror}") from None
@@ -100,11 +104,21 @@ def _listen(web: Web) -> socket.socket:
             time.sleep(0.1)
 
 
+def _check_redis() -> None:
+    try:
+        bus.probe()
+    except NoPermissionError:
+        raise CommandError("The user in REDIS_URL may not use every key and channel. Give it: ~* &* +@all") from None
+    except OutOfMemoryError:
+        pass  # that may pass, and moves need not wait for it
+    except RedisError as error:
+        raise CommandError(f"Redis at REDIS_URL cannot be used. Check the address and the password. {error}") from None
+
+
 @contextmanager
 def _redis_child(*, whole_site: bool) -> Iterator[Child | None]:
     if settings.TIENLEN_REDIS_SOCKET is None:
-        if not bus.alive():
-            raise CommandError("Redis does not answer at REDIS_URL. Check the address and the password.")
+        _check_redis()
         yield None
         return
     if not whole_site:
@@ -144,7 +158,8 @@ def _worker_child() -> Child:
 
 
 def _child_env(**own: str) -> dict[str, str]:
-    checkout = {"PYTHONPATH": str(locations.CHECKOUT)} if locations.CHECKOUT else {}
+    paths = filter(None, (str(locations.CHECKOUT), os.environ.get("PYTHONPATH")))
+    checkout = {"PYTHONPATH": os.pathsep.join(paths)} if locations.CHECKOUT else {}
     return {"TIENLEN_DATA_DIR": str(settings.TIENLEN_DATA_DIR), **checkout, **own}
 
 
@@ -153,7 +168,8 @@ def _host_names(listener: socket.socket) -> list[str]:
     bound = ipaddress.ip_address(listener.getsockname()[0])
     found = [bound]
     if bound.is_unspecified:
-        links = (link for links in psutil.net_if_addrs().values() for link in links if link.family == listener.family)
+        families = {listener.family, socket.AF_INET}
+        links = (link for links in psutil.net_if_addrs().values() for link in links if link.family in families)
         found = [ipaddress.ip_address(link.address) for link in links if "%" not in link.address]
         found.sort(key=lambda address: not address.is_loopback)
     return [f"[{address}]" if address.version == 6 else str(address) for address in found]
@@ -168,8 +184,10 @@ def _answers(listener: socket.socket, *, must_be_healthy: bool) -> bool:
     client = HTTPConnection(f"{_host_names(listener)[0]}:{listener.getsockname()[1]}", timeout=0.5)
     try:
         client.request("GET", "/healthz")
-        return client.getresponse().status == 200 or not must_be_healthy
-    except (OSError, HTTPException):
+        # Mail that is stuck from before does not mean that the site has not started.
+        down = json.load(client.getresponse())["down"]
+        return not (must_be_healthy and {"database", "redis", "worker"} & set(down))
+    except (OSError, HTTPException, ValueError):
         return False
     finally:
         client.close()

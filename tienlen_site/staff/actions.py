@@ -12,7 +12,7 @@ from django.urls import reverse as path_of
 from accounts.models import User
 from ledger import services as ledger
 from ledger.models import Account, Transfer
-from tables import services, store
+from tables import services, set_aside, store
 from tables.models import OPEN
 from tables.steps import Refusal
 
@@ -100,17 +100,30 @@ def role_of(player: User) -> str:
     return ", ".join(sorted(group.name for group in player.groups.all() if group.name in PERMISSIONS)) or "Staff"
 
 
-@transaction.atomic
 def stop_table(staff: User, table_id: str, *, reason: str) -> bool:
     """False where it had ended already. The worker pays out, as after any session."""
     try:
-        if store.read(table_id, lock=True).status not in OPEN:
-            return False
-        services.stop(table_id)
-    except (Refusal, ValueError):
-        raise ValidationError("The table's state cannot be read or stored. The server's log says why.") from None
-    StaffAction.objects.create(staff=staff, kind=Kind.STOP, table=table_id, reason=reason)
+        with transaction.atomic():
+            if store.read(table_id, lock=True).status not in OPEN:
+                return False
+            services.stop(table_id)
+            StaffAction.objects.create(staff=staff, kind=Kind.STOP, table=table_id, reason=reason)
+    except (store.Unreadable, store.Broken) as failure:
+        set_aside.put(table_id, f"Staff could not stop it: {failure.cause}")
+        # Returning the buy-ins pays no deal, which is not what they have just agreed to.
+        words = "The table's state cannot be read or stored, so it is set aside. Open it again to return its buy-ins."
+        raise ValidationError(words) from None
+    except Refusal:
+        raise ValidationError("A later release stored this table. Upgrade this machine.") from None
     return True
+
+
+@transaction.atomic
+def return_buy_ins(staff: User, table_id: str, *, reason: str) -> None:
+    if set_aside.return_buy_ins(table_id):
+        StaffAction.objects.create(
+            staff=staff, kind=Kind.STOP, table=table_id, detail="Buy-ins returned", reason=reason
+        )
 
 
 def note_export(staff: User, *, detail: str, player: User | None = None) -> None:

@@ -12,7 +12,7 @@ from tables import markup
 
 from .filters import STATUSES
 
-TONES = {"playing": "good", "waiting": "info", "finished": "warn"}
+TONES = {"playing": "good", "waiting": "info", "finished": "warn", "set_aside": "bad"}
 
 
 def link(page: str, pk: object, text: object) -> SafeString:

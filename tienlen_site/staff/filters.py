@@ -21,6 +21,7 @@ STATUSES = {
     "finished": "Payout pending",
     "settled": "Settled",
     "closed": "Never started",
+    "set_aside": "Set aside",
 }
 
 

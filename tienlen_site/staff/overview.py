@@ -12,17 +12,16 @@ from accounts import outbox
 from accounts.models import OutgoingMail, User
 from ledger.audit import snapshot
 from ledger.models import Account, Transfer
-from tables import heartbeats
+from tables import heartbeats, selectors
 from tables.engine.cards import SEATS
 from tables.engine.session import STAKES, buy_in
-from tables.models import OPEN, Table
+from tables.models import OPEN, SET_ASIDE, Table
 
 from .. import chores
 from ..models import AuditRun
 
 DAYS = 30
 ONLINE_WITHIN = timedelta(seconds=150)  # `last_seen` is renewed about once a minute
-OVERDUE_AFTER = timedelta(seconds=30)
 
 
 class Chart(NamedTuple):
@@ -97,7 +96,8 @@ def play() -> dict[str, Any]:
     return {
         "stakes": [(stake, counts.get((stake, "waiting"), 0), counts.get((stake, "playing"), 0)) for stake in STAKES],
         "live": sum(counts.values()),
-        "overdue": Table.objects.filter(status="finished", ended_at__lt=timezone.now() - OVERDUE_AFTER).count(),
+        "overdue": selectors.overdue_payouts().count(),
+        "set_aside": Table.objects.filter(status=SET_ASIDE).count(),
         "clock_alive": heartbeats.pulse().clock_alive,
         "charts": [
             _chart("Sessions", {row["day"]: row["count"] for row in ended}),

@@ -9,7 +9,9 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 
+from accounts import addresses
 from accounts.access import registered, signed_in
+from accounts.adapter import UNCONFIRMED
 from accounts.forms import LoginForm, SignupForm
 from accounts.models import User
 from tables import selectors, services
@@ -37,7 +39,10 @@ class SignupView(views.SignupView):
         return WelcomingSignupForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return {**super().get_context_data(**kwargs), "table_to_finish": self._table_to_finish()}
+        just_made = User.objects.filter(pk=self.request.session.get(UNCONFIRMED) or 0).first()
+        unconfirmed = just_made if just_made and not addresses.proven(just_made) else None
+        own = {"table_to_finish": self._table_to_finish(), "unconfirmed": unconfirmed}
+        return {**super().get_context_data(**kwargs), **own}
 
     def form_valid(self, form: SignupForm) -> Any:
         if self._table_to_finish():

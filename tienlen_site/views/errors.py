@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from accounts.access import registered
-from tables import refusals
+from tables import refusals, store
 from tables.steps import Refusal
 
 logger = logging.getLogger(__name__)
@@ -77,4 +77,6 @@ class ErrorMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, store.Unreadable):
+            return render(request, "tables/set_aside.html", status=503)
         return unavailable(request, error) if isinstance(error, OperationalError | InterfaceError) else None

@@ -2,15 +2,21 @@ from django.db import Error
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
 
-from tables import bus, heartbeats
+from accounts import outbox
+from tables import bus, heartbeats, selectors
 
 
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
+    """Names each part that is down, and each kind of due work that is not being done."""
     try:
-        down = [] if heartbeats.pulse().clock_alive else ["worker"]
+        failing = {
+            "worker": not heartbeats.pulse().clock_alive,
+            "turns": selectors.overdue_turns().exists(),
+            "payouts": selectors.overdue_payouts().exists(),
+            "mail": outbox.is_stuck(),
+        }
     except Error:
-        down = ["database"]
-    if not bus.alive():
-        down.append("redis")
+        failing = {"database": True}
+    down = [name for name, fails in (failing | {"redis": not bus.alive()}).items() if fails]
     return JsonResponse({"ok": not down, "down": down}, status=503 if down else 200)

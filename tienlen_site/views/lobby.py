@@ -16,11 +16,10 @@ from django.views.decorators.http import require_safe
 from pydantic import ValidationError
 
 from accounts.access import registered, signed_in, suspended
-from tables import selectors, timing
+from tables import selectors, store, timing
 from tables.engine.session import STAKES, buy_in
 from tables.markup import chips
 from tables.schemas import TableFilter
-from tables.state import decode
 
 from .. import players
 
@@ -87,7 +86,7 @@ def _live_parts(request: HttpRequest, wanted: TableFilter, *, fresh: bool) -> di
     tiers = [(tier, missing[tier.stake]) for tier in _shared("tiers", selectors.tiers, fresh=fresh)]
     notices = {"refill": players.refill_offer(player, standing), "chosen": _chosen_tier(request, tiers)}
     return {
-        "notice": render_to_string("lobby/notice.html", viewer | notices),
+        "notice": render_to_string("lobby/notice.html", viewer | notices).strip(),
         "tiers": render_to_string("lobby/tiers.html", viewer | {"tiers": tiers}),
         "tables": _shared(key, partial(_table_list, wanted, viewer), fresh=fresh),
         **({"balance": chips(standing.balance)} if player else {}),
@@ -96,7 +95,7 @@ def _live_parts(request: HttpRequest, wanted: TableFilter, *, fresh: bool) -> di
 
 def _table_list(wanted: TableFilter, viewer: dict[str, Any]) -> str:
     tables = selectors.open_tables(stake=wanted.stake, status=wanted.status, rules=wanted.rules)
-    states = map(decode, tables.values_list("state", flat=True)[:TABLES_SHOWN])
+    states = store.readable(tables.values_list("state", flat=True)[:TABLES_SHOWN])
     rows = [(state, buy_in(state.stake), state.has_seat_for(None, timing.now_ms())) for state in states]
     more = max(0, tables.count() - TABLES_SHOWN)
     return render_to_string("lobby/tables.html", viewer | {"tables": rows, "more_tables": more})

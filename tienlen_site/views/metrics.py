@@ -13,18 +13,19 @@ from redis import RedisError
 
 from tables import bus
 from tables.live.census import open_sockets
-from tables.metrics import CLOCK_LATENESS, MOVE_TIME
-from tables.models import OPEN, Seat, Table
+from tables.metrics import CLOCK_LATENESS, LATE_BOT_MOVES, MOVE_TIME
+from tables.models import OPEN, SET_ASIDE, Seat, Table
 
 
 class SiteCollector(Collector):
     def collect(self) -> Iterator[Metric]:
-        live = Table.objects.filter(status__in=[*OPEN, "finished"])
+        live = Table.objects.filter(status__in=[*OPEN, "finished", SET_ASIDE])
         counts = dict(live.values_list("status").annotate(Count("pk")))
         tables = GaugeMetricFamily("tienlen_tables", "Open tables.", labels=["status"])
         for status in OPEN:
             tables.add_metric([status], counts.get(status, 0))
         yield tables
+        yield GaugeMetricFamily("tienlen_tables_set_aside", "Tables that wait for staff.", counts.get(SET_ASIDE, 0))
         yield GaugeMetricFamily("tienlen_payouts_owed", "Finished tables not yet settled.", counts.get("finished", 0))
         owed = Seat.objects.filter(table__status="finished").aggregate(chips=Sum("held", default=0))["chips"]
         yield GaugeMetricFamily("tienlen_payout_chips_owed", "Chips in the escrow of finished tables.", owed)
@@ -32,6 +33,7 @@ class SiteCollector(Collector):
             yield GaugeMetricFamily("tienlen_sockets", "Open table sockets.", open_sockets(bus.client()))
             yield MOVE_TIME.collect()
             yield CLOCK_LATENESS.collect()
+            yield LATE_BOT_MOVES.collect()
 
 
 @require_safe

@@ -46,7 +46,7 @@ function announceMove(move, { state, rules }) {
   if (move.by === "timeout" && move.seat === state.you?.seat && !seat?.away) {
     toast(gettext("Time ran out. Once more, and a bot plays for you."));
   }
-  const [kind, beaten] = [kindOf(move.cards, rules), state.trick.at(-2)?.cards];
+  const [kind, beaten] = [kindOf(move.cards, rules), state.trick[state.trick.length - 2]?.cards];
   const crossed = kind && beaten && (kindOf(beaten, rules) !== kind || beaten.length !== move.cards.length);
   const moment = crossed && !rules.bombBeatsAll ? gettext("Chop!") : kind === "bomb" ? gettext("Bomb!") : "";
   if (moment) flash(moment);

@@ -3,6 +3,7 @@ import { attempt } from "../site/actions.js";
 import { post } from "../site/api.js";
 import { find, make, onClick, rebuild, toast, write } from "../site/dom.js";
 import { prefers } from "../site/preferences.js";
+import { closeSheet, isOpen } from "../site/sheets.js";
 import { keep, recall } from "../site/storage.js";
 import { fill } from "../site/words.js";
 import { say } from "./announce.js";
@@ -14,11 +15,7 @@ const BUBBLE_MS = 4000;
 const LINES_KEPT = 50;
 const MUTED_KEPT = 200;
 
-const [dialog, list, input] = [
-  find("#chat", HTMLDialogElement),
-  find("#chat-lines"),
-  find("#chat-text", HTMLInputElement),
-];
+const [dialog, list, input] = [find("#chat"), find("#chat-lines"), find("#chat-text", HTMLInputElement)];
 const opener = find("#open-chat");
 /** Quick phrases travel in English, and each page shows them in its own language. */
 const phrases = new Map([...find("#phrases").querySelectorAll("button")].map((each) => [each.value, each.textContent]));
@@ -38,16 +35,19 @@ let sending = null;
 let hasHistory = false;
 
 /** For one table alone, so that a mute is never forgotten and left on for good. */
-const mutes = () => recall("muted", /** @type {string[]} */ ([]));
+const mutes = () => recall("mutes", /** @type {{table: string, author: string, name: string}[]} */ ([]));
 /** @param {State} state */
-const mutedAt = ({ id }) => mutes().flatMap((each) => (each.startsWith(`${id} `) ? each.slice(id.length + 1) : []));
+const mutedAt = ({ id }) => mutes().filter(({ table }) => table === id);
 /** @param {State} state @param {ChatLine} line */
 const speaker = (state, line) => line.name ?? state.seats[line.seat]?.name ?? "";
 /** @param {State} state @param {ChatLine} line */
+const authorOf = (state, line) => line.author ?? speaker(state, line);
+/** @param {State} state @param {ChatLine} line */
+const isMuted = (state, line) => mutedAt(state).some(({ author }) => author === authorOf(state, line));
+/** @param {State} state @param {ChatLine} line */
 const isMine = (state, line) => speaker(state, line) === state.seats[state.you?.seat ?? -1]?.name;
 /** @param {State} state @param {ChatLine} line */
-const isHeard = (state, line) =>
-  isMine(state, line) || (prefers("chat") && !mutedAt(state).includes(speaker(state, line)));
+const isHeard = (state, line) => isMine(state, line) || (prefers("chat") && !isMuted(state, line));
 /** @param {ChatLine} line */
 const wordsOf = (line) => phrases.get(line.text) ?? line.text;
 
@@ -61,7 +61,7 @@ export function bindChat(model, send) {
   }
   onClick("#phrases button", (button) => {
     speak(button.getAttribute("value") ?? "");
-    dialog.close();
+    closeSheet(dialog);
   });
   onClick("#open-chat", () => {
     opener.classList.remove("unread");
@@ -74,9 +74,9 @@ export function bindChat(model, send) {
     if (input.value.trim() && input.value !== sending && speak(input.value)) sending = input.value;
   });
   onClick("#chat [data-mute]", ({ dataset }) => {
-    const mute = `${model.state.id} ${dataset.mute}`;
-    const others = mutes().filter((each) => each !== mute);
-    keep("muted", others.length < mutes().length ? others : [...others, mute].slice(-MUTED_KEPT));
+    const mute = { table: model.state.id, author: dataset.mute, name: dataset.name };
+    const others = mutes().filter(({ table, author }) => table !== mute.table || author !== mute.author);
+    keep("mutes", others.length < mutes().length ? others : [...others, mute].slice(-MUTED_KEPT));
     drawChat(model);
     list.focus(); // the button has gone
   });
@@ -117,10 +117,10 @@ export function hear(state, line) {
   if (mine && input.value === sending) input.value = "";
   if (mine) sending = null;
   if (!isHeard(state, line)) return;
-  if (!mine && !dialog.open) opener.classList.add("unread");
+  if (!mine && !isOpen(dialog)) opener.classList.add("unread");
 
   // The result's panel covers the seats.
-  if (!find("#result").hidden && !dialog.open) return toast(`${labelOf(state, line.seat)}: ${wordsOf(line)}`);
+  if (!find("#result").hidden && !isOpen(dialog)) return toast(`${labelOf(state, line.seat)}: ${wordsOf(line)}`);
   say(`${speaker(state, line)}: ${wordsOf(line)}`);
   const bubble = find(".bubble", HTMLElement, seatElement(state, line.seat));
   write(bubble, wordsOf(line));
@@ -135,8 +135,12 @@ export function drawChat({ state }) {
   const atNewest = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
   if (rebuild(list, [shown, muted, [...reported]], () => shown.map((line) => row(state, line))) && atNewest)
     showNewest();
-  rebuild(find("#muted"), muted, () =>
-    muted.map((name) => button(fill(gettext("Unmute %(name)s"), { name }), { mute: name })),
+  const named = muted.map(({ author, name }) => {
+    const latest = lines.filter((line) => line.author === author).pop();
+    return { author, name: latest?.name ?? name };
+  });
+  rebuild(find("#muted"), named, () =>
+    named.map(({ author, name }) => button(fill(gettext("Unmute %(name)s"), { name }), { mute: author })),
   );
 }
 
@@ -158,7 +162,7 @@ function row(state, line) {
   if (isMine(state, line)) return item;
   const report = button(gettext("Report"), { report: String(line.id) });
   report.disabled = reported.has(line.id);
-  if (!mutedAt(state).includes(name)) item.append(button(gettext("Mute"), { mute: name }));
+  if (!isMuted(state, line)) item.append(button(gettext("Mute"), { mute: authorOf(state, line), name }));
   item.append(report);
   return item;
 }

@@ -29,7 +29,7 @@ async function check(tableId, after, upTo) {
   if (!record) checkedUpTo = Math.min(checkedUpTo, after); // tried again with the next state
   for (let number = after + 1; record && number <= upTo; number++) {
     const deal = record.deals.find((each) => each.number === number);
-    show(deal ? await examine(tableId, deal, told) : "unrecorded");
+    show(deal ? examine(tableId, deal, told) : "unrecorded");
   }
 }
 

@@ -50,7 +50,7 @@ function listenToPointer(intents) {
     // A drag stays in the row where it began, however the finger drifts.
     const { first, picked } = press;
     const row = handCards().filter((card) => rowOf(card) === rowOf(first));
-    const under = row.findLast((card) => card.getBoundingClientRect().left <= clientX) ?? row[0];
+    const under = row.filter((card) => card.getBoundingClientRect().left <= clientX).pop() ?? row[0];
     if (under === first && !press.swept) return;
     press.swept = true;
     const [from, to] = [row.indexOf(first), row.indexOf(under)].sort((a, b) => a - b);
@@ -84,7 +84,7 @@ function handleKey(event, intents) {
   /** @type {Record<string, number>} */
   const places = { ArrowLeft: at - step, ArrowRight: at + step, Home: 0, End: -1 };
   if (event.key in places) {
-    const next = cards.at(places[event.key] % cards.length);
+    const next = cards[(places[event.key] + cards.length) % cards.length];
     for (const card of cards) card.tabIndex = card === next ? 0 : -1;
     next?.focus({ preventScroll: true });
     return true;

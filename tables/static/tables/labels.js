@@ -25,5 +25,8 @@ export function labels(names) {
   });
 }
 
-/** @param {State} state @param {number} seat */
-export const labelOf = (state, seat) => labels(state.seats.map((each) => each?.name ?? ""))[seat] ?? "";
+/** Of who sits there, or of someone for whom a free seat is held. @param {State} state @param {number} seat */
+export function labelOf(state, seat) {
+  const awaited = [...(state.held?.names ?? [])];
+  return labels(state.seats.map((each) => each?.name ?? awaited.shift() ?? ""))[seat] ?? "";
+}

@@ -47,6 +47,6 @@ document.addEventListener("keydown", ({ key, target, altKey }) => {
 });
 show(Number.parseInt(location.hash.slice(1), 10) || 0);
 
-const finding = await examine(table, record);
+const finding = examine(table, record);
 write(find("#shuffle-check"), findingInWords(finding));
 find("#shuffle-check").classList.toggle("bad", finding === "broken");

@@ -88,6 +88,7 @@ function row({ state, rules, winsNeeded }, number) {
     make("strong", "amount", stake ? signedChips(change) : ""),
   );
   if (state.rating_changes) item.append(ratingChange(state.rating_changes[number]));
+  item.classList.toggle("rated", state.rating_changes !== null);
   // The winner's row shows the play that won; the others, what was left.
   const cards = wonDeal && !result.instant_win ? (state.top?.cards ?? []) : (result?.hands[number] ?? []);
   if (cards.length) item.append(make("p", "shown", cardRow(cards, rules)));

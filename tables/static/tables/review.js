@@ -5,12 +5,12 @@ import { find, make, onClick, write } from "../site/dom.js";
 import { fill } from "../site/words.js";
 import { cardName, cardRow } from "./cards.js";
 
-const POLL_MS = 1000;
+const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [1000, 15_000];
 const [WIDTH, HEIGHT] = [300, 80];
 
 /**
  * @typedef {{move: number, cards: string[], chance: number}} Better
- * @typedef {{status: "none" | "working" | "done", chances: number[], better: Better[]}} Review
+ * @typedef {{status: "none" | "working" | "done" | "failed", chances: number[], better: Better[]}} Review
  */
 
 /**
@@ -30,12 +30,18 @@ export function bindReview(table, record, rules, goTo) {
 
   /** @type {Better[]} */
   let advice = [];
+  let wait = FIRST_WAIT_MS;
 
   /** @param {Review} review */
   function draw({ status, chances, better }) {
-    ask.hidden = status !== "none";
-    write(note, status === "working" ? gettext("Thinking about your deal…") : explanation);
-    if (status === "working") setTimeout(load, POLL_MS);
+    ask.hidden = status === "working" || status === "done";
+    const notes = {
+      working: gettext("Thinking about your deal…"),
+      failed: gettext("This deal could not be reviewed."),
+    };
+    write(note, status === "working" || status === "failed" ? notes[status] : explanation);
+    if (status === "working") loadLater();
+    else wait = FIRST_WAIT_MS;
     if (status !== "done") return;
     advice = better;
     find("#review").hidden = false;
@@ -54,7 +60,12 @@ export function bindReview(table, record, rules, goTo) {
     find("#lessons").replaceChildren(...(lessons.length ? lessons : [none]));
   }
 
-  const load = () => get(path).then(draw, () => setTimeout(load, 5 * POLL_MS));
+  function loadLater() {
+    setTimeout(load, wait);
+    wait = Math.min(LONGEST_WAIT_MS, 1.5 * wait);
+  }
+
+  const load = () => get(path).then(draw, loadLater);
   onClick("#ask-review", () => attempt(ask, async () => draw(await post(path))));
   load();
   return (step) => {

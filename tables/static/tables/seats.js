@@ -13,7 +13,8 @@ export const seatElement = (state, seat) => places[(seat - (state.you?.seat ?? 0
 export const winMarks = (wins, needed) => Array.from({ length: needed }, (_, n) => make("i", n < wins ? "won" : ""));
 
 /** @param {Model} model */
-export function drawSeats({ state, winsNeeded }) {
+export function drawSeats({ state, winsNeeded, receivedAt }) {
+  const holding = performance.now() - receivedAt < (state.held?.ms_left ?? 0);
   for (const [number, seat] of state.seats.entries()) {
     const element = seatElement(state, number);
     const part = (/** @type {string} */ name) => find(`.${name}`, HTMLElement, element);
@@ -26,7 +27,7 @@ export function drawSeats({ state, winsNeeded }) {
     part("face").dataset.initial = seat ? initial(seat) : "+";
     part("count").hidden = !live;
     write(part("count"), String(seat?.cards ?? ""));
-    write(part("name"), seat ? labelOf(state, number) : gettext("Free seat"));
+    write(part("name"), ((seat || holding) && labelOf(state, number)) || gettext("Free seat"));
     write(part("tag"), tag);
     write(part("net"), seat?.net ? signedChips(seat.net) : "");
     write(part("rating"), seat ? standing(seat) : "");
@@ -40,7 +41,7 @@ const initial = ({ name }) =>
   (
     name
       .split(" ")
-      .at(-1)
+      .pop()
       ?.match(/^\p{L}/u)?.[0] ?? name[0]
   ).toUpperCase();
 

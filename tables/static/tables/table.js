@@ -4,6 +4,7 @@ import { post } from "../site/api.js";
 import { readMe } from "../site/balance.js";
 import { find, onClick, toast, write } from "../site/dom.js";
 import { prefer, prefers } from "../site/preferences.js";
+import { closeSheet } from "../site/sheets.js";
 import { announce, countDown, say } from "./announce.js";
 import { cardName } from "./cards.js";
 import * as chat from "./chat.js";
@@ -44,6 +45,7 @@ const send = connect(model.state.id, {
     else if (message.type === "chat") chat.hear(model.state, message);
     else if (message.type === "chat_history") chat.catchUp(model.state, message.lines);
     else if (message.type === "watchers") model.watchers = message.count;
+    else if (message.type === "error" && message.why === "set_aside") location.reload();
     else if (message.type === "error") {
       model.sentForTurn = null;
       chat.lineRefused();
@@ -82,7 +84,7 @@ function take(state, first) {
     dropQueued(gettext("The trick is over, so your cards were not played."));
   }
   if (state.status !== before.status || (first && state.status === "settled")) readBalance(state);
-  if (state.you && state.deal !== before.deal) find("#invitation", HTMLDialogElement).close();
+  if (state.you && state.deal !== before.deal) closeSheet(find("#invitation"));
   keepFair(state, send, first);
   announce(before, model);
   if (first || state.turn?.id !== before.turn?.id) moveUnasked();
@@ -162,6 +164,7 @@ function hint() {
 const sort = () => prefer("byCombo", !prefers("byCombo"));
 
 function drawTime() {
+  if (model.state.held) drawSeats(model);
   drawWaiting(model);
   const seconds = drawClock(model);
   countDown(model.state, seconds);

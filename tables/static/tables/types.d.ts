@@ -54,6 +54,7 @@ interface ChatLine {
   id: number;
   seat: number;
   name?: string;
+  author?: string;
   text: string;
 }
 
@@ -61,7 +62,7 @@ type ServerMessage =
   | State
   | ChatLine
   | { type: "chat_history"; lines: ChatLine[] }
-  | { type: "error"; code: string; message: string }
+  | { type: "error"; code: string; why?: string; message: string }
   | { type: "watchers"; count: number }
   | { type: "pong" };
 

@@ -2,6 +2,7 @@
 import { attempt, go, sitDown } from "../site/actions.js";
 import { post, Refusal } from "../site/api.js";
 import { find, onClick, toast, write } from "../site/dom.js";
+import { closeSheet, openSheet } from "../site/sheets.js";
 import { chips, fill } from "../site/words.js";
 import { remaining } from "./clock.js";
 
@@ -12,6 +13,7 @@ export function drawWaiting(model) {
   find("#waiting").hidden = state.status !== "waiting" && !closed;
   find("#leave").hidden = !state.you || state.status !== "playing";
   find("#table").classList.toggle("closed", closed);
+  find("#table").classList.toggle("waiting", !find("#waiting").hidden);
   if (find("#waiting").hidden) return;
 
   const count = state.seats.filter((seat) => !seat).length;
@@ -91,8 +93,8 @@ function bindInvitation(url) {
   link.value = url;
   find("#share-link").hidden = !navigator.share;
   onClick("[data-invite]", (button) => {
-    button.closest("dialog")?.close();
-    find("#invitation", HTMLDialogElement).showModal();
+    closeSheet(button.closest("dialog"));
+    openSheet(find("#invitation"));
   });
   // It rejects when the player changes their mind, which needs no answer.
   onClick("#share-link", () => navigator.share({ title: "Tiến Lên", url }).catch(() => {}));

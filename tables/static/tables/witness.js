@@ -18,7 +18,7 @@ const DEALS_KEPT = 200;
  * @property {number} [seat]
  * @property {string[]} [hand]
  * @property {boolean} [broken] its record was proved false
- * @typedef {"proved" | "unseeded" | "interrupted" | "unrecorded" | "unavailable" | "broken"} Finding
+ * @typedef {"proved" | "unseeded" | "interrupted" | "unrecorded" | "broken"} Finding
  * @typedef {Map<number, Memory>} Told by deal, on one connection
  */
 
@@ -72,13 +72,11 @@ export function witness({ id, deal, status, next_commitment, you }, told) {
   return you.seed ? undefined : seed;
 }
 
-/** @param {string} tableId @param {DealRecord} record @param {Told} [told] @returns {Promise<Finding>} */
-export async function examine(tableId, record, told) {
-  // Browsers offer SHA-256 only to pages on HTTPS or on this machine.
-  if (!crypto.subtle) return "unavailable";
+/** @param {string} tableId @param {DealRecord} record @param {Told} [told] @returns {Finding} */
+export function examine(tableId, record, told) {
   const [seen, remembered] = [told?.get(record.number) ?? {}, memories()[`${tableId}/${record.number}`] ?? {}];
   const seedDropped = seen.accepted && !hasSeed(record, seen);
-  if (remembered.broken || seedDropped || differs(record, seen) || !(await isConsistent(record))) {
+  if (remembered.broken || seedDropped || differs(record, seen) || !isConsistent(record)) {
     remember(tableId, record.number, (memory) => Object.assign(memory, { broken: true }));
     return "broken";
   }
@@ -101,6 +99,5 @@ export const findingInWords = (finding) =>
       "The shuffle could not be checked: the deal changed while you were cut off, as it does when a site is restored from a backup.",
     ),
     unrecorded: gettext("The shuffle could not be checked: the site gave no record of the deal."),
-    unavailable: gettext("Checking the shuffle needs HTTPS"),
     broken: `⚠ ${gettext("The shuffle does not match!")}`,
   })[finding];

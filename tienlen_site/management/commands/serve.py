@@ -28,7 +28,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         if self.runs_web:
-            parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
+            parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in, and :: by IPv6 too")
             parser.add_argument("--port", type=whole_number(0, 65535), default=8000)
             parser.add_argument("--web", type=whole_number(1, 64), default=1, help="how many web processes")
 
@@ -42,7 +42,7 @@ class Command(BaseCommand):
         for wanted in (10_240, most):
             with suppress(ValueError, OSError):
                 resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
-        web = site.Web(options["host"], options["port"], options["web"]) if self.runs_web else None
+        web = site.Web(options["host"].strip("[]"), options["port"], options["web"]) if self.runs_web else None
         with suppress(KeyboardInterrupt):
             site.run(self.say, web=web, worker=self.runs_worker)
 

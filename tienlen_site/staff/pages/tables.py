@@ -10,7 +10,7 @@ from ledger.models import Transfer
 from tables import markup, selectors, store, timing, wire
 from tables.api import caller
 from tables.engine.session import Session
-from tables.models import OPEN, Seat, Table
+from tables.models import OPEN, SET_ASIDE, Seat, Table
 
 from .. import actions, cells, forms
 from ..filters import TableFilters
@@ -68,6 +68,7 @@ class Tables(ReadOnlyAdmin):
         context = {
             "status": cells.table_status(row.status),
             "is_open": row.status in OPEN,
+            "is_set_aside": row.status == SET_ASIDE,
             "transfers": [(each, cells.account(each.source), cells.account(each.target)) for each in transfers],
         }
         # Read before the state, which then names everyone who played them.
@@ -90,6 +91,9 @@ class Tables(ReadOnlyAdmin):
         return [self.route(f"{ROW}/stop/", self.stop_view, "stop", needs="tables.stop_table")]
 
     def stop_view(self, request: HttpRequest, table: Table) -> HttpResponse:
+        if table.status == SET_ASIDE:
+            return self._return_buy_ins(request, table)
+
         def stop(reason: str) -> str:
             stopped = actions.stop_table(caller(request), table.pk, reason=reason)
             return "The table is stopped. Its buy-ins go back in a moment." if stopped else "The table has ended."
@@ -97,6 +101,15 @@ class Tables(ReadOnlyAdmin):
         effect = "Finished deals are paid, a deal in progress counts for nothing, and the buy-ins go back."
         form, title = forms.ReasonForm(request.POST or None), f"Stop table {table.pk}"
         return self.ask(request, table, form, stop, title=title, effect=effect, button="Stop and settle", grave=True)
+
+    def _return_buy_ins(self, request: HttpRequest, table: Table) -> HttpResponse:
+        def give_back(reason: str) -> str:
+            actions.return_buy_ins(caller(request), table.pk, reason=reason)
+            return "The table is ended, and its buy-ins are returned."
+
+        effect = "Each seat gets its buy-in back and no deal is paid. If the escrow is short, the house makes it good."
+        form, title = forms.ReasonForm(request.POST or None), f"End table {table.pk}"
+        return self.ask(request, table, form, give_back, title=title, effect=effect, button="Return the buy-ins")
 
 
 def _deal(record: wire.Json, seats: list[wire.Json], stake: int) -> wire.Json:

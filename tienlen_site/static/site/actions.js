@@ -38,6 +38,8 @@ export async function sitDown(path, body) {
   sittingDown = true;
   try {
     // Someone whom the page shows with an account does not mean to play as a guest.
+    const suspension = document.querySelector(".suspension");
+    if (suspension) throw new Refusal({ code: "suspended", message: suspension.textContent ?? "" });
     if (!document.querySelector(".balance")) await post("guest/");
     else if (signedOut(await readMe())) throw new Refusal({ code: "login_required", message: "" });
     await go(`/tables/${(await post(path, body)).id}/`);

@@ -54,7 +54,7 @@ const toastElement = find("#toast");
 /** @param {string} message @param {{words: string, href: string}} [way] a link to what can be done about it */
 export function toast(message, way) {
   // An open dialog covers all that is outside it.
-  const parent = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
+  const parent = document.querySelector("dialog[open]") ?? document.body;
   if (toastElement.parentNode !== parent) parent.append(toastElement);
   toastElement.textContent = message;
   if (way) toastElement.append(" ", Object.assign(make("a", "", way.words), { href: way.href }));

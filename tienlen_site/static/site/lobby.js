@@ -22,6 +22,9 @@ showRules();
 
 function showRules() {
   newTableRules.value = chosenRules();
+  for (const radio of find("#quick-rules").querySelectorAll("input")) {
+    radio.parentElement?.classList.toggle("chosen", radio.checked);
+  }
   for (const gist of document.querySelectorAll(".gist")) {
     gist.toggleAttribute("hidden", gist.getAttribute("data-rules") !== chosenRules());
   }

@@ -5,10 +5,12 @@ import { keepBalanceCurrent } from "./balance.js";
 import { onClick, write } from "./dom.js";
 import { bindSwitches } from "./preferences.js";
 import { bindSheets } from "./sheets.js";
+import { ignoreTapsThatFallThrough } from "./taps.js";
 import { dateAndTime } from "./words.js";
 
 const MAIL_WAITS_MS = [2000, 3000, 7000, 20_000, 30_000, 60_000];
 
+ignoreTapsThatFallThrough();
 bindSwitches();
 bindSheets();
 keepBalanceCurrent();
@@ -40,5 +42,6 @@ async function listenForMailTrouble() {
     if (!news) continue;
     write(notice, news.trouble);
     notice.hidden = !news.trouble;
+    if (news.trouble) document.querySelector(".notice.on-its-way")?.remove();
   }
 }

@@ -1,0 +1,98 @@
+"""A table that cannot go on is set aside, so that it harms no other, until staff return its buy-ins."""
+
+import logging
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from . import escrow, store, timing
+from .engine.cards import SEATS
+from .engine.shuffle import SECRET_BYTES
+from .models import OPEN, SET_ASIDE, Seat, Table
+from .state import Player, TableState, encode
+from .steps import Refusal
+from .steps.seating import BOT_NAMES
+
+logger = logging.getLogger(__name__)
+
+TRIES = 3  # so that a passing fault costs nobody their session
+RETRY_MS = 2_000
+UNSETTLED = (*OPEN, "finished")
+
+
+@contextmanager
+def on_failure(table_id: str) -> Iterator[None]:
+    """For the server's own steps. Only an outage of the database gets through."""
+    try:
+        yield
+    except Refusal as refusal:
+        note(table_id, refusal)
+    except Exception as error:
+        if store.is_outage(error):
+            raise
+        logger.exception("A step failed at table %s", table_id)
+        note(table_id, store.Broken(error))
+
+
+def note(table_id: str, refusal: Refusal) -> None:
+    """A step of the server's own was not taken. It is tried again in a moment, unless it has broken too often."""
+    row = Table.objects.filter(pk=table_id, status__in=UNSETTLED)
+    broken = isinstance(refusal, store.Broken)
+    row.update(due_at=timing.now_ms() + RETRY_MS, failures=F("failures") + broken)
+    if isinstance(refusal, store.Broken) and row.filter(failures__gte=TRIES).exists():
+        put(table_id, f"Its next step failed {TRIES} times. {refusal.cause}")
+
+
+@transaction.atomic
+def put(table_id: str, fault: str) -> None:
+    """Its people may sit elsewhere at once. Their buy-ins stay held."""
+    if Table.objects.filter(pk=table_id, status__in=UNSETTLED).update(status=SET_ASIDE, due_at=None, fault=fault):
+        Seat.objects.filter(table=table_id).update(occupied=False)
+        logger.error("Table %s is set aside, and staff can return its buy-ins. %s", table_id, fault)
+
+
+@transaction.atomic
+def return_buy_ins(table_id: str) -> bool:
+    """End a table that was set aside, with none of its deals paid. False if it is not one."""
+    table = Table.objects.select_for_update(no_key=True).filter(pk=table_id, status=SET_ASIDE).first()
+    if table is None:
+        return False
+    seats = list(table.seats.select_related("user"))
+    if table.stake:
+        escrow.return_buy_ins(table_id, seats)
+    state = _ended(table, seats)
+    table.status, table.version, table.state = state.status, state.version, encode(state)
+    if state.status == "closed":
+        table.seats.all().delete()
+    else:
+        table.seats.update(held=0)
+        table.ended_at = timezone.now()
+    table.save()
+    return True
+
+
+def _ended(table: Table, seats: list[Seat]) -> TableState:
+    """A sound state from the rows alone, so that the table's page and its finished deals still open."""
+    players = {
+        seat.number: Player(seat.user.username, seat.user_id)
+        if seat.user
+        else Player(BOT_NAMES[seat.number] if seat.bot else "?", bot=seat.bot or None)
+        for seat in seats
+    }
+    started = len(players) == SEATS
+    return TableState(
+        id=table.id,
+        version=table.version + 1,
+        status="settled" if started else "closed",
+        stake=table.stake,
+        rules=table.rules,
+        private=table.private,
+        seats=tuple(players[seat] if started else None for seat in range(SEATS)),
+        next_secret=secrets.token_bytes(SECRET_BYTES),
+        ending="stopped",
+        ended_at=timing.now_ms() if started else None,
+    )

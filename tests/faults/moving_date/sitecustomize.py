@@ -1,0 +1,17 @@
+"""With this folder on PYTHONPATH, a process's date goes back an hour once the file named in SET_BACK exists."""
+
+import os
+import threading
+import time
+from pathlib import Path
+
+import time_machine
+
+
+def set_back():
+    while not Path(os.environ["SET_BACK"]).exists():
+        time.sleep(0.05)
+    time_machine.travel(time.time() - 3600).start()
+
+
+threading.Thread(target=set_back, daemon=True).start()
