@@ -1,11 +1,10 @@
 """Buy-ins and payouts at a paid table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ledger import services as ledger
 from ledger.models import Account, Transfer
 
-from .engine.session import buy_in
 from .models import Seat
 from .state import Player, TableState
 from .steps import Refusal
@@ -17,27 +16,27 @@ def payout_key(table_id: str, seat: int) -> str:
     return f"payout:{table_id}:{seat}"
 
 
-def follow_seats(state: TableState, *, taken: Players, vacated: Players) -> None:
+def follow_seats(state: TableState, *, taken: Players, vacated: Players, paid_in: Mapping[int, int]) -> None:
     escrow, backers = _lock_accounts(state, [*taken, *vacated])
 
-    def move(kind: Transfer.Kind, seat: int, source: Account, target: Account) -> None:
+    def move(kind: Transfer.Kind, seat: int, source: Account, target: Account, amount: int) -> None:
         key = f"{kind}:{state.id}:{seat}:{state.version}"
-        ledger.transfer(key=key, kind=kind, source=source, target=target, amount=buy_in(state.stake), table=state.id)
+        ledger.transfer(key=key, kind=kind, source=source, target=target, amount=amount, table=state.id)
 
     for seat, _ in vacated:
-        move(Transfer.Kind.REFUND, seat, escrow, backers[seat])
+        move(Transfer.Kind.REFUND, seat, escrow, backers[seat], paid_in[seat])
     for seat, _ in taken:
         try:
-            move(Transfer.Kind.BUY_IN, seat, backers[seat], escrow)
+            move(Transfer.Kind.BUY_IN, seat, backers[seat], escrow, state.buy_in)
         except ledger.Overdraft as overdraft:
             raise Refusal("insufficient_balance", missing=overdraft.missing) from None
 
 
-def pay_out(state: TableState) -> None:
+def pay_out(state: TableState, *, paid_in: Mapping[int, int]) -> None:
     escrow, backers = _lock_accounts(state, state.players)
     for seat, backer in backers.items():
         # A seat that lost its whole buy-in gets no transfer.
-        if amount := buy_in(state.stake) + state.session.net(seat, state.stake):
+        if amount := paid_in[seat] + state.nets[seat]:
             key, kind = payout_key(state.id, seat), Transfer.Kind.PAYOUT
             ledger.transfer(key=key, kind=kind, source=escrow, target=backer, amount=amount, table=state.id)
 

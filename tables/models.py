@@ -5,6 +5,8 @@ from django.utils import timezone
 
 from ledger.models import Account
 
+from .engine.terms import Terms
+
 ID_PATTERN = "[a-z0-9]{10}"
 OPEN = ("waiting", "playing")
 SET_ASIDE = "set_aside"  # a status of the row alone: nothing reads or moves its state
@@ -18,6 +20,7 @@ class Table(models.Model):
     due_at = models.BigIntegerField(null=True)
     status = models.CharField(max_length=10)
     stake = models.IntegerField()
+    buy_in_stakes = models.SmallIntegerField(default=Terms().buy_in)
     rules = models.CharField(max_length=20)
     private = models.BooleanField()
     quick = models.BooleanField(help_text="Made by quick play.")
@@ -36,7 +39,7 @@ class Table(models.Model):
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="tables_due"),
             models.Index(fields=["status", "stake"], name="tables_by_status"),
-            models.Index(fields=["ended_at", "stake"], name="tables_by_end"),
+            models.Index(fields=["ended_at", "stake", "buy_in_stakes"], name="tables_by_end"),
         ]
 
     def __str__(self) -> str:
@@ -54,6 +57,7 @@ class Seat(models.Model):
     deals = models.SmallIntegerField(default=0)
     wins = models.SmallIntegerField(default=0)
     net = models.IntegerField(default=0)
+    won = models.BooleanField(default=False, help_text="The session.")
 
     class Meta:
         default_permissions = ()
@@ -78,6 +82,22 @@ class FinishedDeal(models.Model):
 
     def __str__(self) -> str:
         return f"Deal {self.number} at {self.table_id}"
+
+
+class NetPayment(models.Model):
+    """The chips that one seat paid another over a settled session, less what it got back. Only where that is any."""
+
+    table = models.ForeignKey(Table, models.PROTECT, related_name="+", db_index=False)
+    payer = models.SmallIntegerField()
+    payee = models.SmallIntegerField()
+    chips = models.IntegerField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["table", "payer", "payee"], name="one_net_payment_a_pair")]
+
+    def __str__(self) -> str:
+        return f"{self.chips} from seat {self.payer} to {self.payee} at {self.table_id}"
 
 
 class Renaming(models.Model):

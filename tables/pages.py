@@ -10,11 +10,10 @@ from django.views.decorators.http import require_safe
 from accounts.access import signed_in, suspended
 from plumbing.policy import opens_sockets
 
-from . import replays, selectors, services, store, timing, wire
+from . import records, replays, selectors, services, store, timing, wire
 from .engine.cards import THREE_OF_SPADES, names_of
 from .engine.combos import BOMB, SINGLE, Combo, Kind
 from .engine.rules import RULE_SETS, STANDARD, RuleSet
-from .engine.session import WINS_NEEDED, Session
 from .models import FinishedDeal, Table
 from .ranking import boards
 from .state import TableState
@@ -51,8 +50,8 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
     setup = {
         "state": wire.view(state, request.user.pk, timing.now_ms()),
         "rules": rules_for_display(state.rule_set),
-        "turnMs": timing.pace().turn,
-        "winsNeeded": WINS_NEEDED,
+        "turnMs": state.turn_ms(timing.pace().turn),
+        "winsNeeded": state.terms.length,
         "botsAllowed": services.bots_allowed(state.stake),
         "suspended": suspended(request),
     }
@@ -74,7 +73,7 @@ def deals(request: HttpRequest, table_id: str) -> HttpResponse:
         {
             "number": record["number"],
             "winner": record["winner"],
-            "nets": [Session((record["winner"],)).net(seat, state.stake) for seat, _ in state.players],
+            "nets": records.nets(record, state.stake),
         }
         for record in selectors.records(state.id)
     ]

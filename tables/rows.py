@@ -1,14 +1,15 @@
 """Seats, records and chips follow from the difference between two states, in the transaction that stores the second."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from django.db import IntegrityError
 
-from . import escrow, wire
-from .engine.session import buy_in
-from .models import FinishedDeal, Seat, Table
+from . import escrow, records
+from .models import FinishedDeal, NetPayment, Seat, Table
+from .signals import table_settled
 from .state import Player, TableState
 from .steps import Refusal
 
@@ -25,6 +26,7 @@ def follow(old: TableState, new: TableState) -> None:
 def _follow_seats(old: TableState, new: TableState) -> None:
     vacated = [(seat, player) for seat, player in old.players if new.seats[seat] is None]
     taken = [(seat, player) for seat, player in new.players if old.seats[seat] is None]
+    paid_in = _held(new) if vacated else {}
     for seat, _ in vacated:
         Seat.objects.filter(table=new.id, number=seat).delete()
     for seat, player in taken:
@@ -37,13 +39,13 @@ def _follow_seats(old: TableState, new: TableState) -> None:
         if player.left and not old.player(seat).left:
             Seat.objects.filter(table=new.id, number=seat).update(occupied=False)
     if new.stake and (taken or vacated):
-        escrow.follow_seats(new, taken=taken, vacated=vacated)
+        escrow.follow_seats(new, taken=taken, vacated=vacated, paid_in=paid_in)
 
 
 def _take_seat(state: TableState, seat: int, player: Player) -> None:
     with _one_table_a_person():
         Seat.objects.create(
-            table_id=state.id, number=seat, user_id=player.user, bot=player.bot or "", held=buy_in(state.stake)
+            table_id=state.id, number=seat, user_id=player.user, bot=player.bot or "", held=state.buy_in
         )
 
 
@@ -59,21 +61,42 @@ def _one_table_a_person() -> Iterator[None]:
 def _record_deal(state: TableState) -> None:
     assert state.deal is not None
     assert state.shuffle is not None
-    record = wire.record(state.deal_number, state.deal, state.shuffle)
+    record = records.of_deal(state.deal_number, state.deal, state.shuffle, state.payments[-1])
     FinishedDeal.objects.create(table_id=state.id, number=state.deal_number, winner=record["winner"], record=record)
 
 
 def _follow_status(state: TableState) -> None:
     ended_at = None if state.ended_at is None else datetime.fromtimestamp(state.ended_at / 1000, UTC)
     Table.objects.filter(pk=state.id).update(status=state.status, ended_at=ended_at)
-    seats = Seat.objects.filter(table=state.id)
     if state.status == "finished":
-        seats.update(occupied=False)
+        Seat.objects.filter(table=state.id).update(occupied=False)
     elif state.status == "settled":
-        session = state.session
-        for seat, _ in state.players:
-            seats.filter(number=seat).update(
-                held=0, deals=len(session.winners), wins=session.wins(seat), net=session.net(seat, state.stake)
-            )
-        if state.stake:
-            escrow.pay_out(state)
+        _settle(state)
+
+
+def _settle(state: TableState) -> None:
+    if state.stake:
+        escrow.pay_out(state, paid_in=_held(state))
+        _store_net_payments(state)
+    session = state.session
+    for seat, net in enumerate(state.nets):
+        Seat.objects.filter(table=state.id, number=seat).update(
+            held=0, deals=len(session.winners), wins=session.wins(seat), net=net, won=seat == state.winner
+        )
+    table_settled.send(Table, state=state)
+
+
+def _held(state: TableState) -> dict[int, int]:
+    return dict(Seat.objects.filter(table=state.id).values_list("number", "held"))
+
+
+def _store_net_payments(state: TableState) -> None:
+    owed: Counter[tuple[int, int]] = Counter()
+    for paid in state.payments_by_deal:
+        for payer, payee, points, _ in paid:
+            owed[payer, payee] += points
+            owed[payee, payer] -= points
+    NetPayment.objects.bulk_create(
+        NetPayment(table_id=state.id, payer=payer, payee=payee, chips=points * state.stake)
+        for (payer, payee), points in (+owed).items()
+    )

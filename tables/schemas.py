@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StrictBool, StrictInt, StrictStr
+from typing_extensions import TypedDict
 
 from .bots import levels
 from .engine.rules import RULE_SETS, STANDARD
@@ -113,10 +114,14 @@ class MoveOut(PlayOut):
     by: Literal["player", "bot", "timeout"]
 
 
+PaymentOut = TypedDict("PaymentOut", {"from": int, "to": int, "points": int, "kind": str})
+
+
 class ResultOut(BaseModel):
     winner: int
     hands: list[list[str]]
     instant_win: str | None
+    payments: list[PaymentOut]
 
 
 class YouOut(BaseModel):
@@ -182,6 +187,7 @@ class DealOut(BaseModel):
     moves: list[MoveOut]
     winner: int
     instant_win: str | None
+    payments: list[PaymentOut]
     shuffle: ShuffleOut
 
 

@@ -9,8 +9,9 @@ from django.utils import timezone
 from accounts.models import User
 
 from . import timing
-from .engine.session import STAKES, WINS_NEEDED, buy_in
+from .engine.session import STAKES, buy_in
 from .models import OPEN, FinishedDeal, Seat, Table
+from .records import of_payments, payments_in
 
 REMATCH_WITHIN = timedelta(minutes=10)
 TURN_OVERDUE_MS = 10_000
@@ -104,7 +105,8 @@ def overdue_payouts() -> QuerySet[Table]:
 
 
 def records(table_id: str) -> list[dict[str, Any]]:
-    return list(FinishedDeal.objects.filter(table=table_id).order_by("number").values_list("record", flat=True))
+    stored = FinishedDeal.objects.filter(table=table_id).order_by("number").values_list("record", flat=True)
+    return [record | {"payments": of_payments(payments_in(record))} for record in stored]
 
 
 def nets(user: User, table_ids: Collection[str]) -> dict[str, int]:
@@ -121,7 +123,7 @@ def history(user: User) -> QuerySet[Seat]:
 def totals(user: User) -> dict[str, int]:
     return history(user).aggregate(
         sessions=Count("pk"),
-        sessions_won=Count("pk", filter=Q(wins=WINS_NEEDED)),
+        sessions_won=Count("pk", filter=Q(won=True)),
         deals_played=Sum("deals", default=0),
         deals_won=Sum("wins", default=0),
         chips_won=Sum("net", default=0),

@@ -1,20 +1,23 @@
 """What people, staff and tasks do to tables. Each raises Refusal or gives the state that it left."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
 from django.conf import settings
 from django.db import connection, transaction
+from msgspec.structs import replace
 
 from accounts.models import User
 
 from . import renaming, selectors, store, timing
 from .bots import levels
+from .engine import session
 from .engine.cards import Cards
 from .engine.deal import Move
 from .engine.shuffle import SECRET_BYTES
+from .engine.terms import Terms
 from .engine.view import SeatView, seat_view
 from .models import OPEN, ChatLine, Seat, Table
 from .ranking import ratings
@@ -31,6 +34,36 @@ def bots_allowed(stake: int) -> bool:
 
 def create(user: User, *, stake: int, rules: str, private: bool) -> TableState:
     return _open(user, stake=stake, rules=rules, private=private)
+
+
+def open_seated(
+    users: Sequence[User],
+    *,
+    rules: str,
+    stake: int = 0,
+    private: bool = True,
+    terms: Terms | None = None,
+    bots: str | None = None,
+) -> TableState:
+    """A started table that nobody hosts, with these users in this order and any other seats given to `bots`.
+
+    If one of them may not sit, nobody is seated. `signals.table_settled` tells of its end.
+    """
+    empty = _empty(stake, rules, private, terms)
+    if not 0 < len(set(users)) == len(users) <= empty.terms.size or (len(users) < empty.terms.size and not bots):
+        raise ValueError("Each seat needs one user, or a level of bot.")
+    if len(users) < empty.terms.size and not bots_allowed(stake):
+        raise Refusal("not_eligible", why="no_paid_bots")
+    for user in users:
+        _check_may_sit(user, stake)
+    players = [_player(user, rules) for user in users]
+
+    def seat_everyone(state: TableState, moment: Moment) -> TableState:
+        for player in players:
+            state = seating.sit(state, moment, player=player)
+        return seating.seat_bots(state, moment, level=levels.at_stake(stake, bots)) if bots else state
+
+    return store.create(empty, seat_everyone)
 
 
 def join(user: User, table_id: str) -> TableState:
@@ -182,14 +215,8 @@ def _open(
     user: User, *, stake: int, rules: str, private: bool = False, quick: bool = False, after: TableState | None = None
 ) -> TableState:
     _check_may_sit(user, stake)
-    empty = TableState(
-        id=_unused_id(),
-        stake=stake,
-        rules=rules,
-        private=private,
-        bots_at=timing.now_ms() + clock.QUICK_PLAY_WAIT_MS if quick and bots_allowed(stake) else None,
-        next_secret=secrets.token_bytes(SECRET_BYTES),
-    )
+    bots_at = timing.now_ms() + clock.QUICK_PLAY_WAIT_MS if quick and bots_allowed(stake) else None
+    empty = replace(_empty(stake, rules, private, None), bots_at=bots_at)
 
     def seat_everyone(state: TableState, moment: Moment) -> TableState:
         bots = [player.bot for _, player in after.players if player.bot and bots_allowed(stake)] if after else []
@@ -200,6 +227,17 @@ def _open(
         return state
 
     return store.create(empty, seat_everyone, quick=quick)
+
+
+def _empty(stake: int, rules: str, private: bool, terms: Terms | None) -> TableState:
+    return TableState(
+        id=_unused_id(),
+        stake=stake,
+        rules=rules,
+        private=private,
+        terms=terms or session.new_terms(turn_seconds=timing.pace().turn / 1000),
+        next_secret=secrets.token_bytes(SECRET_BYTES),
+    )
 
 
 def _unused_id() -> str:

@@ -12,8 +12,10 @@ from django.utils import timezone
 from . import escrow, store, timing
 from .engine.cards import SEATS
 from .engine.shuffle import SECRET_BYTES
+from .engine.terms import Terms
 from .models import OPEN, SET_ASIDE, Seat, Table
-from .state import Player, TableState, encode
+from .signals import table_settled
+from .state import Player, TableState, encode, terms_in
 from .steps import Refusal
 from .steps.seating import BOT_NAMES
 
@@ -72,6 +74,8 @@ def return_buy_ins(table_id: str) -> bool:
         table.seats.update(held=0)
         table.ended_at = timezone.now()
     table.save()
+    if state.status == "settled":
+        table_settled.send(Table, state=state)
     return True
 
 
@@ -91,8 +95,16 @@ def _ended(table: Table, seats: list[Seat]) -> TableState:
         stake=table.stake,
         rules=table.rules,
         private=table.private,
+        terms=_terms(table),
         seats=tuple(players[seat] if started else None for seat in range(SEATS)),
         next_secret=secrets.token_bytes(SECRET_BYTES),
         ending="stopped",
         ended_at=timing.now_ms() if started else None,
     )
+
+
+def _terms(table: Table) -> Terms:
+    try:
+        return terms_in(table.state)
+    except ValueError:
+        return Terms(length=1, buy_in=table.buy_in_stakes)

@@ -8,11 +8,13 @@ from typing import Any, Literal, TypeAlias
 
 import msgspec
 
+from .engine import scoring
 from .engine.cards import SEATS
 from .engine.deal import Deal
 from .engine.rules import RULE_SETS, RuleSet
 from .engine.session import Session
 from .engine.shuffle import Shuffle
+from .engine.terms import Terms
 
 FORMAT = 1
 TIMEOUTS_UNTIL_AWAY = 2
@@ -63,9 +65,11 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
     stake: int
     rules: str
     private: bool
+    terms: Terms = Terms()
     bots_at: int | None = None  # when bots fill a table that quick play made
     seats: tuple[Player | None, ...] = (None,) * SEATS
     session: Session = Session()
+    payments: tuple[scoring.Payments, ...] = ()  # of each finished deal, since they were first stored
     deal_number: int = 0
     deal: Deal | None = None
     shuffle: Shuffle | None = None  # of `deal`
@@ -94,6 +98,29 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
         return RULE_SETS[self.rules]
 
     @property
+    def buy_in(self) -> int:
+        return self.terms.buy_in * self.stake
+
+    @property
+    def winner(self) -> int | None:
+        return self.session.winner_under(self.terms)
+
+    @property
+    def payments_by_deal(self) -> tuple[scoring.Payments, ...]:
+        earlier = self.session.winners[: len(self.session.winners) - len(self.payments)]
+        return (*map(scoring.before_payments_were_stored, earlier), *self.payments)
+
+    @property
+    def nets(self) -> list[int]:
+        """The chips that each seat has won so far."""
+        nets = [0] * len(self.seats)
+        for paid in self.payments_by_deal if self.stake else ():
+            for payer, payee, points, _ in paid:
+                nets[payer] -= points * self.stake
+                nets[payee] += points * self.stake
+        return nets
+
+    @property
     def players(self) -> list[tuple[int, Player]]:
         return [(seat, player) for seat, player in enumerate(self.seats) if player]
 
@@ -108,6 +135,9 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def mover(self) -> int | None:
         return self.deal.turn if self.turn and self.deal else None
+
+    def turn_ms(self, sites_own: int) -> int:
+        return sites_own if self.terms.turn_seconds is None else round(1000 * self.terms.turn_seconds)
 
     def player(self, seat: int) -> Player:
         player = self.seats[seat]
@@ -144,6 +174,10 @@ class _Header(msgspec.Struct):
     format: int = FORMAT
 
 
+class _TermsAlone(msgspec.Struct):
+    terms: Terms = Terms()
+
+
 _decoder = msgspec.json.Decoder(TableState)
 
 
@@ -165,6 +199,11 @@ def decode(stored: str | bytes) -> TableState:
     if msgspec.json.encode(state) != as_stored and _has_unknown_fields(msgspec.json.decode(stored), state):
         return msgspec.structs.replace(state, format=FORMAT + 1)
     return state
+
+
+def terms_in(stored: str) -> Terms:
+    """Much quicker than `decode`. Raises ValueError."""
+    return msgspec.json.decode(stored, type=_TermsAlone).terms
 
 
 def _check_format(number: int) -> None:

@@ -94,6 +94,7 @@ def create(empty: TableState, step: Step, *, quick: bool = False) -> TableState:
         due_at=clock.due_at(state, moment.pace),
         status=empty.status,
         stake=state.stake,
+        buy_in_stakes=state.terms.buy_in,
         rules=state.rules,
         private=state.private,
         quick=quick,

@@ -1,14 +1,15 @@
-"""States and records as clients get them. Each is built from a list of what may be seen."""
+"""States as clients get them. Each is built from a list of what may be seen."""
 
 from typing import Any, TypeAlias
 
+from . import records
 from .engine.cards import names_of
-from .engine.deal import Deal, Move, legal_plays
-from .engine.session import buy_in
-from .engine.shuffle import Shuffle, commitment
+from .engine.deal import Deal, legal_plays
+from .engine.shuffle import commitment
 from .state import Player, TableState
 
 Json: TypeAlias = dict[str, Any]
+record = records.of_deal
 
 
 def view(state: TableState, user: int | None, now: int) -> Json:
@@ -27,10 +28,10 @@ def public(state: TableState, now: int) -> Json:
         "turn": turn and {"id": turn.id, "seat": state.mover, "ms_left": max(0, turn.deadline - now)},
         "opening": bool(turn and deal and deal.opening),
         "top": deal and deal.top and {"seat": deal.top.seat, "cards": names_of(deal.top.cards)},
-        "last": _move(deal.moves[-1]) if deal and deal.moves else None,
-        "trick": [_move(move) for move in deal.moves[deal.trick_start :] if move.cards] if deal else [],
-        "result": _result(deal) if deal and deal.winner is not None else None,
-        "winner": state.session.winner,
+        "last": records.of_move(deal.moves[-1]) if deal and deal.moves else None,
+        "trick": [records.of_move(move) for move in deal.moves[deal.trick_start :] if move.cards] if deal else [],
+        "result": _result(state, deal) if deal and deal.winner is not None else None,
+        "winner": state.winner,
         "ending": state.ending,
         "bots_in_ms": state.bots_at and max(0, state.bots_at - now),
         "next_commitment": commitment(state.next_secret),
@@ -41,13 +42,14 @@ def public(state: TableState, now: int) -> Json:
 
 
 def summary(state: TableState) -> Json:
+    nets = state.nets
     return {
         "id": state.id,
         "status": state.status,
         "stake": state.stake,
-        "buy_in": buy_in(state.stake),
+        "buy_in": state.buy_in,
         "rules": state.rules,
-        "seats": [player and _seat(state, seat, player) for seat, player in enumerate(state.seats)],
+        "seats": [player and _seat(state, seat, player, nets[seat]) for seat, player in enumerate(state.seats)],
     }
 
 
@@ -64,23 +66,7 @@ def private(state: TableState, seat: int | None) -> Json | None:
     }
 
 
-def record(number: int, deal: Deal, shuffle: Shuffle) -> Json:
-    """A finished deal, with nothing left to hide."""
-    return {
-        "number": number,
-        "hands": [names_of(hand) for hand in deal.dealt],
-        "moves": [_move(move) for move in deal.moves],
-        "winner": deal.winner,
-        "instant_win": deal.instant_win,
-        "shuffle": {
-            "commitment": commitment(shuffle.secret),
-            "secret": shuffle.secret.hex(),
-            "seeds": [seed.hex() for seed in shuffle.seeds],
-        },
-    }
-
-
-def _seat(state: TableState, seat: int, player: Player) -> Json:
+def _seat(state: TableState, seat: int, player: Player, net: int) -> Json:
     deal = state.deal
     return {
         "name": player.name,
@@ -92,13 +78,14 @@ def _seat(state: TableState, seat: int, player: Player) -> Json:
         "cards": deal.hands[seat].bit_count() if deal else 0,
         "passed": deal.passed[seat] if deal else False,
         "wins": state.session.wins(seat),
-        "net": state.session.net(seat, state.stake),
+        "net": net,
     }
 
 
-def _move(move: Move) -> Json:
-    return {"seat": move.seat, "cards": names_of(move.cards), "by": move.by}
-
-
-def _result(deal: Deal) -> Json:
-    return {"winner": deal.winner, "hands": [names_of(hand) for hand in deal.hands], "instant_win": deal.instant_win}
+def _result(state: TableState, deal: Deal) -> Json:
+    return {
+        "winner": deal.winner,
+        "hands": [names_of(hand) for hand in deal.hands],
+        "instant_win": deal.instant_win,
+        "payments": records.of_payments(paid[-1] if (paid := state.payments_by_deal) else ()),
+    }

@@ -1,16 +1,22 @@
-"""A session: deals until one seat has won three."""
+"""A session, which is deals until one seat has won enough, and the terms that a new one gets."""
 
 from dataclasses import dataclass
 
+from . import scoring
 from .cards import SEATS
+from .terms import Terms, worst_loss
 
 WINS_NEEDED = 3
 STAKES = (0, 100, 1_000, 10_000)
-# The worst session: win nothing while one seat wins three deals and the other two win two each.
-BUY_IN_STAKES = WINS_NEEDED + (SEATS - 2) * (WINS_NEEDED - 1)
+BUY_IN_STAKES = worst_loss(WINS_NEEDED, SEATS)
+
+
+def new_terms(turn_seconds: float | None = None) -> Terms:
+    return Terms(length=WINS_NEEDED, turn_seconds=turn_seconds, buy_in=BUY_IN_STAKES)
 
 
 def buy_in(stake: int) -> int:
+    """At a new table. One that exists has its own."""
     return BUY_IN_STAKES * stake
 
 
@@ -24,10 +30,14 @@ class Session:
     def wins(self, seat: int) -> int:
         return self.winners.count(seat)
 
-    def net(self, seat: int, stake: int) -> int:
-        """Each deal's winner takes one stake from each other seat."""
-        return stake * (SEATS * self.wins(seat) - len(self.winners))
+    def winner_under(self, terms: Terms) -> int | None:
+        return self.winners[-1] if self.winners and self.wins(self.winners[-1]) == terms.length else None
+
+    # For programs, on the rule sheet's terms. A table knows its own: see `TableState.winner` and `.nets`.
 
     @property
     def winner(self) -> int | None:
-        return self.winners[-1] if self.winners and self.wins(self.winners[-1]) == WINS_NEEDED else None
+        return self.winner_under(Terms())
+
+    def net(self, seat: int, stake: int) -> int:
+        return stake * sum(scoring.points(scoring.before_payments_were_stored(each), seat) for each in self.winners)

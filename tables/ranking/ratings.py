@@ -48,7 +48,7 @@ def score(state: TableState) -> dict[int, int]:
         for user_id, seat in seats.items():
             for period in (week, Winnings.ALL_TIME):
                 total, _ = Winnings.objects.get_or_create(user_id=user_id, week=period)
-                Winnings.objects.filter(pk=total.pk).update(chips=F("chips") + state.session.net(seat, state.stake))
+                Winnings.objects.filter(pk=total.pk).update(chips=F("chips") + state.nets[seat])
     return _rate(state, seats, week) if len(seats) > 1 else {}
 
 

@@ -54,7 +54,7 @@ def fresh_clock(state: TableState, moment: Moment, *, resumed_at: int) -> TableS
     """Give a turn that began before an outage its full time again, under the same id."""
     if state.turn and state.turn.started_at < resumed_at:
         start = max(moment.now, resumed_at)
-        return replace(state, turn=Turn(state.turn.id, start, start + moment.pace.turn))
+        return replace(state, turn=Turn(state.turn.id, start, start + state.turn_ms(moment.pace.turn)))
     return state
 
 
@@ -70,7 +70,7 @@ def resume(state: TableState, moment: Moment, *, resumed_at: int) -> TableState:
     brought_forward = replace(
         state,
         seats=tuple(player and replace(player, sat_at=within(player.sat_at, 0) or 0) for player in state.seats),
-        turn=Turn(turn.id, now, now + pace.turn) if turn and turn.started_at > now + SKEW_MS else turn,
+        turn=Turn(turn.id, now, now + state.turn_ms(pace.turn)) if turn and turn.started_at > now + SKEW_MS else turn,
         next_deal_at=within(state.next_deal_at, pace.pause),
         bots_at=within(state.bots_at, QUICK_PLAY_WAIT_MS),
         held_until=within(state.held_until, seating.HOLD_MS) or 0,

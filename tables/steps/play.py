@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tables.engine import deal as deals
+from tables.engine import scoring
 from tables.engine.cards import SEATS, Cards
 from tables.engine.deal import Deal, IllegalMove, Move
 from tables.engine.shuffle import NO_SEED, Shuffle, commitment
@@ -84,8 +85,14 @@ def settle(state: TableState, moment: Moment, *, rating_changes: Mapping[int, in
 
 def _go_on(state: TableState, moment: Moment, deal: Deal) -> TableState:
     if deal.winner is None:
-        turn = Turn(state.turns_given + 1, moment.now, moment.now + moment.pace.turn)
+        turn = Turn(state.turns_given + 1, moment.now, moment.now + state.turn_ms(moment.pace.turn))
         return replace(state, deal=deal, turn=turn, turns_given=turn.id)
-    session = state.session.after(deal.winner)
-    state = replace(state, deal=deal, turn=None, session=session, next_deal_at=moment.now + moment.pace.pause)
-    return state if session.winner is None else finish(state, moment, "won")
+    state = replace(
+        state,
+        deal=deal,
+        turn=None,
+        session=state.session.after(deal.winner),
+        payments=(*state.payments, scoring.payments(state.terms, deal)),
+        next_deal_at=moment.now + moment.pace.pause,
+    )
+    return state if state.winner is None else finish(state, moment, "won")

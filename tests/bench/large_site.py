@@ -214,7 +214,11 @@ class History:
                 deals=len(records),
                 wins=state.session.wins(seat),
                 net=net,
+                won=seat == state.winner,
             )
+            for payee in range(4):
+                if (lead := state.session.wins(payee) - state.session.wins(seat)) > 0:
+                    self.insert("tables_netpayment", table_id=table, payer=seat, payee=payee, chips=stake * lead)
             if amount := buy_in(stake) + net:
                 self.transfer(f"payout:{table}:{seat}", "payout", escrow, wallet, amount, table)
 

@@ -110,6 +110,8 @@ def test_the_site_opens_whole_and_its_tables_are_played_to_the_end(old):
     lines = sockets["Người chơi 1"].receive("chat_history")["lines"]
     assert [(line["seat"], line["text"]) for line in lines] == [(0, "Chào cả nhà!"), (1, "<b>heo</b>")]
     assert "&lt;b&gt;heo" in manager.http.get("/admin/tables/chatreport/").text
+    flows = manager.http.get("/admin/tienlen_site/pairflow/").text
+    assert all(name in flows for name in ("Người chơi 1", "Người chơi 2", "Người chơi 3", "Người chơi 4"))
     assert "Lì xì" in manager.http.get("/admin/tienlen_site/staffaction/").text
     assert site.stranger().sign_in("người chơi 1").get("/api/me/")["name"] == "Người chơi 1"
     composed = {"login": "Người chơi 2", "password": "mật-khẩu-của-tôi"}

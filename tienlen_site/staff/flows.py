@@ -1,8 +1,7 @@
 """Who has won the most from whom.
 
-Each deal's winner takes a stake from every other seat, so at one table the flow between two seats is the stake times
-the difference in their wins. Summing that over all history takes seconds on a large site. So `fold` keeps running
-totals, and `largest` adds the sessions that have ended since: the report is exact however long ago `fold` ran.
+Summing the sessions' net payments over all history takes seconds on a large site. So `fold` keeps running totals,
+and `largest` adds the sessions that have ended since: the report is exact however long ago `fold` ran.
 """
 
 from datetime import UTC, datetime, timedelta
@@ -24,10 +23,13 @@ BEGINNING, END = datetime(1970, 1, 1, tzinfo=UTC), datetime(9999, 1, 1, tzinfo=U
 
 # CROSS JOIN fixes SQLite's order of tables, so that it starts from the index on `ended_at`.
 _PAIRS = """
-    SELECT a.user_id AS low, b.user_id AS high, SUM(t.stake * (b.wins - a.wins)) AS chips, COUNT(*) AS shared,
+    SELECT a.user_id AS low, b.user_id AS high, SUM(COALESCE(up.chips, 0) - COALESCE(down.chips, 0)) AS chips,
+        COUNT(*) AS shared,
         MAX(CASE WHEN x.registered_at > y.registered_at THEN x.registered_at ELSE y.registered_at END) AS newest
     FROM tables_table t CROSS JOIN tables_seat a CROSS JOIN tables_seat b
         CROSS JOIN accounts_user x CROSS JOIN accounts_user y
+        LEFT JOIN tables_netpayment up ON up.table_id = t.id AND up.payer = a.number AND up.payee = b.number
+        LEFT JOIN tables_netpayment down ON down.table_id = t.id AND down.payer = b.number AND down.payee = a.number
     WHERE t.ended_at > %(after)s AND t.ended_at <= %(until)s AND t.stake > 0
         AND a.table_id = t.id AND b.table_id = t.id AND a.user_id < b.user_id AND a.deals > 0
         AND x.id = a.user_id AND y.id = b.user_id
@@ -80,7 +82,7 @@ def largest(*, younger_than: timedelta | None = None) -> list[Flow]:
 def fold() -> None:
     """Add the sessions settled since last time to the running totals. It may be interrupted, or run twice at once."""
     until = timezone.now() - MARGIN
-    # A seat's wins are written when it is paid, so the totals must stop short of a session that is still owed.
+    # Net payments are written at the payout, so the totals must stop short of a session that is still owed.
     owed = Table.objects.filter(status="finished").values_list("ended_at", flat=True)
     until = min([until, *(ended - timedelta(microseconds=1) for ended in owed if ended)])
     FlowMark.objects.get_or_create(pk=1, defaults={"counted_until": BEGINNING})

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, DateField, Func, Q, QuerySet, Sum
+from django.db.models import Count, DateField, F, Func, Q, QuerySet, Sum
 from django.utils import timezone
 
 from accounts import outbox
@@ -14,7 +14,7 @@ from ledger.audit import snapshot
 from ledger.models import Account, Transfer
 from tables import heartbeats, selectors
 from tables.engine.cards import SEATS
-from tables.engine.session import STAKES, buy_in
+from tables.engine.session import STAKES
 from tables.models import OPEN, SET_ASIDE, Table
 
 from .. import chores
@@ -92,7 +92,11 @@ def people() -> dict[str, Any]:
 def play() -> dict[str, Any]:
     live = Table.objects.filter(status__in=OPEN).values_list("stake", "status").annotate(count=Count("*"))
     counts = {(stake, status): count for stake, status, count in live}
-    ended = list(_by_day(Table.objects.all(), "ended_at").annotate(count=Count("*"), stakes=Sum("stake")))
+    ended = list(
+        _by_day(Table.objects.all(), "ended_at").annotate(
+            count=Count("*"), buy_ins=Sum(F("stake") * F("buy_in_stakes"))
+        )
+    )
     return {
         "stakes": [(stake, counts.get((stake, "waiting"), 0), counts.get((stake, "playing"), 0)) for stake in STAKES],
         "live": sum(counts.values()),
@@ -101,7 +105,7 @@ def play() -> dict[str, Any]:
         "clock_alive": heartbeats.pulse().clock_alive,
         "charts": [
             _chart("Sessions", {row["day"]: row["count"] for row in ended}),
-            _chart("Chips staked", {row["day"]: SEATS * buy_in(row["stakes"]) for row in ended}),
+            _chart("Chips staked", {row["day"]: SEATS * row["buy_ins"] for row in ended}),
         ],
     }
 

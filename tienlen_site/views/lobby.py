@@ -96,7 +96,7 @@ def _live_parts(request: HttpRequest, wanted: TableFilter, *, fresh: bool) -> di
 def _table_list(wanted: TableFilter, viewer: dict[str, Any]) -> str:
     tables = selectors.open_tables(stake=wanted.stake, status=wanted.status, rules=wanted.rules)
     states = store.readable(tables.values_list("state", flat=True)[:TABLES_SHOWN])
-    rows = [(state, buy_in(state.stake), state.has_seat_for(None, timing.now_ms())) for state in states]
+    rows = [(state, state.buy_in, state.has_seat_for(None, timing.now_ms())) for state in states]
     more = max(0, tables.count() - TABLES_SHOWN)
     return render_to_string("lobby/tables.html", viewer | {"tables": rows, "more_tables": more})
 

@@ -79,7 +79,7 @@ function row({ state, rules, winsNeeded }, number) {
   const marks = make("span", "wins", ...winMarks(seat.wins, winsNeeded));
   marks.setAttribute("role", "img");
   marks.setAttribute("aria-label", fill(ngettext("%(count)s win", "%(count)s wins", seat.wins), { count: seat.wins }));
-  const change = isOver(state) ? seat.net : wonDeal ? 3 * stake : -stake;
+  const change = isOver(state) ? seat.net : stake * pointsOf(result?.payments ?? [], number);
   const item = make(
     "li",
     winnerShown(state) === number ? "winner" : "",
@@ -96,6 +96,10 @@ function row({ state, rules, winsNeeded }, number) {
     item.lastElementChild?.append(make("span", "last-play small", gettext("Last play")));
   return item;
 }
+
+/** @param {Payment[]} payments @param {number} seat */
+const pointsOf = (payments, seat) =>
+  payments.reduce((sum, { from, to, points }) => sum + (to === seat ? points : from === seat ? -points : 0), 0);
 
 /** @param {number | null} points */
 function ratingChange(points) {

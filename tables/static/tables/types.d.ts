@@ -38,7 +38,7 @@ interface State {
   top: { seat: number; cards: string[] } | null;
   last: Move | null;
   trick: Move[];
-  result: { winner: number; hands: string[][]; instant_win: string | null } | null;
+  result: { winner: number; hands: string[][]; instant_win: string | null; payments: Payment[] } | null;
   winner: number | null;
   ending: "won" | "abandoned" | "stopped" | null;
   bots_in_ms: number | null;
@@ -47,6 +47,12 @@ interface State {
   rating_changes: (number | null)[] | null;
   held: { names: string[]; ms_left: number } | null;
   you: { seat: number; hand: string[]; legal: string[][]; seed: string | null } | null;
+}
+
+interface Payment {
+  from: number;
+  to: number;
+  points: number;
 }
 
 interface ChatLine {

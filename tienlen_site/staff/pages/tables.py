@@ -9,8 +9,8 @@ from django.utils.html import format_html_join
 from ledger.models import Transfer
 from tables import markup, selectors, store, timing, wire
 from tables.api import caller
-from tables.engine.session import Session
 from tables.models import OPEN, SET_ASIDE, Seat, Table
+from tables.records import nets
 
 from .. import actions, cells, forms
 from ..filters import TableFilters
@@ -113,9 +113,9 @@ class Tables(ReadOnlyAdmin):
 
 
 def _deal(record: wire.Json, seats: list[wire.Json], stake: int) -> wire.Json:
-    alone = Session((record["winner"],))
+    won = nets(record, stake)
     return record | {
         "winner": seats[record["winner"]]["name"],
-        "hands": [(seats[seat]["name"], hand, alone.net(seat, stake)) for seat, hand in enumerate(record["hands"])],
+        "hands": [(seats[seat]["name"], hand, won[seat]) for seat, hand in enumerate(record["hands"])],
         "moves": [move | {"name": seats[move["seat"]]["name"]} for move in record["moves"]],
     }
