@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from ledger.models import Account
 from ledger.services import open_wallet
+from plumbing import dates
 
 from . import names, passwords
 
@@ -132,7 +133,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         still_a_guest = User.objects.select_for_update(no_key=True).filter(pk=self.pk, wallet=None, is_active=True)
         if self.pk and not still_a_guest.exists():
             raise ValidationError(_("You have signed up already. Sign in to go on."))
-        self.registered_at = timezone.now()
+        self.registered_at = self.last_seen = dates.now()
         self.save()
         self.wallet = open_wallet(str(self.pk))
         self.save(update_fields=["wallet"])

@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from plumbing import dates
 from plumbing.batches import delete_in_batches
 
 from .lookups import among
@@ -46,7 +47,7 @@ def sign_in_guest(request: HttpRequest) -> User:
 def mark_seen(user_ids: Collection[int]) -> None:
     # Waiting for a user whom a settlement holds could deadlock, and they will be marked next time.
     free = User.objects.select_for_update(skip_locked=True, no_key=True).filter(among("id", user_ids))
-    User.objects.filter(among("id", list(free.values_list("pk", flat=True)))).update(last_seen=timezone.now())
+    User.objects.filter(among("id", list(free.values_list("pk", flat=True)))).update(last_seen=dates.now())
 
 
 def expire_guests() -> None:

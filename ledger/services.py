@@ -6,6 +6,8 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from plumbing import dates
+
 from .models import Account, Transfer
 
 WELCOME_CHIPS = 10_000
@@ -74,6 +76,7 @@ def transfer(
     return Transfer.objects.create(
         key=key,
         kind=kind,
+        at=dates.now(),
         source=source,
         target=target,
         amount=amount,

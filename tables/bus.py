@@ -14,11 +14,11 @@ from redis.retry import Retry
 
 # Channels span all of a Redis's databases, which other sites may use.
 _SITE = f"tienlen:{parse_url(settings.REDIS_URL).get('db', 0)}"
-TABLE_CHANNEL = f"{_SITE}:table:"
+TOPIC_CHANNEL = TABLE_CHANNEL = f"{_SITE}:table:"  # before a topic's name. Tables were the first kind.
 WEB_CHANNEL = f"{_SITE}:web"  # every web process subscribes, so Redis knows at once when none is left
 CLOCK_CHANNEL = f"{_SITE}:clock"  # something is due already, and need not wait for the next sweep
 PROBE = f"{_SITE}:probe"
-CHAT = "chat"  # stands where a state's message has its version
+NOTE = "chat"  # stands where a state's message has its version
 
 # A stalled Redis must not stall play.
 TIMEOUTS: dict[str, Any] = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5}
@@ -34,13 +34,14 @@ def client() -> Redis:
     return Redis.from_url(settings.REDIS_URL, retry=Retry(NoBackoff(), 1), **TIMEOUTS)
 
 
-def state_message(table_id: str, version: int, stored: str) -> tuple[str, str]:
+def state_message(topic: str, version: int, stored: str) -> tuple[str, str]:
     """The version comes first, so that a room which has it already need not decode the state."""
-    return TABLE_CHANNEL + table_id, f"{version} {stored}"
+    return TOPIC_CHANNEL + topic, f"{version} {stored}"
 
 
-def chat_message(table_id: str, origin: str, line: str) -> tuple[str, str]:
-    return TABLE_CHANNEL + table_id, f"{CHAT} {origin} {line}"
+def note_message(topic: str, origin: str, text: str) -> tuple[str, str]:
+    """For what has no version, such as a line of chat. `origin` is the process that has shown it already."""
+    return TOPIC_CHANNEL + topic, f"{NOTE} {origin} {text}"
 
 
 def publish(messages: Sequence[tuple[str, str]]) -> None:

@@ -25,10 +25,10 @@ PLACES = ("bottom", "right", "top", "left")  # play goes anticlockwise, as it do
 def table_or_404(table_id: str) -> TableState:
     try:
         return store.read(table_id.lower())
-    except store.Unreadable:
+    except Refusal as refusal:
+        if refusal.code == "not_found":
+            raise Http404 from None
         raise
-    except Refusal:
-        raise Http404 from None
 
 
 def rules_for_display(rules: RuleSet) -> dict[str, Any]:

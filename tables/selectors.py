@@ -10,7 +10,7 @@ from accounts.models import User
 
 from . import timing
 from .engine.session import STAKES, buy_in
-from .models import OPEN, FinishedDeal, Seat, Table
+from .models import OPEN, SET_ASIDE, FinishedDeal, Seat, Table
 from .records import of_payments, payments_in
 
 REMATCH_WITHIN = timedelta(minutes=10)
@@ -101,7 +101,7 @@ def overdue_turns() -> QuerySet[Table]:
 
 
 def overdue_payouts() -> QuerySet[Table]:
-    return Table.objects.filter(status="finished", ended_at__lt=timezone.now() - PAYOUT_OVERDUE)
+    return Table.objects.filter(status__in=("finished", SET_ASIDE), ended_at__lt=timezone.now() - PAYOUT_OVERDUE)
 
 
 def records(table_id: str) -> list[dict[str, Any]]:

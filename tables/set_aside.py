@@ -1,4 +1,4 @@
-"""A table that cannot go on is set aside, so that it harms no other, until staff return its buy-ins."""
+"""A table that cannot go on is set aside, so that it harms no other, until staff end it."""
 
 import logging
 import secrets
@@ -15,8 +15,8 @@ from .engine.shuffle import SECRET_BYTES
 from .engine.terms import Terms
 from .models import OPEN, SET_ASIDE, Seat, Table
 from .signals import table_settled
-from .state import Player, TableState, encode, terms_in
-from .steps import Refusal
+from .state import Player, TableState, decode, encode, terms_in
+from .steps import Refusal, play
 from .steps.seating import BOT_NAMES
 
 logger = logging.getLogger(__name__)
@@ -43,10 +43,13 @@ def on_failure(table_id: str) -> Iterator[None]:
 def note(table_id: str, refusal: Refusal) -> None:
     """A step of the server's own was not taken. It is tried again in a moment, unless it has broken too often."""
     row = Table.objects.filter(pk=table_id, status__in=UNSETTLED)
-    broken = isinstance(refusal, store.Broken)
-    row.update(due_at=timing.now_ms() + RETRY_MS, failures=F("failures") + broken)
-    if isinstance(refusal, store.Broken) and row.filter(failures__gte=TRIES).exists():
-        put(table_id, f"Its next step failed {TRIES} times. {refusal.cause}")
+    cause = refusal.cause if isinstance(refusal, store.Broken) else None
+    if refusal.code not in ("unavailable", "not_found"):
+        cause = f"It was refused as {refusal.code}."
+        logger.error("A step failed at table %s: %s", table_id, cause)
+    row.update(due_at=timing.now_ms() + RETRY_MS, failures=F("failures") + bool(cause))
+    if cause and row.filter(failures__gte=TRIES).exists():
+        put(table_id, f"Its next step failed {TRIES} times. {cause}")
 
 
 @transaction.atomic
@@ -55,6 +58,22 @@ def put(table_id: str, fault: str) -> None:
     if Table.objects.filter(pk=table_id, status__in=UNSETTLED).update(status=SET_ASIDE, due_at=None, fault=fault):
         Seat.objects.filter(table=table_id).update(occupied=False)
         logger.error("Table %s is set aside, and staff can return its buy-ins. %s", table_id, fault)
+
+
+def can_be_paid(table: Table) -> bool:
+    return any(state.writable and state.status in ("playing", "finished") for state in store.readable([table.state]))
+
+
+@transaction.atomic
+def try_to_pay(table_id: str) -> bool:
+    """Once its fault is mended, hand a table back to the clock to pay its finished deals. False if it is not one."""
+    table = Table.objects.select_for_update(no_key=True).filter(pk=table_id, status=SET_ASIDE).first()
+    if table is None or not can_be_paid(table):
+        return False
+    table.status, table.due_at, table.failures, table.fault = decode(table.state).status, timing.now_ms(), 0, ""
+    table.save()
+    store.change(table_id, play.stop)  # its people may be at other tables by now
+    return True
 
 
 @transaction.atomic
@@ -67,7 +86,7 @@ def return_buy_ins(table_id: str) -> bool:
     if table.stake:
         escrow.return_buy_ins(table_id, seats)
     state = _ended(table, seats)
-    table.status, table.version, table.state = state.status, state.version, encode(state)
+    table.status, table.version, table.state, table.due_at = state.status, state.version, encode(state), None
     if state.status == "closed":
         table.seats.all().delete()
     else:

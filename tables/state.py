@@ -1,7 +1,7 @@
 """A table's whole state, and the form in which it is stored. Times are milliseconds since the epoch.
 
 These classes and the engine's are the storage format. A new field needs a default; any other change, a new
-value of an old field included, needs a new FORMAT and an upgrade in `decode`.
+value of an old field or a field of a NamedTuple included, needs a new FORMAT and an upgrade in `decode`.
 """
 
 from typing import Any, Literal, TypeAlias

@@ -12,10 +12,11 @@ from msgspec.structs import replace
 
 from ledger import services as ledger
 from ledger.models import Account
+from plumbing import dates
 
 from . import bus, rows, timing
 from .models import SET_ASIDE, Seat, Table
-from .state import TableState, decode, encode
+from .state import LaterFormat, TableState, decode, encode
 from .steps import Refusal, Step, clock
 
 logger = logging.getLogger(__name__)
@@ -42,6 +43,14 @@ class Unreadable(Refusal, ValueError):
         self.cause = cause
 
 
+class OfALaterRelease(Refusal, ValueError):
+    """The table may well be sound, and another machine able to serve it."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__("unavailable")
+        self.add_note(cause)
+
+
 class Change(NamedTuple):
     table_id: str
     step: Step
@@ -66,6 +75,8 @@ def read(table_id: str, *, lock: bool = False) -> TableState:
         raise Unreadable("it is set aside")
     try:
         state = decode(stored)
+    except LaterFormat as error:
+        raise OfALaterRelease(str(error)) from None
     except ValueError as error:
         raise Unreadable(str(error)) from None
     return _with_present_names(state) if state.status == "settled" and not lock else state
@@ -98,6 +109,7 @@ def create(empty: TableState, step: Step, *, quick: bool = False) -> TableState:
         rules=state.rules,
         private=state.private,
         quick=quick,
+        created_at=dates.now(),
         escrow=ledger.account(Account.Kind.ESCROW, state.id) if state.stake else None,
         state=encode(state),
     )
@@ -141,9 +153,10 @@ def announce(results: Iterable[Result], *, to_rooms: bool = True) -> None:
     bus.publish(messages)
 
 
-def postpone(table_id: str, version: int, due_at: int) -> None:
+def postpone(table_id: str, version: int, due_at: int, *, sound: bool = False) -> None:
     """Look at a table later, unless it has changed meanwhile. Nobody sees this, so the version stays."""
-    Table.objects.filter(pk=table_id, version=version).update(due_at=due_at)
+    row = Table.objects.filter(pk=table_id, version=version).exclude(status=SET_ASIDE)
+    row.update(due_at=due_at, **({"failures": 0} if sound else {}))
 
 
 def _with_present_names(state: TableState) -> TableState:

@@ -141,7 +141,7 @@ class Sweep:
         seen = {seat: max(seen_at, resumed_at) for seat, seen_at in stamps}
         state = store.change(state.id, partial(clock.tend_waiting, seen=seen, paid_bots=settings.TIENLEN_PAID_BOTS))
         if state.status == "waiting":
-            store.postpone(state.id, state.version, clock.waiting_due_at(state, seen))
+            store.postpone(state.id, state.version, clock.waiting_due_at(state, seen), sound=True)
 
     def _hand_over(self, task: str, tables: list[tuple[TableState, int]]) -> None:
         """Each table comes due again at the time beside it, unless its task has moved it on by then."""

@@ -1,14 +1,14 @@
 """The server's clock. Machines compare their readings, so it is the wall clock."""
 
-import time
-
 from django.conf import settings
+
+from plumbing import dates
 
 from .steps import Moment, Pace
 
 
 def now_ms() -> int:
-    return int(time.time() * 1000)
+    return int(dates.now().timestamp() * 1000)
 
 
 def pace() -> Pace:

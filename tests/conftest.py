@@ -2,7 +2,7 @@ from importlib import import_module
 
 import pytest
 from django.conf import settings
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db import connection
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
@@ -47,8 +47,9 @@ def django_db_modify_db_settings(redis):
 
 
 @pytest.fixture(autouse=True)
-def _fresh_rate_limits(redis):
-    cache.clear()
+def _fresh_caches(redis):
+    for cache in caches.all():
+        cache.clear()
 
 
 @pytest.fixture(autouse=True)

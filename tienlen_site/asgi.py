@@ -15,14 +15,14 @@ django.setup(set_prefix=False)
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.urls import re_path  # noqa: E402
 
-from tables.live import hub  # noqa: E402
+from tables.live import live_tables  # noqa: E402
 from tables.live.consumer import TableConsumer  # noqa: E402
 
 django_application = PageHandler()
 
 
 async def pages(scope: Any, receive: Any, send: Any) -> None:
-    hub.running()
+    live_tables.running()
     await django_application(scope, receive, send)
 
 

@@ -2,12 +2,9 @@
 
 import random
 import secrets
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from datetime import datetime, timedelta, tzinfo
+from collections.abc import Sequence
+from datetime import timedelta
 from functools import partial
-from typing import Any
-from unittest.mock import patch
 
 from django.core.management import CommandError
 from django.db import transaction
@@ -16,7 +13,8 @@ from django.utils import timezone
 from accounts import names
 from accounts.models import User
 from accounts.services import mark_seen
-from tables import selectors, services, store, timing
+from plumbing import dates
+from tables import selectors, services, store
 from tables.bots import baseline, levels
 from tables.engine.cards import SEATS
 from tables.engine.deal import Move
@@ -41,7 +39,7 @@ DAYS = 30
 STAKES = (0, 100, 100, 100, 1_000)
 
 
-def fill() -> tuple[int, int]:
+def fill(clock: dates.Clock = timezone.now) -> tuple[int, int]:
     """Returns how many players and sessions it made. Staff may exist already, and take no part."""
     if User.objects.filter(wallet__isnull=False, is_staff=False).exists():
         raise CommandError("This site has players. The demo is for an empty one: set TIENLEN_DATA_DIR to a new folder.")
@@ -52,16 +50,17 @@ def fill() -> tuple[int, int]:
     sessions = 0
     for day in range(DAYS):
         ago = timedelta(days=DAYS - 1 - day, hours=1)
-        with _clock_set_back(ago):
+        with dates.by(_earlier(clock, ago)):
             players += [_sign_up(name) for name, on in zip(free, signing_up_on, strict=True) if on == day]
         for number in range(1, chance.randint(1, 2 + day // 12) + 1):
-            with _clock_set_back(ago - timedelta(minutes=10 * number)):
+            with dates.by(_earlier(clock, ago - timedelta(minutes=10 * number))):
                 _session(*_choose_table(players, chance), rules=chance.choice(list(RULE_SETS)))
             sessions += 1
 
     # A thrown session with a fresh account in it, for the report of chip flows to show.
-    dumper, richest = _sign_up(DUMPER), sorted(players, key=lambda player: -selectors.standing(player).balance)
-    _session([dumper, *richest[: SEATS - 1]], 1_000, rules="standard", thrown_to=richest[0])
+    with dates.by(clock):
+        dumper, richest = _sign_up(DUMPER), sorted(players, key=lambda player: -selectors.standing(player).balance)
+        _session([dumper, *richest[: SEATS - 1]], 1_000, rules="standard", thrown_to=richest[0])
     flows.forget()
     audit.run_and_keep()
     return len(players) + 1, sessions + 1
@@ -105,17 +104,6 @@ def _whole_deal(state: TableState, moment: Moment, *, thrown_to: User | None) ->
     return state
 
 
-@contextmanager
-def _clock_set_back(ago: timedelta) -> Iterator[None]:
-    """A transfer cannot be dated afterwards, so this process lives in the past while it makes one."""
-
-    class Earlier(datetime):
-        @classmethod
-        def now(cls, tz: tzinfo | None = None) -> Any:
-            return datetime.now(tz) - ago
-
-    with (
-        patch.object(timezone, "datetime", Earlier),
-        patch.object(timing, "now_ms", lambda: int(timezone.now().timestamp() * 1000)),
-    ):
-        yield
+def _earlier(clock: dates.Clock, by: timedelta) -> dates.Clock:
+    """A transfer cannot be dated afterwards, so it is made in the past."""
+    return lambda: clock() - by

@@ -8,10 +8,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from dotenv.parser import parse_stream
+import environ
 
 Value = TypeVar("Value")
 
+SETTING = re.compile(r"""(export\s+)?(?P<name>[\w.-]+)\s*=\s*(?P<value>".*?"|'.*?'|(?!["']).*?)(\s+#.*)?""")
 MEANINGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
@@ -88,15 +89,17 @@ def _within(number: Number, least: float, most: float) -> Number:
 
 def _read_file(path: Path) -> dict[str, str]:
     try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise SettingError(f"{path} is not UTF-8. Save it again as UTF-8.") from None
-    except OSError as error:
-        raise SettingError(f"The settings file {path} (TIENLEN_ENV_FILE) cannot be read: {error.strerror}.") from None
-    values = {}
-    for line in parse_stream(io.StringIO(text)):
-        if line.error or (line.key and line.value is None):
-            raise SettingError(f"{path}, line {line.original.line}: write a setting as NAME=value.")
-        if line.key and line.value is not None:
-            values[line.key.upper()] = line.value
-    return values
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+    except (OSError, UnicodeError) as error:
+        raise SettingError(f"The settings file {path} (TIENLEN_ENV_FILE) cannot be read as UTF-8: {error}") from None
+
+    class File(environ.Env):
+        ENVIRON: dict[str, str] = {}
+
+    # django-environ takes no spaces round the =, and would skip such a line with only a warning.
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if setting := SETTING.fullmatch(line):
+            File.read_env(io.StringIO(f"{setting['name'].upper()}={setting['value']}"), overwrite=True)
+        elif line and not line.startswith("#"):
+            raise SettingError(f"{path}, line {number}: write a setting as NAME=value.")
+    return File.ENVIRON

@@ -25,7 +25,7 @@ TEMPLATES = (CHECKOUT or PACKAGE) / "templates"
 ENV_FILE = CHECKOUT / ".env" if CHECKOUT and not Path(".env").is_file() else Path(".env")
 
 SQLITE, POSTGRESQL = "django.db.backends.sqlite3", "django.db.backends.postgresql"
-STARTTLS_PORTS = (25, 587, 2525)
+TLS_PORTS = (465, 2465)
 LONGEST_SOCKET_PATH = 100  # the system's limit is 104 bytes on a Mac and 108 on Linux
 # A machine that freezes or loses power closes no connection, and by default either end would wait hours for it:
 # PostgreSQL with that machine's tables locked, and we with a move unanswered.
@@ -82,7 +82,10 @@ def split(url: str) -> SplitResult:
     # An @ may stand in an option's value, but only after a host and a port that make sense.
     name_has_one = any("@" in option.partition("=")[0] for option in parts.query.split("&"))
     port_is_a_word = "@" in parts.query and re.search(r":[^:@\]]*[^\d:@\]][^:@\]]*$", parts.netloc)
-    if "#" in url or port_is_a_word or (":" in parts.netloc and ("@" in parts.path or name_has_one)):
+    host_in_query = "@" not in parts.netloc and re.search("@[^&]*/", parts.query)
+    in_a_name = parts.scheme.startswith(("postgres", "psql")) and "@" in parts.netloc and parts.path.count("/") == 1
+    misplaced = name_has_one or host_in_query or ("@" in parts.path and not in_a_name)
+    if "#" in url or port_is_a_word or (":" in parts.netloc and misplaced):
         raise UnencodedPassword(url)
     return parts
 
@@ -143,13 +146,14 @@ def mail(url: str) -> dict[str, Any]:
     config = dict(environ.Env.email_url_config(url))
     if not parts.scheme.startswith("smtp"):
         return config
-    # An option that is not understood might have been meant to turn TLS on, so it is refused.
     options = {re.sub("^(email_)?(use_)?", "", name.lower()): value for name, value in parse_qsl(parts.query, True)}
-    if options.keys() - {"tls", "ssl"} or not parts.hostname or parts.port == 0:
+    # An option that may have been meant to turn TLS on must not be ignored.
+    meant = {name: value for name, value in options.items() if re.search("tls|ssl|secur", name)}
+    if meant.keys() - {"tls", "ssl"} or not parts.hostname or parts.port == 0:
         raise ValueError(url)
-    asked = {name for name, value in options.items() if MEANINGS[value.lower()]} | set(parts.scheme.split("+")[1:])
-    # Whatever they are called, 465 speaks TLS from the start and the other usual ports begin in the clear.
-    at_once = parts.port == 465 or "ssl" in asked or (parts.scheme == "smtps" and parts.port not in STARTTLS_PORTS)
+    asked = {name for name, value in meant.items() if MEANINGS[value.lower()]} | set(parts.scheme.split("+")[1:])
+    # With any other port, smtps has always meant STARTTLS here.
+    at_once = parts.port in TLS_PORTS or "ssl" in asked or (parts.scheme == "smtps" and parts.port is None)
     start_tls = not at_once and ("tls" in asked or parts.scheme == "smtps")
     port = parts.port or (465 if at_once else 587 if start_tls else 25)
     config.pop("OPTIONS", None)

@@ -49,7 +49,8 @@ CACHES = {
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": "tienlen",
         "OPTIONS": {"socket_timeout": 0.5, "socket_connect_timeout": 0.5},
-    }
+    },
+    "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
 
 # The worker

@@ -16,9 +16,9 @@ from tables.engine.deal import PASS
 from tables.metrics import MOVE_TIME
 from tables.steps import Refusal, Step, play
 
-from . import handshake, hub, messages
+from . import handshake, hub, live_tables, messages
 from .census import ALL_SOCKETS
-from .room import Room
+from .table_room import TableRoom
 from .throttle import Throttle
 
 Event = dict[str, Any]
@@ -33,7 +33,7 @@ PONG = '{"type":"pong"}'
 class TableConsumer(AsyncWebsocketConsumer):
     sign_in: signins.SignIn | None = None
     user: int | None = None
-    room: Room | None = None
+    room: TableRoom | None = None
     counted_as: str | None = None
     open = False
 
@@ -60,13 +60,14 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.close()
             return
         self.hub, self.language, self.throttle = hub.running(), opening.language, Throttle()
+        self.writer = live_tables.running().writer
         await self.accept()
         self.open = True
         try:
             self.sign_in = await self.hub.query(partial(signins.find, opening.session_key))
             self.user = self.sign_in.user_id if self.sign_in else None
             await self._count_in(opening.address)
-            self.room = await self.hub.enter(self.scope["url_route"]["kwargs"]["table_id"].lower(), self)
+            self.room = await self.hub.enter(TableRoom, self.scope["url_route"]["kwargs"]["table_id"].lower(), self)
             # Read once the socket hears new lines, so a line may come twice but none is missed.
             if self.room.state and self.room.state.seat_of(self.user) is not None:
                 self.push(encode(await self.hub.query(partial(chat.history, self.room.id))).decode())
@@ -111,17 +112,18 @@ class TableConsumer(AsyncWebsocketConsumer):
                 await self._take(partial(play.offer_seed, user=self.user, seed=seed, meant_for=message.commitment))
             case messages.Chat():
                 room, user = self._sitter()
-                await self.hub.say(room, user, message.text)
+                line = await self.hub.query(partial(chat.say, room.id, user, message.text))
+                await self.hub.tell(room, encode(line).decode())
             case messages.Ping():
                 self.push(PONG)
 
     async def _take(self, step: Step) -> None:
         room, _ = self._sitter()
         began = time.monotonic()
-        await self.hub.writer.submit(store.Change(room.id, step, room.state))
+        await self.writer.submit(store.Change(room.id, step, room.state))
         MOVE_TIME.observe(1000 * (time.monotonic() - began))
 
-    def _sitter(self) -> tuple[Room, int]:
+    def _sitter(self) -> tuple[TableRoom, int]:
         """Refuses those who cannot have a seat, whatever the database says, so that watchers cost it nothing."""
         room = self.room
         assert room is not None

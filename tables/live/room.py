@@ -1,13 +1,10 @@
-"""One table in one web process: its cached state and its sockets."""
+"""One topic in one web process: its latest state and its sockets. Each kind of topic has a subclass."""
 
-from collections.abc import Iterable
-from typing import Protocol
-
-from msgspec.json import encode
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping
+from typing import ClassVar, Generic, Protocol, TypeVar
 
 from accounts.signins import SignIn
-from tables import timing, wire
-from tables.state import TableState
 
 
 class Socket(Protocol):
@@ -19,55 +16,60 @@ class Socket(Protocol):
     def shut(self, code: int) -> None: ...
 
 
-class Room:
-    __slots__ = ("arriving", "id", "sockets", "state", "watchers")
+class Versioned(Protocol):
+    @property
+    def id(self) -> str: ...
 
-    def __init__(self, table_id: str) -> None:
-        self.id = table_id
-        self.state: TableState | None = None
+    @property
+    def version(self) -> int: ...
+
+
+State = TypeVar("State", bound=Versioned)
+
+
+class Room(ABC, Generic[State]):
+    """Whoever commits a state publishes it with `bus.state_message`. `missed` makes up for those that are lost."""
+
+    prefix: ClassVar[str]  # of its topics' names, such as "gathering:"
+
+    def __init__(self, id: str) -> None:
+        self.id = id
+        self.topic = self.prefix + id
+        self.state: State | None = None
         self.sockets: list[Socket] = []
         self.arriving = 0  # sockets that are still reading their first state
-        self.watchers = 0  # in every web process, as last shown
+
+    @abstractmethod
+    def read(self) -> State:
+        """From the database, off the event loop. Raises Refusal."""
+
+    @classmethod
+    @abstractmethod
+    def missed(cls, versions: Mapping[str, int]) -> tuple[Iterable[State], Collection[str]]:
+        """For all of a process's rooms, by id: the newer states, and the ids that cannot be shown any more."""
+
+    @abstractmethod
+    def decode(self, published: str) -> State | None: ...
+
+    @abstractmethod
+    def show(self, state: State, sockets: Iterable[Socket]) -> None:
+        """Push to each what it may see."""
+
+    def tell(self, note: str) -> None:
+        for socket in self.sockets:
+            socket.push(note)
 
     @property
     def version(self) -> int:
         return self.state.version if self.state else 0
 
-    def admit(self, socket: Socket, state: TableState) -> None:
+    def admit(self, socket: Socket, state: State) -> None:
         self.take(state)
         self.sockets.append(socket)
-        self._show([socket])
-        if self.watchers:
-            socket.push(self._watchers_message())
+        self.show(self.state or state, [socket])
 
-    def take(self, state: TableState) -> None:
+    def take(self, state: State) -> None:
         """Show a committed state, unless a later one came first."""
         if state.version > self.version:
             self.state = state
-            self._show(self.sockets)
-
-    def watchers_here(self) -> int:
-        state = self.state
-        return sum(state.seat_of(socket.user) is None for socket in self.sockets) if state else 0
-
-    def show_watchers(self, count: int) -> None:
-        if count != self.watchers:
-            self.watchers = count
-            for socket in self.sockets:
-                socket.push(self._watchers_message())
-
-    def tell_the_seated(self, text: str) -> None:
-        for socket in self.sockets:
-            if self.state and self.state.seat_of(socket.user) is not None:
-                socket.push(text)
-
-    def _watchers_message(self) -> str:
-        return encode({"type": "watchers", "count": self.watchers}).decode()
-
-    def _show(self, sockets: Iterable[Socket]) -> None:
-        state = self.state
-        assert state is not None
-        # The public part is encoded once, and each socket's own part is spliced onto it.
-        head = encode(wire.public(state, timing.now_ms()))[:-1] + b',"you":'
-        for socket in sockets:
-            socket.push((head + encode(wire.private(state, state.seat_of(socket.user))) + b"}").decode())
+            self.show(state, self.sockets)

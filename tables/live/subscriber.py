@@ -1,4 +1,4 @@
-"""A web process's one Redis subscription, with a channel for each of its rooms."""
+"""A web process's one Redis subscription, with a channel for each topic that has a room there."""
 
 import asyncio
 import logging
@@ -21,23 +21,23 @@ OUTAGES = (RedisError, OSError, RuntimeError, AttributeError)
 
 
 class Subscriber:
-    def __init__(self, redis: Redis, tables: Collection[str], on_message: Callable[[str, bytes], None]) -> None:
-        """`tables` is a live view of the rooms, read again after each outage."""
+    def __init__(self, redis: Redis, topics: Collection[str], on_message: Callable[[str, bytes], None]) -> None:
+        """`topics` is a live view of the rooms, read again after each outage."""
         self._redis = redis
-        self._tables = tables
+        self._topics = topics
         self._on_message = on_message
         self._pubsub: PubSub | None = None
         self._hearing = False
         self._in_order = asyncio.Lock()
         self._in_doubt = False  # a change failed, so the subscription is to be made anew
 
-    async def follow(self, table_id: str) -> None:
-        """Subscribe or unsubscribe, by whether the table has a room now."""
+    async def follow(self, topic: str) -> None:
+        """Subscribe or unsubscribe, by whether the topic has a room now."""
         async with self._in_order:
             if pubsub := self._pubsub:
-                change = pubsub.subscribe if table_id in self._tables else pubsub.unsubscribe
+                change = pubsub.subscribe if topic in self._topics else pubsub.unsubscribe
                 try:
-                    await change(bus.TABLE_CHANNEL + table_id)
+                    await change(bus.TOPIC_CHANNEL + topic)
                 except OUTAGES:
                     self._in_doubt = True
 
@@ -61,13 +61,13 @@ class Subscriber:
         await pubsub.subscribe(bus.WEB_CHANNEL)
         async with self._in_order:
             self._pubsub, self._in_doubt = pubsub, False
-            if self._tables:
-                await pubsub.subscribe(*(bus.TABLE_CHANNEL + table_id for table_id in self._tables))
+            if self._topics:
+                await pubsub.subscribe(*(bus.TOPIC_CHANNEL + topic for topic in self._topics))
         while not self._in_doubt:
             message = await pubsub.get_message(timeout=QUIET_SECONDS) or await self._echo(pubsub)
             self._hearing = True
             if message["type"] == "message" and (channel := message["channel"].decode()) != bus.WEB_CHANNEL:
-                self._on_message(channel.removeprefix(bus.TABLE_CHANNEL), message["data"])
+                self._on_message(channel.removeprefix(bus.TOPIC_CHANNEL), message["data"])
 
     async def _echo(self, pubsub: PubSub) -> Any:
         """A failover can leave a connection open and silent, and redis-py's own check never waits for its answer."""

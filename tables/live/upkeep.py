@@ -1,28 +1,12 @@
-"""What a web process asks of the database once a second, on behalf of all its rooms."""
+"""A web process's signs of life, for itself and for the people who wait at its tables."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
-from django.db import connection, transaction
+from django.db import transaction
 
-from accounts.lookups import among, given
-from tables import heartbeats, store, timing
-from tables.models import SET_ASIDE, Seat
-from tables.state import TableState
-
-_NEWER = f"""
-    SELECT stored.id, stored.status, stored.state FROM {{}} JOIN tables_table AS stored
-        ON stored.id = given.id AND (stored.version > given.version OR stored.status = '{SET_ASIDE}')
-"""
-
-
-def missed(versions: Mapping[str, int]) -> tuple[list[TableState], list[str]]:
-    """The states that rooms have missed, and the tables that have been set aside."""
-    table, rows = given(versions.items(), id="text", version="integer")
-    with connection.cursor() as cursor:
-        cursor.execute(_NEWER.format(table), [rows])
-        found = cursor.fetchall()
-    states = store.readable(stored for _, status, stored in found if status != SET_ASIDE)
-    return list(states), [table_id for table_id, status, _ in found if status == SET_ASIDE]
+from accounts.lookups import among
+from tables import heartbeats, timing
+from tables.models import Seat
 
 
 def show_life(waiting_users: Collection[int], *, resuming: bool) -> None:

@@ -1,14 +1,19 @@
 """One bad table stops no other, and staff can end it."""
 
 import json
+from datetime import timedelta
 
 import pytest
 from django.db.models import F
 from django.test import Client
+from django.utils import timezone
 
 from ledger.models import Account
 from tables import selectors, services, set_aside, store
+from tables.engine.deal import Move
+from tables.engine.scoring import Payment
 from tables.models import Table
+from tables.state import FORMAT
 from tables.steps import Refusal
 from tests.support.world import balance_of
 from tienlen_site import audit
@@ -110,10 +115,45 @@ def test_a_state_with_a_later_releases_field_is_shown_but_never_written(world, a
     assert (Table.objects.get(pk=later).state, status(later)) == (stored, "playing")
 
 
-def test_a_state_in_a_later_format_is_left_for_that_release_or_for_staff(world, manager):
+def test_a_state_in_a_later_format_is_left_for_that_release(world, manager):
     table_id, _ = world.table()
     stored = rewrite(table_id, lambda stored: stored.update(format=99, seats="elsewhere"))
     world.pass_time(60_000)
     assert (Table.objects.get().state, status(table_id)) == (stored, "playing")
-    assert "set aside" in stop(manager, table_id).text  # the way out, where that release is gone for good
-    assert Table.objects.get().state == stored
+    assert "A later release stored this table" in stop(manager, table_id).text
+    assert (Table.objects.get().state, status(table_id)) == (stored, "playing")
+    page = Client().get(f"/tables/{table_id}/")
+    assert (page.status_code, "has a fault" in page.text) == (503, False)
+
+
+def test_what_is_stored_as_an_array_keeps_its_length_within_a_format():
+    assert (FORMAT, len(Move._fields), len(Payment._fields)) == (1, 3, 4)
+
+
+@pytest.mark.parametrize("failing", ["tables.ranking.ratings.score", "tables.steps.clock.tick"])
+def test_once_a_fault_is_mended_staff_have_the_finished_deals_paid(world, manager, monkeypatch, client, failing):
+    table_id, users = world.table(stake=100)
+    won = world.play(table_id, until=lambda state: state.session.winners if "tick" in failing else state.ending)
+    with monkeypatch.context() as patch:
+        patch.setattr(failing, lambda *_, **__: 1 / 0)
+        for _ in range(set_aside.TRIES):
+            world.pass_time(5_000)
+    store.postpone(table_id, won.version, world.now)  # as a sweep that read it just before would
+    assert (status(table_id), Table.objects.get().due_at) == ("set_aside", None)
+    if won.ending:
+        Table.objects.update(ended_at=timezone.now() - timedelta(minutes=1))
+        assert client.get("/healthz").json()["down"] == ["payouts"]
+
+    assert "Pay its deals" in manager.get(f"/admin/tables/table/{table_id}/change/").text
+    manager.post(f"/admin/tables/table/{table_id}/stop/?pay", {"reason": "mended"})
+    world.pass_time(0)
+    assert [balance_of(user) - 10_000 for user in users] == won.nets
+    assert (list(audit.faults()), client.get("/healthz").json()["down"]) == ([], [])
+
+
+def test_a_step_of_the_servers_own_that_is_refused_counts_as_a_failure(world, monkeypatch):
+    table_id, _ = world.table()
+    monkeypatch.setattr("tables.steps.clock.timeout_cards", lambda *_: 0)
+    for _ in range(set_aside.TRIES):
+        world.pass_time(20_000)
+    assert "refused as must_lead" in Table.objects.get(pk=table_id, status="set_aside").fault

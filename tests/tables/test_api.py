@@ -119,10 +119,8 @@ def test_the_list_holds_open_public_tables_filtered_and_paged(world, client):
 
 def test_quick_play_takes_the_fullest_table_that_quick_play_made(world):
     world.table(3)
-    first = [create_guest() for _ in range(2)]
-    emptier = services._open(create_guest(), stake=0, rules="standard", quick=True).id
-    fuller = services._open(first[0], stake=0, rules="standard", quick=True).id
-    services.join(first[1], fuller)
+    (emptier, _), (fuller, _) = world.table(1), world.table(2)
+    Table.objects.filter(pk__in=(emptier, fuller)).update(quick=True)
     client = signed_in()
     assert [post(client, "quick-play/").json()["id"] for _ in range(2)] == [fuller] * 2
     assert post(signed_in(), "quick-play/", {"rules": "southern"}).json()["id"] not in (emptier, fuller)
@@ -203,3 +201,19 @@ def test_a_form_in_place_of_json_is_a_bad_request():
     client = Client(enforce_csrf_checks=True)
     headers = {"X-CSRFToken": client.get("/api/me/").cookies["csrftoken"].value}
     assert refusal(client.post("/api/tables/", {"stake": 0}, headers=headers)) == (400, "bad_request")
+
+
+def test_joins_and_reviews_are_rate_limited_by_account(world):
+    table_id, users = world.table()
+    world.play(table_id, until=lambda state: state.session.winners)
+    for path, allowed in ((f"tables/{table_id}/join/", 60), (f"tables/{table_id}/deals/1/review/", 10)):
+        client = signed_in(users[0])
+        assert [post(client, path).status_code for _ in range(allowed + 1)] == [200] * allowed + [429]
+        assert post(signed_in(users[1]), path).status_code == 200
+
+
+def test_reviews_are_rate_limited_by_address_too(world):
+    table_id, users = world.table()
+    world.play(table_id, until=lambda state: state.session.winners)
+    asked = [post(signed_in(user), f"tables/{table_id}/deals/1/review/") for user in users for _ in range(8)]
+    assert [answer.status_code for answer in asked] == [200] * 30 + [429] * 2

@@ -1,7 +1,11 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from accounts.services import create_guest
 from tables import chat, services
+from tables.models import ChatLine
 
 FAMILY, KEYCAP, THAI = "👨\u200d👩\u200d👧", "1\ufe0f\u20e3", "น้ำที่"
 
@@ -33,3 +37,14 @@ def test_the_history_is_the_latest_50_lines_under_their_authors_names(world, set
     services.join(create_guest(), table_id)
     assert chat.history(table_id) == {"type": "chat_history", "lines": said[1:]}
     assert (said[-1]["seat"], said[-1]["name"]) == (1, leaver.username)
+
+
+@pytest.mark.both_databases
+def test_a_line_is_kept_for_a_week_and_a_reported_one_for_longer(world):
+    table_id, [author, reader] = world.table(2)
+    lines = {text: chat.say(table_id, author.pk, text)["id"] for text in ("old", "reported", "recent")}
+    chat.report(reader, table_id, lines["reported"])
+    ChatLine.objects.update(at=timezone.now() - timedelta(days=7, minutes=1))
+    ChatLine.objects.filter(text="recent").update(at=timezone.now() - timedelta(days=6, hours=23))
+    chat.forget_old_lines()
+    assert [line["text"] for line in chat.history(table_id)["lines"]] == ["reported", "recent"]

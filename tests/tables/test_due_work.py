@@ -1,6 +1,8 @@
 """Work that fails, waits or lies in a future that the date has been set back from."""
 
+import sys
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
@@ -9,6 +11,7 @@ from accounts import outbox
 from accounts.models import OutgoingMail
 from accounts.services import create_guest
 from tables import heartbeats, reviews, services, store, tasks
+from tables.bots import review as judge
 from tables.metrics import LATE_BOT_MOVES
 from tables.models import Review, Table
 from tienlen_site.celery import app
@@ -31,7 +34,8 @@ def ask_for_reviews(world, count):
 
 def test_a_review_that_raises_is_given_up_and_the_next_is_made(world, monkeypatch):
     table_id, users = ask_for_reviews(world, 2)
-    monkeypatch.setattr(reviews, "_judge", lambda review: 1 / review.seat and {"chances": [1], "better": []})
+    monkeypatch.setattr(judge, "chance", lambda view, seed: 1 / view.seat)
+    monkeypatch.setattr(judge, "review_move", lambda *_: SimpleNamespace(chance=0.5, better=None))
     while claimed := reviews.claim_next():
         reviews.make(claimed)
     world.now += HOUR_MS
@@ -42,7 +46,7 @@ def test_a_review_that_raises_is_given_up_and_the_next_is_made(world, monkeypatc
 
 def test_so_is_one_that_ends_its_process(world, monkeypatch):
     table_id, users = ask_for_reviews(world, 1)
-    monkeypatch.setattr(reviews, "_judge", exit)
+    monkeypatch.setattr(judge, "chance", lambda *_: sys.exit())
     for _ in range(reviews.TRIES):
         with pytest.raises(SystemExit):
             reviews.make(reviews.claim_next())

@@ -22,7 +22,7 @@ READERS = {"postgres": database, "redis": locations.redis_url, "smtp": locations
 
 
 @pytest.mark.parametrize("scheme", READERS)
-@pytest.mark.parametrize("password", ["12/cd", "ab/cd", "12?cd", "ab?c=d", "12#cd", "a[b", "/", "a@b/c"])
+@pytest.mark.parametrize("password", ["12/cd", "ab/cd", "12?cd", "ab?c=d", "12#cd", "a[b", "/", "a@b/c", "12/c?d=e"])
 def test_a_password_that_is_not_encoded_is_refused(scheme, password):
     with pytest.raises(UnencodedPassword):
         READERS[scheme](f"{scheme}://tl:{password}@host/0")
@@ -31,6 +31,7 @@ def test_a_password_that_is_not_encoded_is_refused(scheme, password):
 def test_an_encoded_password_arrives_whole():
     login = f"tl:{quote(ODD, safe='')}@host"
     assert database(f"postgres://{login}/tl")["PASSWORD"] == ODD
+    assert database("postgres://tl:pw@host:5432/db@x")["NAME"] == "db@x"
     assert locations.mail(f"smtp://{login}")["EMAIL_HOST_PASSWORD"] == ODD
     assert Connection(locations.broker(f"redis://{login}")[0]).password == ODD
 
@@ -38,16 +39,13 @@ def test_an_encoded_password_arrives_whole():
 @pytest.mark.parametrize(
     ("url", "meant"),
     [
-        ("redis://host?db=3", {"host": "host", "port": 6379, "db": 3}),
-        ("redis://tl:pw@[::1]:7000/2", {"host": "::1", "port": 7000, "db": 2, "username": "tl", "password": "pw"}),
-        ("unix:///run/r.sock?password=p%2Fw&db=4", {"path": "/run/r.sock", "password": "p/w", "db": 4}),
+        ("redis://host?db=3", {"hostname": "host", "port": 6379, "virtual_host": "3"}),
+        ("redis://tl:pw@[::1]:7000/2", {"hostname": "::1", "port": 7000, "userid": "tl", "password": "pw"}),
+        ("unix:///run/r.sock?password=p%2Fw&db=4", {"password": "p/w", "virtual_host": "4"}),
     ],
 )
 def test_the_worker_is_given_the_same_redis(url, meant):
-    broker = Connection(locations.broker(locations.redis_url(url))[0])
-    channel = broker.transport.Channel.__new__(broker.transport.Channel)
-    channel.connection = broker.transport
-    assert channel._connparams().items() >= meant.items()
+    assert Connection(locations.broker(locations.redis_url(url))[0]).info().items() >= meant.items()
 
 
 @pytest.mark.parametrize(
@@ -58,6 +56,7 @@ def test_the_worker_is_given_the_same_redis(url, meant):
         ("smtp://host:587?tls=True", 587, "TLS"),
         ("smtp://host?EMAIL_USE_TLS=on", 587, "TLS"),
         ("smtps://host:587", 587, "TLS"),
+        ("smtps://host:2587?timeout=10", 2587, "TLS"),
         ("smtps://host", 465, "SSL"),
         ("smtps://host:465", 465, "SSL"),
         ("smtp+ssl://host", 465, "SSL"),
@@ -76,7 +75,7 @@ def test_an_unknown_mail_option_is_refused_lest_it_meant_tls():
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore:Requiring AUTH")
-@pytest.mark.parametrize("form", ["smtps://{}", "smtp+ssl://{}", "smtp+tls://{}", "smtp://{}?tls=True"])
+@pytest.mark.parametrize("form", ["smtp+ssl://{}", "smtps://{}", "smtp+tls://{}", "smtp://{}?tls=True"])
 def test_mail_goes_over_tls_with_a_login_to_a_trusted_server_alone(form, tmp_path, settings, monkeypatch):
     def check(server, session, envelope, mechanism, login):
         return AuthResult(success=(login.login, login.password) == (b"club@example.org", b"a/b#c"), handled=False)
@@ -85,7 +84,7 @@ def test_mail_goes_over_tls_with_a_login_to_a_trusted_server_alone(form, tmp_pat
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     context.load_cert_chain(public, key)
     at_once = {"ssl_context": context, "auth_require_tls": False}
-    tls = {"tls_context": context, "require_starttls": True} if "tls" in form else at_once
+    tls = {"tls_context": context, "require_starttls": True} if "ssl" not in form else at_once
     with MailServer(authenticator=check, auth_required=True, **tls) as server:
         for name, value in locations.mail(form.format(f"club%40example.org:a%2Fb%23c@127.0.0.1:{server.port}")).items():
             setattr(settings, name, value)

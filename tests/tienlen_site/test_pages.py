@@ -58,8 +58,7 @@ def test_the_lobby_filters_and_sends_an_update_only_when_something_changed(world
 
 
 def test_polls_share_a_list_of_tables_but_nothing_that_is_one_viewers_own(world, client, monkeypatch):
-    monkeypatch.setattr(lobby._recent, "default_timeout", None)
-    lobby._recent.clear()
+    monkeypatch.setattr(lobby, "SHARED_SECONDS", 600)
     table_id, [host] = world.table(1, stake=100)
 
     def poll(user, language="en"):
@@ -76,7 +75,6 @@ def test_polls_share_a_list_of_tables_but_nothing_that_is_one_viewers_own(world,
     world.table(1)
     assert poll(new_player(balance=9_000)) == ("Sit down", ["9,000"], 1)
     assert client.get("/").text.count('id="row-') == 2
-    lobby._recent.clear()
 
 
 def test_held_chips_count_against_a_refill(world, client):

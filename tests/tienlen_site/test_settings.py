@@ -83,3 +83,20 @@ def test_a_port_that_is_taken_is_named(tmp_path):
         port = str(taken.getsockname()[1])
         result = Site(tmp_path).manage("serve", "--port", port)
     assert (result.returncode, f"Port {port} is already in use" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("line", "value"),
+    [
+        ("A=b#c", "b#c"),
+        (" export a = b c  # why", "b c"),
+        ("A='b # c' # why", "b # c"),
+        ('A="b \\"c\\""', 'b "c"'),
+        ("A=$b", "$b"),
+        ("A=b=c", "b=c"),
+    ],
+)
+def test_a_file_of_settings_is_read_as_shells_and_compose_read_it(tmp_path, monkeypatch, line, value):
+    monkeypatch.delenv("TIENLEN_ENV_FILE")
+    (tmp_path / ".env").write_text(f"A=first\n{line}\n")
+    assert Environment.load(tmp_path / ".env").text("A") == value

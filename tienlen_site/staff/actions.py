@@ -119,6 +119,15 @@ def stop_table(staff: User, table_id: str, *, reason: str) -> bool:
 
 
 @transaction.atomic
+def try_to_pay(staff: User, table_id: str, *, reason: str) -> None:
+    try:
+        if set_aside.try_to_pay(table_id):
+            StaffAction.objects.create(staff=staff, kind=Kind.STOP, table=table_id, detail="Tried again", reason=reason)
+    except Refusal:
+        raise ValidationError("The table's fault is still there. The server's log says more.") from None
+
+
+@transaction.atomic
 def return_buy_ins(staff: User, table_id: str, *, reason: str) -> None:
     if set_aside.return_buy_ins(table_id):
         StaffAction.objects.create(

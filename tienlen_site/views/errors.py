@@ -79,4 +79,8 @@ class ErrorMiddleware:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, store.Unreadable):
             return render(request, "tables/set_aside.html", status=503)
-        return unavailable(request, error) if isinstance(error, OperationalError | InterfaceError) else None
+        return (
+            unavailable(request, error)
+            if isinstance(error, OperationalError | InterfaceError | store.OfALaterRelease)
+            else None
+        )

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from django.contrib import messages
-from django.core.cache.backends.locmem import LocMemCache
+from django.core.cache import caches
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -27,8 +27,8 @@ Value = TypeVar("Value")
 
 TABLES_SHOWN = 30
 
-# Every open lobby polls, so those that would see the same share one reading for a second.
-_recent = LocMemCache("lobby", {"TIMEOUT": 1})
+# Every open lobby polls, so those that would see the same share one reading.
+SHARED_SECONDS = 1
 
 
 @require_safe
@@ -102,7 +102,7 @@ def _table_list(wanted: TableFilter, viewer: dict[str, Any]) -> str:
 
 
 def _shared(key: str, read: Callable[[], Value], *, fresh: bool) -> Value:
-    value: Value | None = None if fresh else _recent.get(key)
+    value: Value | None = None if fresh else caches["process"].get(key)
     if value is None:
-        _recent.set(key, value := read())
+        caches["process"].set(key, value := read(), SHARED_SECONDS)
     return value

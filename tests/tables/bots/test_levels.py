@@ -5,11 +5,17 @@ import sys
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from tables.bots import baseline, levels, normal, review
+from tables import reviews, services, store
+from tables.bots import baseline, levels, normal
+from tables.engine.cards import names_of
 from tables.engine.deal import PASS, Move, make
 from tables.engine.rules import RULE_SETS, SOUTHERN
 from tables.engine.view import seat_view
+from tables.models import FinishedDeal, Review, Table
+from tables.state import Player, Turn, encode
+from tests.support.world import seed_secrets
 from tests.tables.bots.positions import cards, random_positions, view_of, with_other_hidden_cards
 
 both_rule_sets = pytest.mark.parametrize("rules", RULE_SETS.values(), ids=RULE_SETS)
@@ -29,18 +35,58 @@ def test_bots_make_only_legal_moves(rules, seed):
 
 
 @both_rule_sets
-def test_hidden_cards_change_no_move_hint_or_review(rules):
-    def opinions(deal, seat):
-        view = seat_view(rules, deal, seat)
-        moves = [levels.choose(level, view, 7) for level in levels.LEVELS]
-        hint = levels.choose_quickly(levels.STRONGEST, view)
-        return moves, hint, review.review_move(view, moves[0], 7), review.chance(view, 7)
+def test_at_a_real_table_hidden_cards_change_no_move_or_hint_though_they_would_a_cheats(rules, world, monkeypatch):
+    table_id, [user] = world.table(1, rules=rules.name, bots="expert")
+    world.play(table_id, until=lambda state: state.turn)
+    dealt = store.read(table_id)
 
-    rng = random.Random(1)
-    for deal in list(random_positions(rules, 2))[::8]:
+    def stored(deal, sitter, **secrets):
+        state = replace(dealt, deal=deal, turn=Turn(1, 0, 0), seats=(Player("", bot="easy"),) * 4, **secrets)
+        Table.objects.update(state=encode(state.with_seat(deal.turn, sitter)), version=state.version, status="playing")
+
+    def opinions(deal, choose):
+        moves = []
+        for level in levels.LEVELS:
+            seed_secrets(monkeypatch, random.Random(7), bytes)
+            stored(deal, Player("", bot=level), next_secret=rng.randbytes(32))
+            services.move_bot(table_id, choose=choose)
+            moves.append(store.read(table_id).deal.moves[-1])
+        stored(deal, Player("An", user.pk))
+        return moves, services.hint(user, table_id)
+
+    def cheat(level, view, seed):
+        peeked = store.read(table_id).deal.hands[view.seat - 1]
+        return random.Random(peeked).choice(view.legal).cards if view.legal else PASS
+
+    rng, caught = random.Random(1), False
+    for deal in [each for each in random_positions(rules, 2) if each.hands[each.turn].bit_count() > 6][::4]:
         other = with_other_hidden_cards(deal, deal.turn, rng)
-        assert other.hands != deal.hands
-        assert opinions(other, deal.turn) == opinions(deal, deal.turn)
+        assert opinions(other, levels.choose) == opinions(deal, levels.choose)
+        caught |= opinions(other, cheat) != opinions(deal, cheat)
+    assert caught
+
+
+@both_rule_sets
+def test_a_review_is_the_same_whoever_held_the_cards_that_were_never_played(rules, world):
+    table_id, users = world.table(rules=rules.name)
+    world.play(table_id, until=lambda state: state.session.winners)
+    deal, verdicts = FinishedDeal.objects.get(), []
+    unplayed = store.read(table_id).deal.hands
+    one, other = [seat for seat in range(4) if unplayed[seat]][:2]
+    swap = [names_of(unplayed[seat])[-1] for seat in (one, other)]
+    for _ in range(2):
+        reviews.ask(users[deal.winner], table_id, 1)
+        reviews.make(reviews.claim_next())
+        verdicts.append(reviews.find(users[deal.winner], table_id, 1))
+        Review.objects.all().delete()
+        hands = deal.record["hands"]
+        deal.record["hands"] = [
+            [swap[1 - swap.index(card)] if card in swap else card for card in hand] for hand in hands
+        ]
+        assert deal.record["hands"] != hands
+        deal.save()
+    assert verdicts[0] == verdicts[1]
+    assert verdicts[0]["status"] == "done"
 
 
 def test_only_the_expert_with_a_real_choice_is_slow():

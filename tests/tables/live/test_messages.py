@@ -1,6 +1,7 @@
 import json
 from contextlib import suppress
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -40,6 +41,30 @@ def test_any_text_is_a_well_typed_message_or_a_bad_message(text):
 def test_whatever_the_card_parser_accepts_names_exactly_those_cards(names):
     with suppress(MalformedCards):
         assert sorted(names_of(parse(names))) == sorted(name.strip().upper().replace("10", "T") for name in names)
+
+
+@given(st.lists(st.sampled_from(NAMES), unique=True, max_size=13), st.randoms(use_true_random=False))
+def test_cards_are_accepted_however_they_are_typed(names, chance):
+    def typed(name):
+        spelt = name.replace("T", chance.choice(["T", "10"]))
+        return chance.choice(["", " "]) + chance.choice([spelt, spelt.lower()]) + chance.choice(["", " "])
+
+    assert sorted(names_of(parse(list(map(typed, names))))) == sorted(names)
+
+
+@pytest.mark.parametrize(
+    ("sent", "read"),
+    [
+        ({"type": "play", "turn": 4, "cards": ["3S"]}, messages.Play(turn=4, cards=["3S"])),
+        ({"type": "pass", "turn": 4, "unknown": 1}, messages.Pass(turn=4)),
+        ({"type": "back"}, messages.Back()),
+        ({"type": "seed", "seed": "ab" * 32}, messages.Seed(seed="ab" * 32)),
+        ({"type": "chat", "text": " chào  em "}, messages.Chat(text="chào em")),
+        ({"type": "ping"}, messages.Ping()),
+    ],
+)
+def test_each_kind_of_message_is_understood(sent, read):
+    assert messages.parse(json.dumps(sent)) == read
 
 
 def test_the_throttle_admits_20_in_any_second_and_tells_a_burst_from_a_flood():

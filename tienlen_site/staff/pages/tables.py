@@ -7,7 +7,7 @@ from django.urls import URLPattern
 from django.utils.html import format_html_join
 
 from ledger.models import Transfer
-from tables import markup, selectors, store, timing, wire
+from tables import markup, selectors, set_aside, store, timing, wire
 from tables.api import caller
 from tables.models import OPEN, SET_ASIDE, Seat, Table
 from tables.records import nets
@@ -69,6 +69,7 @@ class Tables(ReadOnlyAdmin):
             "status": cells.table_status(row.status),
             "is_open": row.status in OPEN,
             "is_set_aside": row.status == SET_ASIDE,
+            "can_be_paid": row.status == SET_ASIDE and set_aside.can_be_paid(row),
             "transfers": [(each, cells.account(each.source), cells.account(each.target)) for each in transfers],
         }
         # Read before the state, which then names everyone who played them.
@@ -90,7 +91,18 @@ class Tables(ReadOnlyAdmin):
     def more_urls(self) -> list[URLPattern]:
         return [self.route(f"{ROW}/stop/", self.stop_view, "stop", needs="tables.stop_table")]
 
+    def _try_to_pay(self, request: HttpRequest, table: Table) -> HttpResponse:
+        def pay(reason: str) -> str:
+            actions.try_to_pay(caller(request), table.pk, reason=reason)
+            return "The payout is tried again. If the fault is still there, the table is set aside again in a moment."
+
+        effect = "For a table that was set aside, once its fault is mended. Its finished deals are paid and rated."
+        form, title = forms.ReasonForm(request.POST or None), f"Pay table {table.pk}"
+        return self.ask(request, table, form, pay, title=title, effect=effect, button="Pay its deals")
+
     def stop_view(self, request: HttpRequest, table: Table) -> HttpResponse:
+        if "pay" in request.GET:
+            return self._try_to_pay(request, table)
         if table.status == SET_ASIDE:
             return self._return_buy_ins(request, table)
 

@@ -1,0 +1,26 @@
+"""The present, for whatever is dated as it is stored. A block of work may be given a clock of its own."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import datetime
+
+from django.utils import timezone
+
+Clock = Callable[[], datetime]
+
+_clock: ContextVar[Clock] = ContextVar("clock", default=timezone.now)
+
+
+def now() -> datetime:
+    return _clock.get()()
+
+
+@contextmanager
+def by(clock: Clock) -> Iterator[None]:
+    """For this thread alone."""
+    token = _clock.set(clock)
+    try:
+        yield
+    finally:
+        _clock.reset(token)

@@ -1,0 +1,43 @@
+"""What a web process does for its tables, beyond what the hub does for any topic."""
+
+from functools import cache, partial
+
+from tables import heartbeats
+from tables.metrics import MOVE_TIME
+
+from . import hub, upkeep
+from .table_room import TableRoom
+from .writer import Writer
+
+WATCHERS = "watchers:"
+
+
+class LiveTables:
+    def __init__(self, shared: hub.Hub) -> None:
+        self._hub = shared
+        self._resuming = True
+        self.writer = Writer(partial(shared.take, TableRoom), alone=lambda: shared.census.alone)
+        shared.every(heartbeats.EVERY_MS / 1000, self._show_life)
+        shared.every(hub.CHECK_SECONDS, self._count_watchers)
+        shared.every(hub.CHECK_SECONDS, partial(shared.query, MOVE_TIME.send))
+
+    async def _show_life(self) -> None:
+        rooms = (room for room in self._hub.rooms_of(TableRoom) if room.state and room.state.status == "waiting")
+        waiting = [socket.user for room in rooms for socket in room.seated() if socket.user]
+        resuming, self._resuming = self._resuming, True
+        await self._hub.query(partial(upkeep.show_life, waiting, resuming=resuming))
+        self._resuming = False
+
+    async def _count_watchers(self) -> None:
+        census, rooms = self._hub.census, self._hub.rooms_of(TableRoom)
+        here = {room.id: len(room.sockets) - len(room.seated()) for room in rooms}
+        census.set_all(WATCHERS, here)
+        await census.renew()
+        for room, others in zip(rooms, await census.elsewhere([WATCHERS + each for each in here]), strict=True):
+            room.show_watchers(here[room.id] + others)
+
+
+@cache
+def running() -> LiveTables:
+    """Started, with the hub, by the first call. Call it on the event loop."""
+    return LiveTables(hub.running())

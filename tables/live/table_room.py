@@ -1,0 +1,65 @@
+"""A table as a topic."""
+
+from collections.abc import Iterable, Mapping
+
+from django.db import connection
+from msgspec.json import encode
+
+from accounts.lookups import given
+from tables import store, timing, wire
+from tables.models import SET_ASIDE
+from tables.state import TableState
+
+from .room import Room, Socket
+
+_NEWER = f"""
+    SELECT stored.id, stored.status, stored.state FROM {{}} JOIN tables_table AS stored
+        ON stored.id = given.id AND (stored.version > given.version OR stored.status = '{SET_ASIDE}')
+"""
+
+
+class TableRoom(Room[TableState]):
+    prefix = ""  # a table's id has no colon, and every other kind's prefix does
+    watchers = 0  # in every web process, as last shown
+
+    def read(self) -> TableState:
+        return store.read(self.id)
+
+    @classmethod
+    def missed(cls, versions: Mapping[str, int]) -> tuple[list[TableState], list[str]]:
+        table, rows = given(versions.items(), id="text", version="integer")
+        with connection.cursor() as cursor:
+            cursor.execute(_NEWER.format(table), [rows])
+            found = cursor.fetchall()
+        states = store.readable(stored for _, status, stored in found if status != SET_ASIDE)
+        return list(states), [table_id for table_id, status, _ in found if status == SET_ASIDE]
+
+    def decode(self, published: str) -> TableState | None:
+        return next(store.readable([published]), None)
+
+    def show(self, state: TableState, sockets: Iterable[Socket]) -> None:
+        # The public part is encoded once, and each socket's own part is spliced onto it.
+        head = encode(wire.public(state, timing.now_ms()))[:-1] + b',"you":'
+        for socket in sockets:
+            socket.push((head + encode(wire.private(state, state.seat_of(socket.user))) + b"}").decode())
+
+    def tell(self, note: str) -> None:
+        for socket in self.seated():
+            socket.push(note)
+
+    def admit(self, socket: Socket, state: TableState) -> None:
+        super().admit(socket, state)
+        if self.watchers:
+            socket.push(self._watchers_message())
+
+    def seated(self) -> list[Socket]:
+        return [socket for socket in self.sockets if self.state and self.state.seat_of(socket.user) is not None]
+
+    def show_watchers(self, count: int) -> None:
+        if count != self.watchers:
+            self.watchers = count
+            for socket in self.sockets:
+                socket.push(self._watchers_message())
+
+    def _watchers_message(self) -> str:
+        return encode({"type": "watchers", "count": self.watchers}).decode()
