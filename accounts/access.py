@@ -1,4 +1,4 @@
-"""Who may open a page."""
+"""Who is calling, and whether they may."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -9,6 +9,9 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponseBase
 
+from plumbing.limits import count_against
+from plumbing.refusal import Refusal
+
 from .models import User
 
 View = Callable[..., HttpResponseBase]
@@ -17,6 +20,15 @@ View = Callable[..., HttpResponseBase]
 def signed_in(request: HttpRequest) -> User | None:
     """The guest or player behind a request."""
     return request.user if request.user.is_authenticated else None
+
+
+def caller(request: HttpRequest, limit: str | None = None) -> User:
+    user = signed_in(request)
+    if user is None:
+        raise Refusal("login_required")
+    if limit:
+        count_against(limit, request)
+    return user
 
 
 def registered(request: HttpRequest) -> User | None:

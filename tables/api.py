@@ -2,12 +2,11 @@
 
 import re
 
-from allauth.core import ratelimit
 from django.http import HttpRequest
 from ninja import Query, Router
 
-from accounts.access import signed_in
-from accounts.models import User
+from accounts.access import caller
+from plumbing.refusal import Refusal
 
 from . import chat, reviews, selectors, services, store, timing, wire
 from .engine.cards import names_of
@@ -26,22 +25,12 @@ from .schemas import (
     TableSummary,
 )
 from .state import TableState
-from .steps import Refusal
 from .wire import Json
 
 router = Router(tags=["tables"])
 
 # ninja lets a body be left out only where it has a default.
 ANY_TABLE, ANY_GAME, ANY_BOTS = TableIn(), QuickPlayIn(), BotsIn()
-
-
-def caller(request: HttpRequest, limit: str | None = None) -> User:
-    user = signed_in(request)
-    if user is None:
-        raise Refusal("login_required")
-    if limit and not ratelimit.consume(request, action=limit):
-        raise Refusal("rate_limited")
-    return user
 
 
 def checked(table_id: str) -> str:

@@ -11,10 +11,11 @@ from django.utils.crypto import salted_hmac
 
 from accounts.models import User
 from plumbing.batches import delete_in_batches
+from plumbing.refusal import Refusal
 
 from . import store
 from .models import ChatLine, ChatReport, Seat
-from .steps import Refusal, seat_or_refuse
+from .steps import seat_or_refuse
 from .wire import Json
 
 LONGEST = 200

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from ledger import services as ledger
 from ledger.models import Account, Transfer
+from plumbing.refusal import Refusal
 
 from .models import Seat
 from .state import Player, TableState
-from .steps import Refusal
 
 Players = Sequence[tuple[int, Player]]
 

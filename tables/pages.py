@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.access import signed_in, suspended
 from plumbing.policy import opens_sockets
+from plumbing.refusal import Refusal
 
 from . import records, replays, selectors, services, store, timing, wire
 from .engine.cards import THREE_OF_SPADES, names_of
@@ -17,7 +18,6 @@ from .engine.rules import RULE_SETS, STANDARD, RuleSet
 from .models import FinishedDeal, Table
 from .ranking import boards
 from .state import TableState
-from .steps import Refusal
 
 PLACES = ("bottom", "right", "top", "left")  # play goes anticlockwise, as it does in Vietnam
 

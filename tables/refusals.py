@@ -2,8 +2,9 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from plumbing.refusal import Refusal
+
 from .markup import chips
-from .steps import Refusal
 
 # By code, or by a refusal's `why` where one code has several causes.
 MESSAGES = {

@@ -7,13 +7,13 @@ from django.db import transaction
 from django.db.models import F
 
 from accounts.models import User
+from plumbing.refusal import Refusal
 
 from . import replays, selectors, store, timing
 from .engine.cards import names_of
 from .engine.rules import RULE_SETS
 from .engine.view import seat_view
 from .models import FinishedDeal, Review
-from .steps import Refusal
 from .wire import Json
 
 logger = logging.getLogger(__name__)

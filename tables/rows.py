@@ -7,11 +7,12 @@ from datetime import UTC, datetime
 
 from django.db import IntegrityError
 
+from plumbing.refusal import Refusal
+
 from . import escrow, records
 from .models import FinishedDeal, NetPayment, Seat, Table
 from .signals import table_settled
 from .state import Player, TableState
-from .steps import Refusal
 
 
 def follow(old: TableState, new: TableState) -> None:

@@ -10,6 +10,7 @@ from django.db import connection, transaction
 from msgspec.structs import replace
 
 from accounts.models import User
+from plumbing.refusal import Refusal
 
 from . import renaming, selectors, store, timing
 from .bots import levels
@@ -22,7 +23,7 @@ from .engine.view import SeatView, seat_view
 from .models import OPEN, ChatLine, Seat, Table
 from .ranking import ratings
 from .state import Player, TableState
-from .steps import Moment, Refusal, clock, play, seat_or_refuse, seating
+from .steps import Moment, clock, play, seat_or_refuse, seating
 
 ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that reads as another
 QUICK_PLAY_LOCK = 0x7131

@@ -9,6 +9,8 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from plumbing.refusal import Refusal
+
 from . import escrow, store, timing
 from .engine.cards import SEATS
 from .engine.shuffle import SECRET_BYTES
@@ -16,7 +18,7 @@ from .engine.terms import Terms
 from .models import OPEN, SET_ASIDE, Seat, Table
 from .signals import table_settled
 from .state import Player, TableState, decode, encode, terms_in
-from .steps import Refusal, play
+from .steps import play
 from .steps.seating import BOT_NAMES
 
 logger = logging.getLogger(__name__)

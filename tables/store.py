@@ -13,11 +13,12 @@ from msgspec.structs import replace
 from ledger import services as ledger
 from ledger.models import Account
 from plumbing import dates
+from plumbing.refusal import Refusal
 
 from . import bus, rows, timing
 from .models import SET_ASIDE, Seat, Table
 from .state import LaterFormat, TableState, decode, encode
-from .steps import Refusal, Step, clock
+from .steps import Step, clock
 
 logger = logging.getLogger(__name__)
 

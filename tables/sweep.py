@@ -10,12 +10,14 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Q
 
+from plumbing.refusal import Refusal
+
 from . import bus, heartbeats, set_aside, store, timing
 from .engine.shuffle import SECRET_BYTES
 from .metrics import CLOCK_LATENESS, LATE_BOT_MOVES
 from .models import Seat, Table
 from .state import LaterFormat, TableState, decode
-from .steps import Moment, Refusal, clock
+from .steps import Moment, clock
 
 logger = logging.getLogger(__name__)
 

@@ -10,8 +10,9 @@ from celery import shared_task
 from django.conf import settings
 from django.db import Error
 
+from plumbing.refusal import Refusal
+
 from . import database, reviews, services, set_aside, sweep, thinking
-from .steps import Refusal
 
 logger = logging.getLogger(__name__)
 

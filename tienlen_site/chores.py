@@ -1,18 +1,16 @@
 """What the clock does beside the sweep: sending the tasks that belong to no table, and short jobs of its own."""
 
 import logging
-import sqlite3
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import timedelta
 
 from django.core.cache import cache
-from django.db import Error
 from django.utils import timezone
 
 from accounts import outbox
 from plumbing.checkpoints import Checkpoints
+from plumbing.jobs import Job
 from tables import renaming, reviews
 
 from .models import AuditRun
@@ -27,13 +25,6 @@ SET_BACK_SECONDS = 3
 def is_due() -> bool:
     now = timezone.now()
     return not AuditRun.objects.filter(at__gt=now - EVERY, at__lte=now + timedelta(seconds=SET_BACK_SECONDS)).exists()
-
-
-@dataclass
-class Job:
-    work: Callable[[], object]
-    every_seconds: float
-    due_at: float = float("-inf")
 
 
 class Chores:
@@ -53,13 +44,7 @@ class Chores:
 
     def run(self) -> None:
         for job in self._jobs:
-            if time.monotonic() >= job.due_at:
-                job.due_at = time.monotonic() + job.every_seconds
-                try:
-                    job.work()
-                except Exception as error:
-                    # It must hold up neither the other jobs nor the sweep.
-                    logger.warning("A chore failed: %s", error, exc_info=not isinstance(error, Error | sqlite3.Error))
+            job.run_if_due()
 
     def _send_hourly(self) -> None:
         if is_due():

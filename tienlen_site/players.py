@@ -1,25 +1,23 @@
 """What is done to a player across the apps."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from datetime import timedelta
+from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.db import transaction
 from django.db.models import F
-from django.utils import timezone
 
 from accounts.models import User
 from accounts.services import anonymise
-from ledger import services as ledger
 from ledger.models import Transfer
 from ledger.selectors import statement
 from plumbing.batches import delete_in_batches
 from tables import renaming, selectors, services
+from tables.lobby.guest_seats import leave_any_table
+from tables.lobby.refills import refill_offer
 from tables.models import Seat
 from tables.ranking import ratings
-from tables.steps import Refusal
 
 
 def me(user: User | None) -> dict[str, Any]:
@@ -27,47 +25,6 @@ def me(user: User | None) -> dict[str, Any]:
     known = {"name": user and user.username, "guest": bool(user and user.is_guest), **standing._asdict()}
     offer = refill_offer(user, standing)
     return known | ({"refill_in_ms": offer.wait // timedelta(milliseconds=1)} if offer else {})
-
-
-class RefillOffer(NamedTuple):
-    wait: timedelta  # none, when it can be claimed now
-
-    @property
-    def at(self) -> datetime:
-        """The first whole minute at which it can be claimed."""
-        return (timezone.now() + self.wait + timedelta(minutes=1)).replace(second=0, microsecond=0)
-
-
-def refill_offer(user: User | None, standing: selectors.Standing) -> RefillOffer | None:
-    """For a player who is short of chips."""
-    if user is None or standing.balance + standing.held >= ledger.REFILL_BELOW or user.wallet is None:
-        return None
-    return RefillOffer(ledger.refill_wait(user.wallet))
-
-
-@transaction.atomic
-def refill(user: User) -> None:
-    if user.wallet is None:
-        raise Refusal("account_required")
-    ledger.lock(user.wallet, ledger.mint())
-    standing = selectors.standing(user)
-    if ledger.refill(user.wallet, owned=standing.balance + standing.held) is None:
-        raise Refusal("not_eligible", why="no_refill")
-
-
-def leave_any_table(user: User) -> None:
-    if table_id := selectors.table_of(user.pk):
-        with suppress(Refusal):
-            services.leave(user, table_id)
-
-
-def carry_seat_over(guest: User, account: User) -> None:
-    """For a guest who has signed in, and so can never come back to their seat."""
-    if table_id := selectors.table_of(guest.pk) or selectors.table_just_ended(guest.pk):
-        try:
-            services.take_over(account, guest, table_id)
-        except Refusal:
-            leave_any_table(guest)
 
 
 def delete(user: User) -> None:

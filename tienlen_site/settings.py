@@ -106,6 +106,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
+TIENLEN_GUEST_SEATS = "tables.lobby.guest_seats"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 SESSION_ENGINE = "accounts.sessions"
@@ -150,6 +151,7 @@ INSTALLED_APPS = [
     "tables",
     "accounts",
     "ledger",
+    "plumbing",
     "allauth",
     "allauth.account",
     "django_htmx",

@@ -11,10 +11,11 @@ from django.utils import translation
 from msgspec.json import encode
 
 from accounts import signins
+from plumbing.refusal import Refusal
 from tables import chat, refusals, store
 from tables.engine.deal import PASS
 from tables.metrics import MOVE_TIME
-from tables.steps import Refusal, Step, play
+from tables.steps import Step, play
 
 from . import handshake, hub, live_tables, messages
 from .census import ALL_SOCKETS

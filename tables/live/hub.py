@@ -14,8 +14,8 @@ from redis.asyncio import BlockingConnectionPool, Redis
 
 from accounts import signins
 from accounts.services import SEEN_EVERY, mark_seen
+from plumbing.refusal import Refusal
 from tables import bus, database
-from tables.steps import Refusal
 
 from .census import Census
 from .room import Room, Socket, State

@@ -9,9 +9,9 @@ from collections.abc import Callable
 
 from django.db import Error, connection
 
+from plumbing.refusal import Refusal
 from tables import database, store
 from tables.state import TableState
-from tables.steps import Refusal
 
 logger = logging.getLogger(__name__)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
+from plumbing.refusal import Refusal as Refusal
 from tables.state import TableState
 
 
@@ -20,15 +21,6 @@ class Moment(NamedTuple):
 
 
 Step: TypeAlias = Callable[[TableState, Moment], TableState]
-
-
-class Refusal(Exception):
-    """A request that changes nothing, with its code from the protocol and any fields that explain it."""
-
-    def __init__(self, code: str, **details: int | str) -> None:
-        super().__init__(code)
-        self.code = code
-        self.details = details
 
 
 def seat_or_refuse(state: TableState, user: int | None) -> int:

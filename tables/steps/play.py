@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from plumbing.refusal import Refusal
 from tables.engine import deal as deals
 from tables.engine import scoring
 from tables.engine.cards import SEATS, Cards
@@ -11,7 +12,7 @@ from tables.engine.deal import Deal, IllegalMove, Move
 from tables.engine.shuffle import NO_SEED, Shuffle, commitment
 from tables.state import Ending, TableState, Turn
 
-from . import Moment, Refusal, seat_or_refuse
+from . import Moment, seat_or_refuse
 from .seating import close
 
 

@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
+from plumbing.refusal import Refusal
 from tables.engine.cards import SEATS
 from tables.state import Expected, Player, TableState
 
-from . import Moment, Refusal, seat_or_refuse
+from . import Moment, seat_or_refuse
 
 BOT_NAMES = ("Bot Mai", "Bot Lan", "Bot Cúc", "Bot Trúc")
 HOLD_MS = 20_000

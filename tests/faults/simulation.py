@@ -9,6 +9,7 @@ from itertools import product
 from django.db import connection
 
 from accounts.services import create_guest
+from plumbing.refusal import Refusal
 from tables import heartbeats, services, store, sweep, timing
 from tables.bots import levels
 from tables.engine.combos import combos_in
@@ -17,7 +18,7 @@ from tables.engine.rules import RULE_SETS
 from tables.engine.shuffle import NO_SEED, Shuffle
 from tables.models import Heartbeat, Table
 from tables.state import decode
-from tables.steps import Refusal, play
+from tables.steps import play
 from tests.support.world import TASKS, new_player, seed_secrets
 
 from .crashes import crash_after

@@ -9,12 +9,12 @@ from django.test import Client
 from django.utils import timezone
 
 from ledger.models import Account
+from plumbing.refusal import Refusal
 from tables import selectors, services, set_aside, store
 from tables.engine.deal import Move
 from tables.engine.scoring import Payment
 from tables.models import Table
 from tables.state import FORMAT
-from tables.steps import Refusal
 from tests.support.world import balance_of
 from tienlen_site import audit
 

@@ -3,7 +3,7 @@ from threading import Barrier
 
 from django.db import connection
 
-from tables.steps import Refusal
+from plumbing.refusal import Refusal
 
 
 def race(*calls):

@@ -4,11 +4,12 @@ from functools import partial
 
 import pytest
 
+from plumbing.refusal import Refusal
 from tables import heartbeats, selectors, services, store, sweep
 from tables.engine.cards import THREE_OF_SPADES
 from tables.live import upkeep
 from tables.models import FinishedDeal, Heartbeat, Table
-from tables.steps import Refusal, play
+from tables.steps import play
 from tests.support.world import balance_of, new_player
 
 pytestmark = pytest.mark.both_databases

@@ -5,12 +5,12 @@ from msgspec.structs import replace
 
 from accounts.models import User
 from accounts.services import create_guest
+from plumbing.refusal import Refusal
 from tables import services, store
 from tables.engine.session import Session
 from tables.models import Rating, Table, Winnings
 from tables.ranking import boards, ratings
 from tables.state import encode
-from tables.steps import Refusal
 from tests.support.world import new_player
 from tienlen_site import players
 

@@ -1,8 +1,8 @@
 import pytest
 
 from accounts.services import create_guest
+from plumbing.refusal import Refusal
 from tables import services, store, wire
-from tables.steps import Refusal
 from tables.steps.seating import HOLD_MS
 from tests.support.forms import sign_in, signed_in
 from tests.support.world import new_player

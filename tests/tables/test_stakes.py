@@ -3,11 +3,11 @@ import pytest
 from accounts.services import create_guest
 from ledger import services as ledger
 from ledger.models import Account
+from plumbing.refusal import Refusal
 from tables import selectors, services, store
 from tables.bots import baseline
 from tables.engine.cards import DECK, each, gather
 from tables.engine.shuffle import Shuffle
-from tables.steps import Refusal
 from tests.support.cards import cards
 from tests.support.world import balance_of, new_player
 from tienlen_site import audit

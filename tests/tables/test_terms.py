@@ -9,13 +9,13 @@ from django.test import Client
 
 from accounts.services import create_guest
 from ledger.models import Transfer
+from plumbing.refusal import Refusal
 from tables import selectors, services, store
 from tables.engine import scoring, session
 from tables.engine.deal import Deal
 from tables.engine.terms import House, Terms
 from tables.models import FinishedDeal, NetPayment, Seat, Table
 from tables.signals import table_settled
-from tables.steps import Refusal
 from tests.support.world import balance_of, new_player
 from tienlen_site import audit
 from tienlen_site.staff import flows, overview

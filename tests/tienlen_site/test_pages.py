@@ -15,7 +15,7 @@ from tests.support.programs import wait_for
 from tests.support.site import PASSWORD
 from tests.support.world import new_player, set_balance
 from tienlen_site import audit
-from tienlen_site.views import lobby
+from tables.lobby import page as lobby
 
 pytestmark = pytest.mark.usefixtures("world")
 

@@ -12,9 +12,9 @@ from django.urls import reverse as path_of
 from accounts.models import User
 from ledger import services as ledger
 from ledger.models import Account, Transfer
+from plumbing.refusal import Refusal
 from tables import services, set_aside, store
 from tables.models import OPEN
-from tables.steps import Refusal
 
 from ..models import StaffAction
 from .groups import PERMISSIONS

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import URLPattern
 
-from tables.api import caller
+from accounts.access import caller
 
 from . import actions, exports
 from .readonly import ReadOnlyAdmin

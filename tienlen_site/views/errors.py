@@ -12,8 +12,8 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from accounts.access import registered
+from plumbing.refusal import Refusal
 from tables import refusals, store
-from tables.steps import Refusal
 
 logger = logging.getLogger(__name__)
 

@@ -10,11 +10,10 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts.access import account_required
+from accounts.access import account_required, caller
 from accounts.forms import PasswordCheck
 from ledger.selectors import statement
 from tables import selectors
-from tables.api import caller
 from tables.ranking import ratings
 
 from .. import players

@@ -10,10 +10,10 @@ from django.shortcuts import redirect
 from django.urls import URLPattern
 from django.utils.html import format_html
 
+from accounts.access import caller
 from accounts.models import User
 from ledger.selectors import statement
 from tables import selectors
-from tables.api import caller
 
 from ...models import StaffAction
 from ...players import explained

@@ -6,9 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 from django.utils.html import format_html_join
 
+from accounts.access import caller
 from ledger.models import Transfer
 from tables import markup, selectors, set_aside, store, timing, wire
-from tables.api import caller
 from tables.models import OPEN, SET_ASIDE, Seat, Table
 from tables.records import nets
 

@@ -5,9 +5,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
+from accounts.access import caller
 from accounts.models import User
 from ledger.models import Transfer
-from tables.api import caller
 
 from .. import actions, cells, exports, forms
 from ..exporting import ExportingAdmin

@@ -18,10 +18,9 @@ from pydantic import ValidationError
 from accounts.access import registered, signed_in, suspended
 from tables import selectors, store, timing
 from tables.engine.session import STAKES, buy_in
+from tables.lobby import refills
 from tables.markup import chips
 from tables.schemas import TableFilter
-
-from .. import players
 
 Value = TypeVar("Value")
 
@@ -84,7 +83,7 @@ def _live_parts(request: HttpRequest, wanted: TableFilter, *, fresh: bool) -> di
     }
     key = repr((wanted.stake, wanted.status, wanted.rules, get_language(), *viewer.values())).replace(" ", "")
     tiers = [(tier, missing[tier.stake]) for tier in _shared("tiers", selectors.tiers, fresh=fresh)]
-    notices = {"refill": players.refill_offer(player, standing), "chosen": _chosen_tier(request, tiers)}
+    notices = {"refill": refills.refill_offer(player, standing), "chosen": _chosen_tier(request, tiers)}
     return {
         "notice": render_to_string("lobby/notice.html", viewer | notices).strip(),
         "tiers": render_to_string("lobby/tiers.html", viewer | {"tiers": tiers}),

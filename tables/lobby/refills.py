@@ -1,0 +1,38 @@
+"""The offer of a refill, for a player who cannot afford a seat."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from ledger import services as ledger
+from plumbing.refusal import Refusal
+from tables import selectors
+
+
+class RefillOffer(NamedTuple):
+    wait: timedelta  # none, when it can be claimed now
+
+    @property
+    def at(self) -> datetime:
+        """The first whole minute at which it can be claimed."""
+        return (timezone.now() + self.wait + timedelta(minutes=1)).replace(second=0, microsecond=0)
+
+
+def refill_offer(user: User | None, standing: selectors.Standing) -> RefillOffer | None:
+    """For a player who is short of chips."""
+    if user is None or standing.balance + standing.held >= ledger.REFILL_BELOW or user.wallet is None:
+        return None
+    return RefillOffer(ledger.refill_wait(user.wallet))
+
+
+@transaction.atomic
+def refill(user: User) -> None:
+    if user.wallet is None:
+        raise Refusal("account_required")
+    ledger.lock(user.wallet, ledger.mint())
+    standing = selectors.standing(user)
+    if ledger.refill(user.wallet, owned=standing.balance + standing.held) is None:
+        raise Refusal("not_eligible", why="no_refill")
