@@ -15,7 +15,13 @@ const baseline = {
 };
 
 export default [
-  { ignores: ["**/*", "!{tables,tienlen_site}/", "!{tables,tienlen_site}/static/**"] },
+  {
+    ignores: [
+      "**/*",
+      "!{accounts,plumbing,tables,tienlen_site}/",
+      "!{accounts,plumbing,tables,tienlen_site}/static/**",
+    ],
+  },
   {
     ...compat.configs["flat/recommended"],
     files: ["**/*.js"],

@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 
 from plumbing import dates
 from plumbing.batches import delete_in_batches
+from plumbing.sql import among
 
-from .lookups import among
 from .models import OutgoingMail, User
 
 GUEST_LIFE = timedelta(days=30)

@@ -8,7 +8,8 @@ from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
 
-from .lookups import given
+from plumbing.sql import given
+
 from .sessions import SessionStore
 
 _ENDED = """

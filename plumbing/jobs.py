@@ -24,6 +24,4 @@ class Job:
             try:
                 self.work()
             except Exception as error:
-                logger.warning(
-                    "A job failed: %s", error, exc_info=not isinstance(error, Error | sqlite3.Error)
-                )
+                logger.warning("A job failed: %s", error, exc_info=not isinstance(error, Error | sqlite3.Error))

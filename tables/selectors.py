@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from accounts.models import User
 
-from . import timing
+from .clock import timing
 from .engine.session import STAKES, buy_in
 from .models import OPEN, SET_ASIDE, FinishedDeal, Seat, Table
-from .records import of_payments, payments_in
+from .storage.records import of_payments, payments_in
 
 REMATCH_WITHIN = timedelta(minutes=10)
 TURN_OVERDUE_MS = 10_000

@@ -12,8 +12,9 @@ from msgspec.structs import replace
 from accounts.models import User
 from plumbing.refusal import Refusal
 
-from . import renaming, selectors, store, timing
+from . import selectors
 from .bots import levels
+from .clock import timing
 from .engine import session
 from .engine.cards import Cards
 from .engine.deal import Move
@@ -23,7 +24,8 @@ from .engine.view import SeatView, seat_view
 from .models import OPEN, ChatLine, Seat, Table
 from .ranking import ratings
 from .state import Player, TableState
-from .steps import Moment, clock, play, seat_or_refuse, seating
+from .steps import Moment, automatic, play, seat_or_refuse, seating
+from .storage import renaming, store
 
 ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that reads as another
 QUICK_PLAY_LOCK = 0x7131
@@ -162,7 +164,7 @@ def move_bot(table_id: str, *, choose: Callable[[str, SeatView, int], Cards]) ->
     """Think outside any transaction, then move if the turn is still the same."""
     state = store.read(table_id)
     now, pace = timing.moment()
-    if state.turn is None or state.deal is None or state.mover is None or (clock.due_at(state, pace) or 0) > now:
+    if state.turn is None or state.deal is None or state.mover is None or (automatic.due_at(state, pace) or 0) > now:
         return
     if level := state.player(state.mover).bot:
         cards = choose(level, seat_view(state.rule_set, state.deal, state.mover), secrets.randbits(32))
@@ -216,7 +218,7 @@ def _open(
     user: User, *, stake: int, rules: str, private: bool = False, quick: bool = False, after: TableState | None = None
 ) -> TableState:
     _check_may_sit(user, stake)
-    bots_at = timing.now_ms() + clock.QUICK_PLAY_WAIT_MS if quick and bots_allowed(stake) else None
+    bots_at = timing.now_ms() + automatic.QUICK_PLAY_WAIT_MS if quick and bots_allowed(stake) else None
     empty = replace(_empty(stake, rules, private, None), bots_at=bots_at)
 
     def seat_everyone(state: TableState, moment: Moment) -> TableState:

@@ -10,9 +10,13 @@ from celery import shared_task
 from django.conf import settings
 from django.db import Error
 
+from plumbing import connection_care
 from plumbing.refusal import Refusal
 
-from . import database, reviews, services, set_aside, sweep, thinking
+from . import services
+from .clock import low_priority, sweep
+from .history import reviews
+from .storage import set_aside
 
 logger = logging.getLogger(__name__)
 
@@ -22,11 +26,11 @@ LONGEST_REVIEW_SECONDS = 300  # the first one may wait for the expert to be comp
 @contextmanager
 def riding_out_outages() -> Iterator[None]:
     try:
-        database.drop_if_broken()
+        connection_care.drop_if_broken()
         yield
     except Error as error:
         logger.warning("A task waits for the database: %s", error)
-        database.reconnect()
+        connection_care.reconnect()
 
 
 def in_spare_time(work: Callable[[], None]) -> bool:
@@ -39,7 +43,7 @@ def in_spare_time(work: Callable[[], None]) -> bool:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             return False
-        thinking.thread.submit(riding_out_outages()(work)).result()
+        low_priority.thread.submit(riding_out_outages()(work)).result()
     return True
 
 
@@ -52,7 +56,7 @@ def settle(table_id: str) -> None:
 @shared_task(name=sweep.THINK)
 def think(table_id: str) -> None:
     with riding_out_outages(), suppress(TimeoutError, Refusal):
-        services.move_bot(table_id, choose=thinking.choose_in_time)
+        services.move_bot(table_id, choose=low_priority.choose_in_time)
 
 
 @shared_task(name=reviews.TASK, time_limit=LONGEST_REVIEW_SECONDS)

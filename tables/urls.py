@@ -1,8 +1,8 @@
 from django.urls import path, re_path
 from django.views.generic import TemplateView
 
-from . import pages
 from .lobby import page
+from .web import pages
 
 TABLE = r"^tables/(?P<table_id>[A-Za-z0-9]{10})/"
 

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from accounts.models import User
 from accounts.services import create_guest
-from tables import renaming, store
 from tables.models import Seat, Table
 from tables.state import encode
+from tables.storage import renaming, store
 from tests.support.forms import sign_up, signed_in
 from tests.support.site import PASSWORD
 from tests.support.slow_work import MOST_QUERIES

@@ -10,10 +10,10 @@ from ninja.security import APIKeyCookie
 from ninja.utils import check_csrf
 
 from plumbing.refusal import Refusal
-from tables.api import router
+from tables.web.api import router
 
-from .me_api import router as players_router
-from .views.errors import refusal_response, unavailable
+from .errors import refusal_response, unavailable
+from .players.api import router as players_router
 
 
 class AnyoneWithCsrf(APIKeyCookie):

@@ -9,8 +9,8 @@ from celery import Celery, signals
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 
-from tables import thinking
 from tables.bots import levels
+from tables.clock import low_priority
 
 from .cli import SETTINGS
 from .runtime.clock_step import ClockStep
@@ -78,4 +78,4 @@ def hush_the_notice_of_a_new_default(**_: Any) -> None:
 def load_the_expert(**_: Any) -> None:
     """The first time compiles for many seconds. A payout gets the interpreter back from that within a millisecond."""
     sys.setswitchinterval(0.001)
-    thinking.thread.submit(levels.warm_up)
+    low_priority.thread.submit(levels.warm_up)

@@ -23,7 +23,7 @@ def _set_django_up() -> None:
         import django
     except ImportError:
         sys.exit(f"Run `make install`, then use .venv/bin/python {Path(sys.argv[0]).name}")
-    from .environment import SettingError
+    from .config.environment import SettingError
 
     try:
         import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", SETTINGS))

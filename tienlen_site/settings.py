@@ -5,8 +5,8 @@ from typing import Any
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
-from . import locations
-from .environment import Environment, SettingError
+from .config import locations
+from .config.environment import Environment, SettingError
 from .staff.theme import UNFOLD as UNFOLD
 
 django_stubs_ext.monkeypatch()
@@ -45,7 +45,7 @@ REDIS_URL = env.parsed(
 )
 CACHES = {
     "default": {
-        "BACKEND": "tienlen_site.cache.SharedCache",
+        "BACKEND": "tienlen_site.config.cache.SharedCache",
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": "tienlen",
         "OPTIONS": {"socket_timeout": 0.5, "socket_connect_timeout": 0.5},
@@ -94,7 +94,7 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": [NONE],
     }
 }
-CSRF_FAILURE_VIEW = "tienlen_site.views.errors.csrf_failed"
+CSRF_FAILURE_VIEW = "tienlen_site.errors.csrf_failed"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 
 # Accounts
@@ -177,7 +177,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "tienlen_site.views.errors.ErrorMiddleware",
+    "tienlen_site.errors.ErrorMiddleware",
     "accounts.middleware.note_visits",
 ]
 ROOT_URLCONF = "tienlen_site.urls"
@@ -187,7 +187,12 @@ TEMPLATES = [
         "DIRS": [locations.TEMPLATES],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "accounts.markup", "tables.markup"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "accounts.template_tags",
+                "tables.web.template_tags",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",
@@ -216,7 +221,7 @@ LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "filters": {"one_line": {"()": "tienlen_site.logs.WithoutTraceback"}},
+    "filters": {"one_line": {"()": "tienlen_site.config.logs.WithoutTraceback"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["one_line"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {

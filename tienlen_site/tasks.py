@@ -8,10 +8,10 @@ from django.utils import timezone
 from accounts import outbox
 from accounts.services import expire_guests
 from plumbing.batches import delete_in_batches
-from tables.chat import forget_old_lines
+from tables.live.chat import forget_old_lines
 from tables.tasks import in_spare_time
 
-from . import audit, chores
+from .maintenance import audit, schedule
 from .staff import flows
 
 logger = logging.getLogger(__name__)
@@ -19,13 +19,13 @@ logger = logging.getLogger(__name__)
 LONGEST_RUN_SECONDS = 600
 
 
-@shared_task(name=chores.HOURLY)
+@shared_task(name=schedule.HOURLY)
 def hourly() -> None:
     in_spare_time(_audit_and_tidy)
 
 
 def _audit_and_tidy() -> None:
-    if not chores.is_due() or not cache.add(chores.HOURLY, "running", LONGEST_RUN_SECONDS):
+    if not schedule.is_due() or not cache.add(schedule.HOURLY, "running", LONGEST_RUN_SECONDS):
         return
     run = audit.run_and_keep()
     if run.fault_count:

@@ -5,8 +5,10 @@ from django.views.i18n import JavaScriptCatalog, set_language
 
 from accounts.passwords import hashing
 
+from . import errors, manifest
 from .api import api
-from .views import errors, health, manifest, metrics, profile
+from .maintenance import health, metrics
+from .players import profile
 
 urlpatterns = [
     path("", include("tables.urls")),

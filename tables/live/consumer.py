@@ -12,12 +12,13 @@ from msgspec.json import encode
 
 from accounts import signins
 from plumbing.refusal import Refusal
-from tables import chat, refusals, store
+from tables.clock.metrics import MOVE_TIME
 from tables.engine.deal import PASS
-from tables.metrics import MOVE_TIME
 from tables.steps import Step, play
+from tables.storage import store
+from tables.web import refusals
 
-from . import handshake, hub, live_tables, messages
+from . import chat, handshake, hub, live_tables, messages
 from .census import ALL_SOCKETS
 from .table_room import TableRoom
 from .throttle import Throttle

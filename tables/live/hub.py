@@ -14,8 +14,8 @@ from redis.asyncio import BlockingConnectionPool, Redis
 
 from accounts import signins
 from accounts.services import SEEN_EVERY, mark_seen
+from plumbing import bus, connection_care
 from plumbing.refusal import Refusal
-from tables import bus, database
 
 from .census import Census
 from .room import Room, Socket, State
@@ -136,7 +136,7 @@ def _refusing_on_error(work: Callable[[], Value]) -> Value:
         return work()
     except Error as error:
         logger.warning("The database failed: %s", error)
-        database.reconnect()
+        connection_care.reconnect()
         raise Refusal("unavailable") from None
 
 

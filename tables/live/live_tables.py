@@ -2,10 +2,10 @@
 
 from functools import cache, partial
 
-from tables import heartbeats
-from tables.metrics import MOVE_TIME
+from tables.clock import heartbeats
+from tables.clock.metrics import MOVE_TIME
 
-from . import hub, upkeep
+from . import hub, presence
 from .table_room import TableRoom
 from .writer import Writer
 
@@ -25,7 +25,7 @@ class LiveTables:
         rooms = (room for room in self._hub.rooms_of(TableRoom) if room.state and room.state.status == "waiting")
         waiting = [socket.user for room in rooms for socket in room.seated() if socket.user]
         resuming, self._resuming = self._resuming, True
-        await self._hub.query(partial(upkeep.show_life, waiting, resuming=resuming))
+        await self._hub.query(partial(presence.show_life, waiting, resuming=resuming))
         self._resuming = False
 
     async def _count_watchers(self) -> None:

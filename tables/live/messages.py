@@ -6,9 +6,10 @@ from typing import Annotated, TypeAlias
 import msgspec
 
 from plumbing.refusal import Refusal
-from tables import chat
 from tables.engine.cards import Cards, MalformedCards
 from tables.engine.cards import parse as parse_cards
+
+from . import chat
 
 MAX_BYTES = 4096  # the server closes a socket that sends more
 

@@ -10,7 +10,7 @@ from redis import RedisError
 from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 
-from tables import bus
+from plumbing import bus
 
 logger = logging.getLogger(__name__)
 

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping
 from django.db import connection
 from msgspec.json import encode
 
-from accounts.lookups import given
-from tables import store, timing, wire
+from plumbing.sql import given
+from tables.clock import timing
 from tables.models import SET_ASIDE
 from tables.state import TableState
+from tables.storage import store
+from tables.web import client_view
 
 from .room import Room, Socket
 
@@ -39,9 +41,9 @@ class TableRoom(Room[TableState]):
 
     def show(self, state: TableState, sockets: Iterable[Socket]) -> None:
         # The public part is encoded once, and each socket's own part is spliced onto it.
-        head = encode(wire.public(state, timing.now_ms()))[:-1] + b',"you":'
+        head = encode(client_view.public(state, timing.now_ms()))[:-1] + b',"you":'
         for socket in sockets:
-            socket.push((head + encode(wire.private(state, state.seat_of(socket.user))) + b"}").decode())
+            socket.push((head + encode(client_view.private(state, state.seat_of(socket.user))) + b"}").decode())
 
     def tell(self, note: str) -> None:
         for socket in self.seated():

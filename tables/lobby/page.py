@@ -16,11 +16,13 @@ from django.views.decorators.http import require_safe
 from pydantic import ValidationError
 
 from accounts.access import registered, signed_in, suspended
-from tables import selectors, store, timing
+from tables import selectors
+from tables.clock import timing
 from tables.engine.session import STAKES, buy_in
 from tables.lobby import refills
-from tables.markup import chips
-from tables.schemas import TableFilter
+from tables.storage import store
+from tables.web.schemas import TableFilter
+from tables.web.template_tags import chips
 
 Value = TypeVar("Value")
 

@@ -10,7 +10,7 @@ from accounts import outbox
 from accounts.models import OutgoingMail, User
 from tests.support.forms import sign_up
 from tests.support.mail import MailServer
-from tienlen_site import players
+from tienlen_site.players import personal_data
 
 pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
 
@@ -82,7 +82,7 @@ def test_mail_that_a_dead_worker_had_claimed_is_sent_by_another(server, monkeypa
 
 def test_deleting_an_account_takes_its_unsent_mail(client):
     sign_up(client)
-    players.delete(User.objects.get())
+    personal_data.delete(User.objects.get())
     assert not OutgoingMail.objects.exists()
 
 

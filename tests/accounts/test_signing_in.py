@@ -9,7 +9,8 @@ from django.utils import timezone
 from accounts import outbox, signins
 from accounts.models import User
 from accounts.services import create_guest, expire_guests
-from tables import selectors, services, store
+from tables import selectors, services
+from tables.storage import store
 from tests.support.programs import free_port
 from tests.support.site import PASSWORD
 from tests.support.world import new_player

@@ -80,12 +80,12 @@ def _fill(players, transfers):
 
 def _real_session(chance):
     """The last state and the records of a session that baselines played through the real steps."""
-    from tables import wire
     from tables.bots import baseline
     from tables.engine.deal import Move
     from tables.engine.view import seat_view
     from tables.state import Player, TableState
     from tables.steps import Moment, Pace, play
+    from tables.web import client_view
 
     moment, records = Moment(0, Pace(15_000, 0, 0)), []
     state = TableState(
@@ -96,7 +96,7 @@ def _real_session(chance):
         while state.turn:
             cards = baseline.choose(seat_view(state.rule_set, state.deal, state.mover))
             state = play.act(state, moment, turn=state.turn.id, move=Move(state.mover, cards))
-        records.append(json.dumps(wire.record(state.deal_number, state.deal, state.shuffle)))
+        records.append(json.dumps(client_view.record(state.deal_number, state.deal, state.shuffle)))
     return play.settle(state, moment, rating_changes={}), records
 
 
@@ -364,7 +364,7 @@ def _timed(function, *arguments):
 
 
 def _audit():
-    from tienlen_site import audit
+    from tienlen_site.maintenance import audit
 
     run = audit.run_and_keep()
     assert not run.fault_count, run.faults

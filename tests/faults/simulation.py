@@ -10,8 +10,9 @@ from django.db import connection
 
 from accounts.services import create_guest
 from plumbing.refusal import Refusal
-from tables import heartbeats, services, store, sweep, timing
+from tables import services
 from tables.bots import levels
+from tables.clock import heartbeats, sweep, timing
 from tables.engine.combos import combos_in
 from tables.engine.deal import PASS, legal_plays
 from tables.engine.rules import RULE_SETS
@@ -19,6 +20,7 @@ from tables.engine.shuffle import NO_SEED, Shuffle
 from tables.models import Heartbeat, Table
 from tables.state import decode
 from tables.steps import play
+from tables.storage import store
 from tests.support.world import TASKS, new_player, seed_secrets
 
 from .crashes import crash_after

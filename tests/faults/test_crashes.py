@@ -6,13 +6,14 @@ from itertools import count
 import pytest
 
 from ledger.models import Account, Transfer
-from tables import services, store
+from tables import services
 from tables.bots import baseline
 from tables.engine.view import seat_view
 from tables.models import FinishedDeal, Rating, RatingChange, Seat, Table, Winnings
+from tables.storage import store
 from tests.faults.crashes import crash_after
 from tests.support.world import new_player
-from tienlen_site import audit
+from tienlen_site.maintenance import audit
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True)]
 

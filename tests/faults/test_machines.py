@@ -138,7 +138,7 @@ def test_a_machine_that_freezes_in_a_transaction_does_not_hold_its_table_for_eve
     client = web.guest()
     table_id, [socket] = web.table([client])
     freeze = (
-        "import sys; from django.db import transaction; from tables import store\n"
+        "import sys; from django.db import transaction; from tables.storage import store\n"
         f"with transaction.atomic(): store.read({table_id!r}, lock=True); print(flush=True); sys.stdin.read()"
     )
     command = [*web.command, "shell", "--no-imports", "-c", freeze]
@@ -200,6 +200,6 @@ def test_serve_spreads_a_table_over_two_web_processes(tmp_path):
 
 def test_a_site_on_another_database_number_of_one_redis_hears_nothing_of_this_one(cluster, tmp_path):
     neighbour = Site(tmp_path, REDIS_URL=f"{cluster.redis.url}?db=1")
-    asked = "from tables import bus; print(bus.alive(), bus.no_web_process_listens())"
+    asked = "from plumbing import bus; print(bus.alive(), bus.no_web_process_listens())"
     answers = [site.manage("shell", "-v0", "-c", asked).stdout.split() for site in (cluster.webs[0], neighbour)]
     assert answers == [["True", "False"], ["True", "True"]]

@@ -11,7 +11,7 @@ from redis import Redis as RedisClient
 from tests.faults.relay import Relay
 from tests.support.programs import Redis, certificate, free_port, wait_for
 from tests.support.site import Site
-from tienlen_site import locations
+from tienlen_site.config import locations
 
 
 @pytest.fixture(scope="module")

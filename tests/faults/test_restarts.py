@@ -6,8 +6,10 @@ from contextlib import closing, contextmanager
 import psutil
 import pytest
 
-from tables import bus, heartbeats, store
+from plumbing import bus
+from tables.clock import heartbeats
 from tables.state import decode
+from tables.storage import store
 from tests.faults.outages import Outages, kill, paused
 from tests.faults.players import ask, open_table, play
 from tests.faults.witness import Witness

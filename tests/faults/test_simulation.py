@@ -5,13 +5,13 @@ from collections import Counter
 
 import pytest
 
-from tables import replays
 from tables.engine.shuffle import Shuffle, commitment
+from tables.history import replays
 from tables.models import FinishedDeal, Rating, RatingChange, Seat, Table, Winnings
 from tests.faults import books
 from tests.faults.simulation import ENDED, Simulation
 from tests.support.world import balance_of
-from tienlen_site import audit
+from tienlen_site.maintenance import audit
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True)]
 

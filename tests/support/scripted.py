@@ -4,9 +4,9 @@ import json
 
 from msgspec.structs import replace
 
-from tables import wire
 from tables.engine.rules import RULE_SETS
 from tables.state import Player, TableState, Turn
+from tables.web import client_view
 
 from .browsing import as_client
 
@@ -52,7 +52,7 @@ class ScriptedTable:
 
     def tell(self, **fields):
         self.state = replace(self.state, version=self.state.version + 1, **fields)
-        self.push(**wire.view(self.state, 0, 0))
+        self.push(**client_view.view(self.state, 0, 0))
 
     def show(self, deal, *, ms_left=15_000, **fields):
         version = self.state.version + 1

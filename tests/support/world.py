@@ -9,11 +9,13 @@ from accounts.models import User
 from accounts.services import create_guest
 from ledger import services as ledger
 from ledger.models import Transfer
-from tables import heartbeats, services, set_aside, store, sweep, timing
+from tables import services
 from tables.bots import baseline, levels
+from tables.clock import heartbeats, sweep, timing
 from tables.engine.view import seat_view
 from tables.models import Table
 from tables.steps import play
+from tables.storage import set_aside, store
 
 from .site import PASSWORD
 

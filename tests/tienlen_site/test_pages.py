@@ -7,15 +7,17 @@ from msgspec.structs import replace
 from accounts.models import User
 from accounts.services import create_guest
 from ledger.models import Transfer
-from tables import chat, services, store
+from tables import services
 from tables.engine.session import Session
+from tables.live import chat
+from tables.lobby import page as lobby
 from tables.models import ChatLine, Table
 from tables.state import encode
+from tables.storage import store
 from tests.support.programs import wait_for
 from tests.support.site import PASSWORD
 from tests.support.world import new_player, set_balance
-from tienlen_site import audit
-from tables.lobby import page as lobby
+from tienlen_site.maintenance import audit
 
 pytestmark = pytest.mark.usefixtures("world")
 

@@ -31,9 +31,11 @@ def fill():
     from django.test import Client
 
     from accounts.services import create_guest
-    from tables import chat, reviews, services
+    from tables import services
+    from tables.history import reviews
+    from tables.live import chat
     from tests.support.world import World, new_player
-    from tienlen_site import audit
+    from tienlen_site.maintenance import audit
     from tienlen_site.staff import actions
 
     world = World(pytest.MonkeyPatch(), seed="format 1")

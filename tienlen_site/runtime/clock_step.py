@@ -37,10 +37,9 @@ class ClockStep(bootsteps.StartStopStep):
 
     def _sweep(self) -> None:
         # Django is not set up yet when Celery imports this module.
-        from tables import bus, database
-        from tables.sweep import BATCH, Sweep
-
-        from ..chores import Chores
+        from plumbing import bus, connection_care
+        from tables.clock.sweep import BATCH, Sweep
+        from tienlen_site.maintenance.schedule import Chores
 
         sweep, chores = Sweep(self._enqueue), Chores(self._enqueue)
         called = threading.Event()
@@ -53,7 +52,7 @@ class ClockStep(bootsteps.StartStopStep):
                 chores.run()
             except Exception as error:
                 logger.warning("The clock is held up: %s", error, exc_info=not isinstance(error, Error))
-                database.reconnect()
+                connection_care.reconnect()
                 if isinstance(error, Error):  # then players could not move either
                     sweep.interrupted()
                 self._stopping.wait(OUTAGE_SECONDS)
@@ -63,7 +62,7 @@ class ClockStep(bootsteps.StartStopStep):
                     called.wait(began + SWEEP_SECONDS - time.monotonic())
 
     def _send_tasks(self, app: Any) -> None:
-        from tables.metrics import CLOCK_LATENESS, LATE_BOT_MOVES
+        from tables.clock.metrics import CLOCK_LATENESS, LATE_BOT_MOVES
 
         while True:
             CLOCK_LATENESS.send()

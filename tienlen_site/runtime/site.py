@@ -20,9 +20,9 @@ from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 from redis.exceptions import NoPermissionError, OutOfMemoryError, RedisError
 
-from tables import bus
+from plumbing import bus
+from tienlen_site.config import locations
 
-from .. import locations
 from . import assets, programs
 from .supervisor import Child, Supervisor
 

@@ -13,8 +13,9 @@ from accounts.models import User
 from ledger import services as ledger
 from ledger.models import Account, Transfer
 from plumbing.refusal import Refusal
-from tables import services, set_aside, store
+from tables import services
 from tables.models import OPEN
+from tables.storage import set_aside, store
 
 from ..models import StaffAction
 from .groups import PERMISSIONS

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 
 from accounts.models import User
 from ledger.models import Account
-from tables import markup
+from tables.web import template_tags
 
 from .filters import STATUSES
 
@@ -34,7 +34,7 @@ def account(holder: Account) -> str:
 
 
 def chips(amount: int) -> SafeString:
-    return format_html('<span class="number">{}</span>', markup.chips(amount))
+    return format_html('<span class="number">{}</span>', template_tags.chips(amount))
 
 
 def time(at: datetime | None) -> str:

@@ -12,9 +12,9 @@ from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils import timezone
 
-from accounts.lookups import among
 from accounts.models import User
 from ledger.models import Account, Transfer
+from plumbing.sql import among
 from tables.models import Seat
 
 Chunks: TypeAlias = Iterator[Sequence[Sequence[object]]]

@@ -10,8 +10,8 @@ from accounts import names
 from accounts.models import User
 from ledger.models import Transfer
 from tables.engine.session import STAKES
-from tables.markup import RULE_NAMES
 from tables.models import Seat
+from tables.web.template_tags import RULE_NAMES
 
 from ..models import StaffAction
 

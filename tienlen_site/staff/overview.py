@@ -12,12 +12,13 @@ from accounts import outbox
 from accounts.models import OutgoingMail, User
 from ledger.audit import snapshot
 from ledger.models import Account, Transfer
-from tables import heartbeats, selectors
+from tables import selectors
+from tables.clock import heartbeats
 from tables.engine.cards import SEATS
 from tables.engine.session import STAKES
 from tables.models import OPEN, SET_ASIDE, Table
+from tienlen_site.maintenance import schedule
 
-from .. import chores
 from ..models import AuditRun
 
 DAYS = 30
@@ -75,7 +76,7 @@ def books() -> dict[str, Any]:
 
 def latest_audit() -> dict[str, Any]:
     run = AuditRun.objects.order_by("-at").first()
-    return {"run": run, "late": run is not None and timezone.now() - run.at > 2 * chores.EVERY}
+    return {"run": run, "late": run is not None and timezone.now() - run.at > 2 * schedule.EVERY}
 
 
 def people() -> dict[str, Any]:

@@ -1,11 +1,12 @@
 /** The chat's sheet and its bubbles. */
-import { attempt } from "../site/actions.js";
+
 import { post } from "../site/api.js";
 import { find, make, onClick, rebuild, toast, write } from "../site/dom.js";
 import { prefers } from "../site/preferences.js";
 import { closeSheet, isOpen } from "../site/sheets.js";
 import { keep, recall } from "../site/storage.js";
 import { fill } from "../site/words.js";
+import { attempt } from "./actions.js";
 import { say } from "./announce.js";
 import { labelOf } from "./labels.js";
 import { seatElement } from "./seats.js";

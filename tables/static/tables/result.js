@@ -1,5 +1,5 @@
 /** The panel at the end of a deal, and of the session. */
-import { refillInWords } from "../site/balance.js";
+import { refillInWords } from "../accounts/balance.js";
 import { find, make, rebuild, write } from "../site/dom.js";
 import { chips, fill, signedChips } from "../site/words.js";
 import { cardRow } from "./cards.js";

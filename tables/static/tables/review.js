@@ -1,8 +1,9 @@
 /** The review of your play, beneath a replay. */
-import { attempt } from "../site/actions.js";
+
 import { get, post } from "../site/api.js";
 import { find, make, onClick, write } from "../site/dom.js";
 import { fill } from "../site/words.js";
+import { attempt } from "./actions.js";
 import { cardName, cardRow } from "./cards.js";
 
 const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [1000, 15_000];

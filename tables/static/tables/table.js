@@ -1,10 +1,11 @@
 /** The table page: one model, changed by the server and the player, and drawn whole after each change. */
-import { attempt } from "../site/actions.js";
+
+import { readMe } from "../accounts/balance.js";
 import { post } from "../site/api.js";
-import { readMe } from "../site/balance.js";
 import { find, onClick, toast, write } from "../site/dom.js";
 import { prefer, prefers } from "../site/preferences.js";
 import { closeSheet } from "../site/sheets.js";
+import { attempt } from "./actions.js";
 import { announce, countDown, say } from "./announce.js";
 import { cardName } from "./cards.js";
 import * as chat from "./chat.js";

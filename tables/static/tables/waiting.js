@@ -1,9 +1,10 @@
 /** The panel of a table that has not started, and the ways in and out of a table. */
-import { attempt, go, sitDown } from "../site/actions.js";
+
 import { post, Refusal } from "../site/api.js";
 import { find, onClick, toast, write } from "../site/dom.js";
 import { closeSheet, openSheet } from "../site/sheets.js";
 import { chips, fill } from "../site/words.js";
+import { attempt, go, sitDown } from "./actions.js";
 import { remaining } from "./clock.js";
 
 /** @param {Model} model */

@@ -7,14 +7,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from tables import reviews, services, store
+from tables import services
 from tables.bots import baseline, levels, normal
 from tables.engine.cards import names_of
 from tables.engine.deal import PASS, Move, make
 from tables.engine.rules import RULE_SETS, SOUTHERN
 from tables.engine.view import seat_view
+from tables.history import reviews
 from tables.models import FinishedDeal, Review, Table
 from tables.state import Player, Turn, encode
+from tables.storage import store
 from tests.support.world import seed_secrets
 from tests.tables.bots.positions import cards, random_positions, view_of, with_other_hidden_cards
 

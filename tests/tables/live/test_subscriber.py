@@ -3,7 +3,7 @@ import asyncio
 from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 
-from tables import bus
+from plumbing import bus
 from tables.live import subscriber
 
 

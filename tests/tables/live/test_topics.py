@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from tables import bus
+from plumbing import bus
 from tables.live import hub
 from tables.live.room import Room
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from tienlen_site import demo
+from tienlen_site.maintenance import demo
 from tienlen_site.runtime import site
 
 

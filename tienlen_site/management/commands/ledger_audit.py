@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import Error
 
-from tienlen_site import audit
+from tienlen_site.maintenance import audit
 
 
 class Command(BaseCommand):

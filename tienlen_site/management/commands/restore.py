@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from tienlen_site import backups
+from tienlen_site.maintenance import backups
 
 
 class Command(BaseCommand):

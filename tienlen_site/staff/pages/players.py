@@ -14,11 +14,11 @@ from accounts.access import caller
 from accounts.models import User
 from ledger.selectors import statement
 from tables import selectors
+from tienlen_site.players.personal_data import explained
+from tienlen_site.staff.export_response import ExportingAdmin
 
 from ...models import StaffAction
-from ...players import explained
 from .. import actions, cells, exports, forms
-from ..exporting import ExportingAdmin
 from ..filters import PlayerFilters
 from ..readonly import ROW, SUPERUSER
 from ..site import site

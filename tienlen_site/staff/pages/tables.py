@@ -8,9 +8,12 @@ from django.utils.html import format_html_join
 
 from accounts.access import caller
 from ledger.models import Transfer
-from tables import markup, selectors, set_aside, store, timing, wire
+from tables import selectors
+from tables.clock import timing
 from tables.models import OPEN, SET_ASIDE, Seat, Table
-from tables.records import nets
+from tables.storage import set_aside, store
+from tables.storage.records import nets
+from tables.web import client_view, template_tags
 
 from .. import actions, cells, forms
 from ..filters import TableFilters
@@ -48,11 +51,11 @@ class Tables(ReadOnlyAdmin):
 
     @admin.display(description="Rules")
     def rule_set(self, table: Table) -> str:
-        return markup.rules_name(table.rules)
+        return template_tags.rules_name(table.rules)
 
     def players(self, table: Table) -> str:
         def sitter(seat: Seat) -> tuple[str, str]:
-            net = f" {markup.signed_chips(seat.net)}" if seat.net else ""
+            net = f" {template_tags.signed_chips(seat.net)}" if seat.net else ""
             return cells.player(seat.user) or ("bot" if seat.bot else "guest"), net
 
         return format_html_join(", ", "{}{}", map(sitter, table.seats.all()))
@@ -76,7 +79,7 @@ class Tables(ReadOnlyAdmin):
         records = selectors.records(row.pk)
         try:
             # The template gets no state object, so it cannot show more than a watcher sees.
-            public = wire.public(store.read(row.pk), timing.now_ms())
+            public = client_view.public(store.read(row.pk), timing.now_ms())
         except ValueError:
             return context
         users = {seat.number: seat.user for seat in row.seats.all()}
@@ -124,7 +127,7 @@ class Tables(ReadOnlyAdmin):
         return self.ask(request, table, form, give_back, title=title, effect=effect, button="Return the buy-ins")
 
 
-def _deal(record: wire.Json, seats: list[wire.Json], stake: int) -> wire.Json:
+def _deal(record: client_view.Json, seats: list[client_view.Json], stake: int) -> client_view.Json:
     won = nets(record, stake)
     return record | {
         "winner": seats[record["winner"]]["name"],

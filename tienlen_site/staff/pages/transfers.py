@@ -8,9 +8,9 @@ from django.urls import URLPattern
 from accounts.access import caller
 from accounts.models import User
 from ledger.models import Transfer
+from tienlen_site.staff.export_response import ExportingAdmin
 
 from .. import actions, cells, exports, forms
-from ..exporting import ExportingAdmin
 from ..filters import TransferFilters
 from ..readonly import ROW
 from ..site import site

@@ -1,7 +1,8 @@
 /** What every page does. */
-import { attempt } from "./actions.js";
+
+import { keepBalanceCurrent } from "../accounts/balance.js";
+import { attempt } from "../tables/actions.js";
 import { post } from "./api.js";
-import { keepBalanceCurrent } from "./balance.js";
 import { onClick, write } from "./dom.js";
 import { bindSwitches } from "./preferences.js";
 import { bindSheets } from "./sheets.js";

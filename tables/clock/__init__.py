@@ -1,0 +1,1 @@
+"""The time, and what finds and takes the steps that are due."""

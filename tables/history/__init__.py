@@ -1,0 +1,1 @@
+"""Finished deals, played again and judged."""

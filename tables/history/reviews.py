@@ -1,0 +1,114 @@
+"""Reviews of finished deals: asked for by a player, made by a task, and kept."""
+
+import logging
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+
+from accounts.models import User
+from plumbing.refusal import Refusal
+from tables import selectors
+from tables.clock import timing
+from tables.engine.cards import names_of
+from tables.engine.rules import RULE_SETS
+from tables.engine.view import seat_view
+from tables.models import FinishedDeal, Review
+from tables.storage import store
+from tables.web.client_view import Json
+
+from . import replays
+
+logger = logging.getLogger(__name__)
+
+TASK = "tables.review"
+RETRY_MS, PUT_OFF_MS = 30_000, 2_000
+TRIES = 3
+LESSONS_SHOWN = 3
+NOTHING: Json = {"chances": [], "better": []}
+
+
+def find(user: User, table_id: str, number: int) -> Json:
+    deal, seat = _own_deal(user, table_id, number)
+    return _shown(Review.objects.filter(deal=deal, seat=seat).first())
+
+
+@transaction.atomic
+def ask(user: User, table_id: str, number: int) -> Json:
+    """Asking again after a failure starts afresh."""
+    deal, seat = _own_deal(user, table_id, number)
+    failed = Review.objects.filter(deal=deal, seat=seat, verdict__isnull=True, due_at=None)
+    failed.update(due_at=timing.now_ms(), tries=0)
+    return _shown(Review.objects.get_or_create(deal=deal, seat=seat, defaults={"due_at": timing.now_ms()})[0])
+
+
+def claim_next() -> int | None:
+    """The review whose task is to be sent. Only one is made at a time, so that bots and payouts keep a process."""
+    now = timing.now_ms()
+    unmade = Review.objects.filter(due_at__isnull=False)
+    first: Any = unmade.order_by("due_at", "pk").values_list("due_at", "pk").first()
+    # One that is due later than a claim can last is from before the date was set back.
+    if first is None or unmade.filter(due_at__gt=now, due_at__lte=now + RETRY_MS).exists():
+        return None
+    due_at, review_id = first
+    return review_id if Review.objects.filter(pk=review_id, due_at=due_at).update(due_at=now + RETRY_MS) else None
+
+
+def put_off(review_id: int) -> None:
+    """For one that was claimed and could not be begun."""
+    Review.objects.filter(pk=review_id, due_at__isnull=False).update(due_at=timing.now_ms() + PUT_OFF_MS)
+
+
+def make(review_id: int) -> None:
+    """One that raises, or that has ended its process too often, is given up, so that it holds up no other."""
+    unmade = Review.objects.filter(pk=review_id, due_at__isnull=False)
+    unmade.filter(tries__gte=TRIES).update(due_at=None)
+    if not unmade.update(tries=F("tries") + 1):
+        return
+    try:
+        verdict = _judge(Review.objects.select_related("deal__table").get(pk=review_id))
+    except Exception as error:
+        if store.is_outage(error):
+            raise
+        logger.exception("Review %d failed, and is given up", review_id)
+        unmade.update(due_at=None)
+    else:
+        unmade.update(verdict=verdict, due_at=None)
+
+
+def _judge(review: Review) -> Json:
+    from tables.bots.review import chance, review_move
+
+    rules, steps = RULE_SETS[review.deal.table.rules], replays.positions(review.deal)
+    views = [seat_view(rules, deal, review.seat) for deal in steps]
+    chances = [chance(views[0], 0) if steps[0].winner is None else float(steps[0].winner == review.seat)]
+    better: list[Json] = []
+    for number, move in enumerate(steps[-1].moves):
+        if move.seat != review.seat:
+            chances.append(chance(views[number + 1], number))
+            continue
+        verdict = review_move(views[number], move.cards, number)
+        chances.append(verdict.chance)
+        # What the clock or a stand-in played is no lesson for the player.
+        if verdict.better and move.by == "player":
+            better.append({"move": number, "cards": names_of(verdict.better.cards), "chance": verdict.better.chance})
+    costliest = sorted(better, key=lambda each: chances[each["move"] + 1] - each["chance"])[:LESSONS_SHOWN]
+    return {"chances": chances, "better": [each for each in better if each in costliest]}
+
+
+def _own_deal(user: User, table_id: str, number: int) -> tuple[FinishedDeal, int]:
+    deal = FinishedDeal.objects.filter(table=table_id, number=number).first()
+    if deal is None:
+        raise Refusal("not_found")
+    seat = selectors.seat_played(user.pk, table_id)
+    if seat is None:
+        raise Refusal("not_seated")
+    return deal, seat
+
+
+def _shown(review: Review | None) -> Json:
+    if review is None:
+        return {"status": "none", **NOTHING}
+    if review.verdict:
+        return {"status": "done", **review.verdict}
+    return {"status": "failed" if review.due_at is None else "working", **NOTHING}

@@ -1,0 +1,85 @@
+"""Chat among the seated."""
+
+import re
+import unicodedata
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from accounts.models import User
+from plumbing.batches import delete_in_batches
+from plumbing.refusal import Refusal
+from tables.models import ChatLine, ChatReport, Seat
+from tables.steps import seat_or_refuse
+from tables.storage import store
+from tables.web.client_view import Json
+
+LONGEST = 200
+BURST, BURST_WINDOW = 5, timedelta(seconds=10)
+KEPT_FOR = timedelta(days=7)
+HISTORY = 50
+MARKS_A_LETTER = 3  # no script needs more, and a taller stack overprints other lines
+
+# Control characters, the marks that reverse the text around them, and what takes no room or only looks like a space.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2060-\u206f\u200b\u200e\u200f\ufeff\xad]")
+_BLANKS = re.compile("[\u115f\u1160\u2800\u3164\uffa0\U0001d159]")
+
+
+def tidy(text: str) -> str:
+    """A line as it is shown, or none if it would show nothing."""
+    kept, marks = [], 0
+    for letter in unicodedata.normalize("NFC", _BLANKS.sub(" ", _UNPRINTABLE.sub("", text))):
+        # Joiners, which emoji need, stay. They do not start a new stack.
+        kind = unicodedata.category(letter)
+        marks = marks + 1 if kind in ("Mn", "Me") else marks if kind == "Cf" else 0
+        if marks <= MARKS_A_LETTER:
+            kept.append(letter)
+    shows = any(unicodedata.category(letter)[0] in "LNPS" or _is_newer_than_python(letter) for letter in kept)
+    return " ".join("".join(kept).split()) if shows else ""
+
+
+def _is_newer_than_python(letter: str) -> bool:
+    """Phones have emoji that this Python's tables do not."""
+    return 0x1F000 <= ord(letter) <= 0x1FFFF
+
+
+@transaction.atomic
+def say(table_id: str, user_id: int, text: str) -> Json:
+    """Store a line, and give the message that carries it."""
+    state = store.read(table_id, lock=True)
+    seat = seat_or_refuse(state, user_id)
+    now = timezone.now()
+    recent = ChatLine.objects.filter(author=user_id, at__range=(now - BURST_WINDOW, now + BURST_WINDOW))
+    if settings.TIENLEN_RATE_LIMITS and recent.count() >= BURST:
+        raise Refusal("rate_limited")
+    line = ChatLine.objects.create(table_id=table_id, author_id=user_id, seat=seat, text=text)
+    return _message(table_id, line.pk, seat, user_id, state.player(seat).name, text)
+
+
+def history(table_id: str) -> Json:
+    """The message that gives a seat the latest lines, oldest first."""
+    lines = ChatLine.objects.filter(table=table_id, seat__isnull=False).order_by("-pk")[:HISTORY]
+    rows = list(lines.values_list("pk", "seat", "author", "author__username", "text"))
+    return {"type": "chat_history", "lines": [_message(table_id, *row) for row in reversed(rows)]}
+
+
+def _message(table_id: str, line_id: int, seat: int | None, user_id: int, name: str, text: str) -> Json:
+    # A mute must outlast a change of name or seat.
+    author = salted_hmac(__name__, f"{table_id} {user_id}", algorithm="sha256").hexdigest()[:12]
+    return {"type": "chat", "seat": seat, "name": name, "author": author, "text": text, "id": line_id}
+
+
+def report(user: User, table_id: str, line_id: int) -> None:
+    if not Seat.objects.filter(table=table_id, user=user).exists():
+        raise Refusal("not_seated")
+    line = ChatLine.objects.filter(pk=line_id, table=table_id).exclude(author=user).first()
+    if line is None:
+        raise Refusal("not_found")
+    ChatReport.objects.get_or_create(line=line, reporter=user)
+
+
+def forget_old_lines() -> None:
+    delete_in_batches(ChatLine.objects.filter(at__lt=timezone.now() - KEPT_FOR, reports=None))

@@ -1,0 +1,19 @@
+"""A web process's signs of life, for itself and for the people who wait at its tables."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+
+from plumbing.sql import among
+from tables.clock import heartbeats, timing
+from tables.models import Seat
+
+
+def show_life(waiting_users: Collection[int], *, resuming: bool) -> None:
+    """The heartbeat, and the presence of people who are connected to their waiting tables."""
+    with transaction.atomic():
+        heartbeats.beat(heartbeats.WEB, resuming=resuming)
+        if waiting_users:
+            # A seat that is locked is being changed, and will be stamped next time.
+            seats = Seat.objects.select_for_update(skip_locked=True).filter(among("user", waiting_users), occupied=True)
+            Seat.objects.filter(among("id", list(seats.values_list("pk", flat=True)))).update(seen_at=timing.now_ms())

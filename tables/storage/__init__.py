@@ -1,0 +1,1 @@
+"""The version-checked store, and the rows and chips that follow a state."""

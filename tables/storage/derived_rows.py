@@ -1,0 +1,103 @@
+"""Seats, records and chips follow from the difference between two states, in the transaction that stores the second."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from django.db import IntegrityError
+
+from plumbing.refusal import Refusal
+from tables.models import FinishedDeal, NetPayment, Seat, Table
+from tables.signals import table_settled
+from tables.state import Player, TableState
+
+from . import escrow, records
+
+
+def follow(old: TableState, new: TableState) -> None:
+    if new.seats is not old.seats:
+        _follow_seats(old, new)
+    if new.session is not old.session:
+        _record_deal(new)
+    if new.status != old.status:
+        _follow_status(new)
+
+
+def _follow_seats(old: TableState, new: TableState) -> None:
+    vacated = [(seat, player) for seat, player in old.players if new.seats[seat] is None]
+    taken = [(seat, player) for seat, player in new.players if old.seats[seat] is None]
+    paid_in = _held(new) if vacated else {}
+    for seat, _ in vacated:
+        Seat.objects.filter(table=new.id, number=seat).delete()
+    for seat, player in taken:
+        _take_seat(new, seat, player)
+    for seat, player in new.people:
+        if (before := old.seats[seat]) and before.user != player.user:
+            assert not new.stake  # only a guest's seat changes hands, so no buy-in does
+            with _one_table_a_person():
+                Seat.objects.filter(table=new.id, number=seat).update(user=player.user)
+        if player.left and not old.player(seat).left:
+            Seat.objects.filter(table=new.id, number=seat).update(occupied=False)
+    if new.stake and (taken or vacated):
+        escrow.follow_seats(new, taken=taken, vacated=vacated, paid_in=paid_in)
+
+
+def _take_seat(state: TableState, seat: int, player: Player) -> None:
+    with _one_table_a_person():
+        Seat.objects.create(
+            table_id=state.id, number=seat, user_id=player.user, bot=player.bot or "", held=state.buy_in
+        )
+
+
+@contextmanager
+def _one_table_a_person() -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError:
+        # The version check has made the seat ours, so this is the rule of one table a person.
+        raise Refusal("already_seated") from None
+
+
+def _record_deal(state: TableState) -> None:
+    assert state.deal is not None
+    assert state.shuffle is not None
+    record = records.of_deal(state.deal_number, state.deal, state.shuffle, state.payments[-1])
+    FinishedDeal.objects.create(table_id=state.id, number=state.deal_number, winner=record["winner"], record=record)
+
+
+def _follow_status(state: TableState) -> None:
+    ended_at = None if state.ended_at is None else datetime.fromtimestamp(state.ended_at / 1000, UTC)
+    Table.objects.filter(pk=state.id).update(status=state.status, ended_at=ended_at)
+    if state.status == "finished":
+        Seat.objects.filter(table=state.id).update(occupied=False)
+    elif state.status == "settled":
+        _settle(state)
+
+
+def _settle(state: TableState) -> None:
+    if state.stake:
+        escrow.pay_out(state, paid_in=_held(state))
+        _store_net_payments(state)
+    session = state.session
+    for seat, net in enumerate(state.nets):
+        Seat.objects.filter(table=state.id, number=seat).update(
+            held=0, deals=len(session.winners), wins=session.wins(seat), net=net, won=seat == state.winner
+        )
+    table_settled.send(Table, state=state)
+
+
+def _held(state: TableState) -> dict[int, int]:
+    return dict(Seat.objects.filter(table=state.id).values_list("number", "held"))
+
+
+def _store_net_payments(state: TableState) -> None:
+    owed: Counter[tuple[int, int]] = Counter()
+    for paid in state.payments_by_deal:
+        for payer, payee, points, _ in paid:
+            owed[payer, payee] += points
+            owed[payee, payer] -= points
+    NetPayment.objects.bulk_create(
+        NetPayment(table_id=state.id, payer=payer, payee=payee, chips=points * state.stake)
+        for (payer, payee), points in (+owed).items()
+    )

@@ -1,0 +1,1 @@
+"""What HTTP serves, and what any client is shown."""

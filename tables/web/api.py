@@ -1,0 +1,138 @@
+"""The table routes."""
+
+import re
+
+from django.http import HttpRequest
+from ninja import Query, Router
+
+from accounts.access import caller
+from plumbing.refusal import Refusal
+from tables import selectors, services
+from tables.clock import timing
+from tables.engine.cards import names_of
+from tables.history import reviews
+from tables.live import chat
+from tables.models import ID_PATTERN
+from tables.state import TableState
+from tables.storage import store
+
+from . import client_view
+from .client_view import Json
+from .schemas import (
+    BotsIn,
+    HintOut,
+    Page,
+    QuickPlayIn,
+    RecordOut,
+    ReportIn,
+    ReviewOut,
+    StateOut,
+    TableFilter,
+    TableIn,
+    TableSummary,
+)
+
+router = Router(tags=["tables"])
+
+# ninja lets a body be left out only where it has a default.
+ANY_TABLE, ANY_GAME, ANY_BOTS = TableIn(), QuickPlayIn(), BotsIn()
+
+
+def checked(table_id: str) -> str:
+    """An id as it is stored, whatever its letter case."""
+    if not re.fullmatch(ID_PATTERN, table_id.lower()):
+        raise Refusal("not_found")
+    return table_id.lower()
+
+
+def shown(request: HttpRequest, state: TableState) -> Json:
+    return client_view.view(state, request.user.pk, timing.now_ms())
+
+
+@router.get("/tables/", response=Page[TableSummary])
+def list_tables(request: HttpRequest, wanted: Query[TableFilter]) -> Json:
+    """Open public tables, waiting ones first."""
+    tables = selectors.open_tables(stake=wanted.stake, status=wanted.status, rules=wanted.rules)
+    states = tables.values_list("state", flat=True)[wanted.window]
+    return {"items": [client_view.summary(state) for state in store.readable(states)], "count": tables.count()}
+
+
+@router.post("/tables/", response=StateOut)
+def create_table(request: HttpRequest, body: TableIn = ANY_TABLE) -> Json:
+    """A new table with the caller seated."""
+    user = caller(request, "new_table")
+    return shown(request, services.create(user, stake=body.stake, rules=body.rules, private=body.private))
+
+
+@router.post("/quick-play/", response=StateOut)
+def quick_play(request: HttpRequest, body: QuickPlayIn = ANY_GAME) -> Json:
+    """A seat at the fullest waiting table that quick play made, or at a new one."""
+    return shown(request, services.quick_play(caller(request, "new_table"), stake=body.stake, rules=body.rules))
+
+
+@router.get("/tables/{table_id}/", response=StateOut)
+def get_table(request: HttpRequest, table_id: str) -> Json:
+    """The state as the caller may see it."""
+    return shown(request, store.read(checked(table_id)))
+
+
+@router.post("/tables/{table_id}/join/", response=StateOut)
+def join(request: HttpRequest, table_id: str) -> Json:
+    """Take a seat. The fourth starts the table."""
+    return shown(request, services.join(caller(request, "join"), checked(table_id)))
+
+
+@router.post("/tables/{table_id}/leave/", response=StateOut)
+def leave(request: HttpRequest, table_id: str) -> Json:
+    """Free a waiting seat, or hand a started one to the baseline bot."""
+    return shown(request, services.leave(caller(request), checked(table_id)))
+
+
+@router.post("/tables/{table_id}/bots/", response=StateOut)
+def call_bots(request: HttpRequest, table_id: str, body: BotsIn = ANY_BOTS) -> Json:
+    """Fill the empty seats with bots."""
+    return shown(request, services.call_bots(caller(request), checked(table_id), body.level))
+
+
+@router.post("/tables/{table_id}/keep-open/", response=StateOut)
+def keep_open(request: HttpRequest, table_id: str) -> Json:
+    """Stop bots and quick play from filling a table at which the caller waits alone."""
+    return shown(request, services.keep_open(caller(request), checked(table_id)))
+
+
+@router.post("/tables/{table_id}/rematch/", response=StateOut)
+def rematch(request: HttpRequest, table_id: str) -> Json:
+    """A seat at the table that follows a finished or closed one: the new table's state."""
+    return shown(request, services.rematch(caller(request, "new_table"), checked(table_id)))
+
+
+@router.post("/tables/{table_id}/hint/", response=HintOut)
+def hint(request: HttpRequest, table_id: str) -> Json:
+    """What the normal bot would play in the caller's seat. No cards is a pass."""
+    turn, cards = services.hint(caller(request), checked(table_id))
+    return {"turn": turn, "cards": names_of(cards)}
+
+
+@router.post("/tables/{table_id}/report/")
+def report(request: HttpRequest, table_id: str, body: ReportIn) -> Json:
+    """Show staff a chat line of this table."""
+    chat.report(caller(request), checked(table_id), body.line)
+    return {"reported": True}
+
+
+@router.get("/tables/{table_id}/record/", response=RecordOut)
+def record(request: HttpRequest, table_id: str) -> Json:
+    """The finished deals, with every hand and the shuffle's secret."""
+    return {"deals": selectors.records(store.read(checked(table_id)).id)}
+
+
+@router.get("/tables/{table_id}/deals/{int:number}/review/", response=ReviewOut)
+def get_review(request: HttpRequest, table_id: str, number: int) -> Json:
+    """The review of the caller's play in a finished deal, if they have asked for one."""
+    return reviews.find(caller(request), checked(table_id), number)
+
+
+@router.post("/tables/{table_id}/deals/{int:number}/review/", response=ReviewOut)
+def ask_for_review(request: HttpRequest, table_id: str, number: int) -> Json:
+    """Have the worker review the caller's play. Asking again is no error."""
+    return reviews.ask(caller(request, "review"), checked(table_id), number)

@@ -1,0 +1,91 @@
+"""States as clients get them. Each is built from a list of what may be seen."""
+
+from typing import Any, TypeAlias
+
+from tables.engine.cards import names_of
+from tables.engine.deal import Deal, legal_plays
+from tables.engine.shuffle import commitment
+from tables.state import Player, TableState
+from tables.storage import records
+
+Json: TypeAlias = dict[str, Any]
+record = records.of_deal
+
+
+def view(state: TableState, user: int | None, now: int) -> Json:
+    return {**public(state, now), "you": private(state, state.seat_of(user))}
+
+
+def public(state: TableState, now: int) -> Json:
+    deal, turn, awaited = state.deal, state.turn, state.awaited(now)
+    return {
+        "type": "state",
+        **summary(state),
+        "version": state.version,
+        "private": state.private,
+        "rated": state.rated,
+        "deal": state.deal_number,
+        "turn": turn and {"id": turn.id, "seat": state.mover, "ms_left": max(0, turn.deadline - now)},
+        "opening": bool(turn and deal and deal.opening),
+        "top": deal and deal.top and {"seat": deal.top.seat, "cards": names_of(deal.top.cards)},
+        "last": records.of_move(deal.moves[-1]) if deal and deal.moves else None,
+        "trick": [records.of_move(move) for move in deal.moves[deal.trick_start :] if move.cards] if deal else [],
+        "result": _result(state, deal) if deal and deal.winner is not None else None,
+        "winner": state.winner,
+        "ending": state.ending,
+        "bots_in_ms": state.bots_at and max(0, state.bots_at - now),
+        "next_commitment": commitment(state.next_secret),
+        "rematch": state.rematch,
+        "rating_changes": state.rating_changes,
+        "held": {"names": [each.name for each in awaited], "ms_left": state.held_until - now} if awaited else None,
+    }
+
+
+def summary(state: TableState) -> Json:
+    nets = state.nets
+    return {
+        "id": state.id,
+        "status": state.status,
+        "stake": state.stake,
+        "buy_in": state.buy_in,
+        "rules": state.rules,
+        "seats": [player and _seat(state, seat, player, nets[seat]) for seat, player in enumerate(state.seats)],
+    }
+
+
+def private(state: TableState, seat: int | None) -> Json | None:
+    if seat is None:
+        return None
+    deal, seed = state.deal, state.player(seat).seed
+    legal = legal_plays(state.rule_set, deal, seat) if deal and state.turn else []
+    return {
+        "seat": seat,
+        "hand": names_of(deal.hands[seat]) if deal else [],
+        "legal": [names_of(combo.cards) for combo in legal],
+        "seed": seed and seed.hex(),
+    }
+
+
+def _seat(state: TableState, seat: int, player: Player, net: int) -> Json:
+    deal = state.deal
+    return {
+        "name": player.name,
+        "bot": player.bot,
+        "away": player.away,
+        "left": player.left,
+        "rating": player.rating,
+        "provisional": player.provisional,
+        "cards": deal.hands[seat].bit_count() if deal else 0,
+        "passed": deal.passed[seat] if deal else False,
+        "wins": state.session.wins(seat),
+        "net": net,
+    }
+
+
+def _result(state: TableState, deal: Deal) -> Json:
+    return {
+        "winner": deal.winner,
+        "hands": [names_of(hand) for hand in deal.hands],
+        "instant_win": deal.instant_win,
+        "payments": records.of_payments(paid[-1] if (paid := state.payments_by_deal) else ()),
+    }

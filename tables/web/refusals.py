@@ -1,0 +1,64 @@
+"""Each refusal's words for people, and its HTTP status."""
+
+from django.utils.translation import gettext_lazy as _
+
+from plumbing.refusal import Refusal
+
+from .template_tags import chips
+
+# By code, or by a refusal's `why` where one code has several causes.
+MESSAGES = {
+    "bad_request": _("The request is not valid."),
+    "not_found": _("There is nothing at this address. Check the link."),
+    "method_not_allowed": _("This address does not take that method."),
+    "csrf_failed": _("This page has expired. Reload it and try again."),
+    "login_required": _("Sign in, or play as a guest, first."),
+    "account_required": _("This needs an account. Sign up to get your chips."),
+    "insufficient_balance": _("You need %(missing)s more chips for this buy-in."),
+    "already_seated": _("You are already at another table. Go back to it, or leave it first."),
+    "table_full": _("This table has no free seat. You can watch, or choose another."),
+    "seats_held": _("The free seats are held for a few seconds, for the players of the last session."),
+    "not_seated": _("You have no seat at this table."),
+    "rate_limited": _("That was too fast. Wait a moment and try again."),
+    "too_many_sockets": _("You have too many tables open. Close some tabs."),
+    "unavailable": _("The server could not store that just now. Try again in a moment."),
+    "set_aside": _("This table has a fault and cannot go on. Staff are told, and will return any buy-in."),
+    "no_paid_bots": _("Bots do not play for chips on this site. Wait for people, or invite a friend."),
+    "others_wait": _("Other people are waiting here. To play with friends, make a new table."),
+    "still_playing": _("A rematch can start once this session is over."),
+    "no_hints": _("Hints are only for free tables that are not rated."),
+    "no_refill": _("A refill is for players with fewer than 700 chips, once in 24 hours."),
+    "bad_message": _("That message was not understood."),
+    "bad_line": _("Write something, in at most 200 characters."),
+    "stale_turn": _("That turn is already over."),
+    "not_your_turn": _("It is not your turn."),
+    "not_in_hand": _("You do not hold those cards."),
+    "not_a_combo": _("Those cards are not a combo."),
+    "must_open": _("The first play must include 3♠."),
+    "does_not_beat": _("That does not beat the cards on the table."),
+    "must_lead": _("You lead, so you cannot pass."),
+}
+
+STATUSES = {
+    "bad_request": 400,
+    "login_required": 401,
+    "csrf_failed": 403,
+    "account_required": 403,
+    "not_seated": 403,
+    "not_found": 404,
+    "method_not_allowed": 405,
+    "rate_limited": 429,
+    "unavailable": 503,
+}
+CONFLICT = 409
+
+
+def describe(refusal: Refusal) -> dict[str, int | str]:
+    """The code, the message in the active language, and the refusal's own fields."""
+    details = refusal.details
+    numbers = {name: chips(int(value)) for name, value in details.items() if name == "missing"}
+    return {"code": refusal.code, "message": str(MESSAGES[str(details.get("why", refusal.code))]) % numbers, **details}
+
+
+def status(refusal: Refusal) -> int:
+    return STATUSES.get(refusal.code, CONFLICT)

@@ -1,0 +1,30 @@
+import pytest
+from django.core.management import CommandError, call_command
+
+from accounts.models import User
+from ledger.models import Transfer
+from tables.models import Table
+from tests.support.world import new_player
+from tienlen_site.maintenance import audit, demo
+from tienlen_site.staff import flows, overview
+
+
+def test_the_demo_plays_real_sessions_over_past_days(db, monkeypatch):
+    monkeypatch.setattr(demo, "DAYS", 3)
+    staff = new_player(demo.NAMES[0], is_staff=True)
+    flows.fold()  # as on a site that has been running empty
+    call_command("demo")
+    assert list(audit.faults()) == []
+    assert set(Table.objects.values_list("status", flat=True)) == {"settled"}
+    assert [user for user in User.objects.all() if user.has_usable_password()] == [staff]
+    assert demo.DUMPER in [flow.giver.username for flow in flows.largest()]
+    assert len(flows.largest()) > 3  # more than that last session's
+    assert sum(map(bool, overview.play()["charts"][0].by_day.values())) >= 3
+    assert Transfer.objects.dates("at", "day").count() >= 3
+
+
+def test_the_demo_refuses_a_site_that_has_players(db):
+    new_player()
+    with pytest.raises(CommandError, match="has players"):
+        call_command("demo")
+    assert User.objects.count() == 1

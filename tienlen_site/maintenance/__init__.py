@@ -1,0 +1,1 @@
+"""Keeping a site sound, and telling whether it is."""

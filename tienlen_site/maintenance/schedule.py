@@ -1,0 +1,66 @@
+"""What the clock does beside the sweep: sending the tasks that belong to no table, and short jobs of its own."""
+
+import logging
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.core.cache import cache
+from django.utils import timezone
+
+from accounts import outbox
+from plumbing.checkpoints import Checkpoints
+from plumbing.jobs import Job
+from tables.history import reviews
+from tables.storage import renaming
+from tienlen_site.models import AuditRun
+
+logger = logging.getLogger(__name__)
+
+HOURLY = "site.hourly"
+EVERY = timedelta(hours=1)
+SET_BACK_SECONDS = 3
+
+
+def is_due() -> bool:
+    now = timezone.now()
+    return not AuditRun.objects.filter(at__gt=now - EVERY, at__lte=now + timedelta(seconds=SET_BACK_SECONDS)).exists()
+
+
+class Chores:
+    """The latest audit's time is the schedule, so a restart or a lost task skips no hour."""
+
+    def __init__(self, enqueue: Callable[..., None]) -> None:
+        self._enqueue = enqueue
+        self._date_offset = time.time() - time.monotonic()
+        self._jobs = [
+            Job(self._send_hourly, 60),
+            Job(self._send_review, 0.5),
+            Job(self._send_mail, 0.5),
+            Job(renaming.go_on, 0.5),
+            Job(self._notice_a_date_set_back, 1),
+            Job(Checkpoints().make, 2),
+        ]
+
+    def run(self) -> None:
+        for job in self._jobs:
+            job.run_if_due()
+
+    def _send_hourly(self) -> None:
+        if is_due():
+            self._enqueue(HOURLY)
+
+    def _send_review(self) -> None:
+        if review_id := reviews.claim_next():
+            self._enqueue(reviews.TASK, review_id)
+
+    def _send_mail(self) -> None:
+        if outbox.any_due():
+            self._enqueue(outbox.TASK)
+
+    def _notice_a_date_set_back(self) -> None:
+        """Rate limits would count what now lies in the future, and not forget it."""
+        before, self._date_offset = self._date_offset, time.time() - time.monotonic()
+        if before - self._date_offset > SET_BACK_SECONDS:
+            logger.warning("The date was set back by %d s.", before - self._date_offset)
+            cache.clear()

@@ -1,0 +1,92 @@
+"""What is done to a player across the apps."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from django.db import transaction
+from django.db.models import F
+
+from accounts.models import User
+from accounts.services import anonymise
+from ledger.models import Transfer
+from ledger.selectors import statement
+from plumbing.batches import delete_in_batches
+from tables import selectors, services
+from tables.lobby.guest_seats import leave_any_table
+from tables.lobby.refills import refill_offer
+from tables.models import Seat
+from tables.ranking import ratings
+from tables.storage import renaming
+
+
+def me(user: User | None) -> dict[str, Any]:
+    standing = selectors.standing(user)
+    known = {"name": user and user.username, "guest": bool(user and user.is_guest), **standing._asdict()}
+    offer = refill_offer(user, standing)
+    return known | ({"refill_in_ms": offer.wait // timedelta(milliseconds=1)} if offer else {})
+
+
+def delete(user: User) -> None:
+    leave_any_table(user)
+    # Histories first, a little at a time: after a crash the person can still sign in and ask again.
+    ratings.forget_history(user)
+    delete_in_batches(user.chat_lines.all())
+    with transaction.atomic():
+        anonymise(user)
+        ratings.forget(user)
+        user.chat_lines.all().delete()
+        renaming.begin(user.pk)  # so that the name goes from every table even after a crash
+    services.show_new_name(user)
+
+
+def own_data(user: User) -> dict[str, Any]:
+    seats = Seat.objects.filter(user=user).order_by("pk")
+    return {
+        **me(user),
+        "emails": list(EmailAddress.objects.filter(user=user).values("email", "verified")) or [{"email": user.email}],
+        "registered_at": user.registered_at,
+        "last_seen": user.last_seen,
+        "statement": [statement_line(row) for row in statement(user.wallet_id)],
+        "ratings": [
+            {
+                **{field: getattr(rating, field) for field in ("rules", "points", "sessions", "opponents")},
+                "history": list(rating.changes.order_by("pk").values("table", "points", at=F("table__ended_at"))),
+            }
+            for rating in user.ratings.all()
+        ],
+        "chat": list(user.chat_lines.values("table", "at", "text")),
+        "sessions": list(
+            seats.values(
+                *("table", "number", "deals", "wins", "net"),
+                stake=F("table__stake"),
+                rules=F("table__rules"),
+                opened_at=F("table__created_at"),
+                ended_at=F("table__ended_at"),
+            )
+        ),
+    }
+
+
+def explained(user: User, rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Rows of a statement with their labels, and each session's result on its last row."""
+    nets = selectors.nets(user, {row["table"] for row in rows})
+
+    def result(row: dict[str, Any]) -> int | None:
+        net = nets.get(row["table"])
+        # A seat that lost its whole buy-in has no payout.
+        return net if row["kind"] == Transfer.Kind.PAYOUT or net == row["change"] < 0 else None
+
+    return [row | {"label": Transfer.Kind(row["kind"]).label, "result": result(row)} for row in rows]
+
+
+def statement_line(row: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "at": row["at"],
+        "kind": row["kind"],
+        "amount": row["change"],
+        "balance": row["balance"],
+        "table": row["table"] or None,
+        "reason": row["reason"] or None,
+    }
