@@ -23,8 +23,6 @@ from tables.storage import records, store
 
 from . import client_view
 
-PLACES = ("bottom", "right", "top", "left")  # play goes anticlockwise, as it does in Vietnam
-
 
 def table_or_404(table_id: str) -> TableState:
     try:
@@ -60,7 +58,7 @@ def table(request: HttpRequest, table_id: str) -> HttpResponse:
         "suspended": suspended(request),
     }
     # The template gets no state object, so it cannot show more than the view does.
-    return render(request, "tables/table.html", {"table": setup["state"], "setup": setup, "places": PLACES})
+    return render(request, "tables/table.html", {"table": setup["state"], "setup": setup})
 
 
 @require_safe

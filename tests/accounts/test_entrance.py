@@ -11,11 +11,11 @@ from django.utils import timezone
 from accounts.models import User
 from tables import selectors, services
 from tables.live import chat
+from tables.lobby import refills
 from tables.storage import store
 from tests.support.forms import name_of, sign_in, sign_up, signed_in, words
 from tests.support.world import new_player, set_balance
 from tienlen_site.maintenance import audit
-from tienlen_site.players import personal_data
 
 pytestmark = pytest.mark.usefixtures("world")
 
@@ -122,7 +122,7 @@ def test_a_player_who_is_short_is_told_that_a_refill_is_due_or_when():
     assert told() == ([], None)
     set_balance(user, 699)
     assert told() == (["Top"], 0)
-    personal_data.refill(user)
+    refills.refill(user)
     set_balance(user, 0)
     assert told() == (["Your"], pytest.approx(24 * 3600 * 1000, rel=0.01))
     [shown] = re.findall(r'due on <time datetime="([^"]+)"', client.get("/").text)

@@ -214,3 +214,27 @@ def test_combos_stand_apart_and_a_tap_on_the_felt_puts_a_selection_back(site, ne
     assert cards_in(page, PICKED) == ["3S"]
     page.tap(".felt")
     expect(page.locator(f"#hand {PICKED}")).to_have_count(0)
+
+
+def test_the_parts_work_on_a_page_that_is_no_table_and_two_do_not_mix(site, new_page):
+    page = new_page()
+    page.goto(f"{site.url}/rules/")
+    page.evaluate("""async () => {
+        const names = ["hand", "input", "pile", "seats"];
+        const parts = await Promise.all(names.map((name) => import(`/static/tables/${name}.js`)));
+        const { createHand, listenToPointer, createPile, createSeats } = Object.assign({}, ...parts);
+        for (const [id, cards] of Object.entries({ one: ["3S", "4S"], two: ["KH"] })) {
+            const [lesson, held, middle] = [1, 2, 3].map(() => document.createElement("div"));
+            [lesson.id, held.className] = [id, "hand"];
+            lesson.append(middle, held);
+            document.querySelector("main").prepend(lesson);
+            const [hand, pile] = [createHand(held), createPile(middle, { rules: { suits: "SCDH" } })];
+            createSeats(lesson, { winsNeeded: 1 }).draw({ seats: [null], labels: [id], viewpoint: 0, mover: null });
+            hand.draw({ groups: [cards], selected: new Set(), playable: null });
+            listenToPointer(hand, { tap: (card) => pile.draw({ plays: [[card]], caption: card }), choose() {} });
+        }
+    }""")
+    page.click("#two [data-card=KH]")
+    expect(page.locator("#two .top .card")).to_have_attribute("data-card", "KH")
+    expect(page.locator("#one .card")).to_have_count(2)
+    expect(page.locator("#one [data-place=bottom] .name")).to_have_text("one")

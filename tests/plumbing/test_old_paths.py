@@ -18,7 +18,8 @@ def test_an_old_path_gives_the_very_same_module(old):
 
 def test_every_released_module_imports_in_a_new_process():
     program = f"import django; django.setup(); from tables import store; import {', '.join(RELEASED)}"
-    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr == ""
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
 
 
 def test_a_path_that_never_was_is_still_an_error():

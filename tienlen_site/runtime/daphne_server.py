@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import sys
+import warnings
 from typing import Any
 
 import uvloop
@@ -10,8 +11,9 @@ import uvloop
 from .start_up import lasting_objects
 
 with lasting_objects():
-    # Daphne makes its event loop on import.
-    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+    # Daphne makes its event loop on import, and takes no factory, so only a policy can choose it.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
 
     from daphne.server import Server, twisted_loop
     from django.urls import get_resolver

@@ -49,10 +49,10 @@ export function onClick(selector, handle) {
 }
 
 let toastTimer = 0;
-const toastElement = find("#toast");
 
 /** @param {string} message @param {{words: string, href: string}} [way] a link to what can be done about it */
 export function toast(message, way) {
+  const toastElement = find("#toast");
   // An open dialog covers all that is outside it.
   const parent = document.querySelector("dialog[open]") ?? document.body;
   if (toastElement.parentNode !== parent) parent.append(toastElement);

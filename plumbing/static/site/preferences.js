@@ -1,8 +1,9 @@
 import { keep, recall } from "./storage.js";
 
-const root = document.documentElement.dataset;
 const DEFAULTS = {
-  dark: root.dark === "true",
+  get dark() {
+    return document.documentElement.dataset.dark === "true";
+  },
   fourColours: false,
   sound: true,
   autoPass: false,
@@ -18,7 +19,7 @@ export const prefers = (name) => recall(name, DEFAULTS[name]);
 /** @param {Preference} name @param {boolean} value */
 export function prefer(name, value) {
   keep(name, value);
-  root[name] = String(value);
+  document.documentElement.dataset[name] = String(value);
   document.dispatchEvent(new Event("preference"));
 }
 

@@ -3,30 +3,29 @@ import { find, make, toast } from "../site/dom.js";
 import { fill } from "../site/words.js";
 import { WARNING_SECONDS } from "./clock.js";
 import { describeMove, kindOf } from "./combos.js";
-import { flash } from "./pile.js";
 import { isOver, resultTitle, winnerShown } from "./result.js";
 import { SHORT_HAND } from "./seats.js";
 import { advice, isMyTurn, mySeat } from "./selection.js";
 import { sound } from "./sounds.js";
 
 const LINES_KEPT = 12;
-const log = find("#announcer");
 
 /** @param {string} words */
 export function say(words) {
+  const log = find("#announcer");
   log.append(make("p", "", words));
   if (log.children.length > LINES_KEPT) log.children[0].remove();
 }
 
-/** @param {State} before @param {Model} model */
-export function announce(before, model) {
+/** @param {State} before @param {Model} model @param {(words: string) => void} flash */
+export function announce(before, model, flash) {
   const { state } = model;
   const newTurn = state.turn?.id !== before.turn?.id;
   if (state.deal !== before.deal) {
     say(fill(gettext("Deal %(number)s"), { number: state.deal }));
     sound("deal");
   } else if (state.last && newTurn && state.ending !== "stopped") {
-    announceMove(state.last, model);
+    announceMove(state.last, model, flash);
   }
   if ((state.result && (!before.result || state.deal !== before.deal)) || (isOver(state) && !isOver(before))) {
     say(resultTitle(state));
@@ -39,8 +38,8 @@ export function announce(before, model) {
   }
 }
 
-/** @param {Move} move @param {Model} model */
-function announceMove(move, { state, rules }) {
+/** @param {Move} move @param {Model} model @param {(words: string) => void} flash */
+function announceMove(move, { state, rules }, flash) {
   const seat = state.seats[move.seat];
   say(describeMove(seat?.name ?? "", move, rules));
   if (move.by === "timeout" && move.seat === state.you?.seat && !seat?.away) {

@@ -4,14 +4,13 @@ import { prefers } from "../site/preferences.js";
 import { fill } from "../site/words.js";
 import { advice, canPass, canPlay, canQueue, isMyTurn, mySeat } from "./selection.js";
 
-const plainTitle = document.title;
 const button = (/** @type {string} */ id) => find(`#${id}`, HTMLButtonElement);
 
 /** @param {State} state */
 export const hintsAllowed = (state) => !state.stake && !state.rated;
 
-/** @param {Model} model */
-export function drawControls(model) {
+/** @param {Model} model @param {string} plainTitle the tab's, while it is not your turn */
+export function drawControls(model, plainTitle) {
   const { state, watchers } = model;
   const absence = /** @type {HTMLElement | null} */ (document.querySelector("#absence"));
   const playing = state.status === "playing" && state.you !== null;

@@ -3,7 +3,6 @@ import { get } from "../site/api.js";
 import { find, toast, write } from "../site/dom.js";
 import { examine, findingInWords, witness } from "./witness.js";
 
-const badge = find("#fairness");
 let seedSentFor = "";
 let checkedUpTo = 0;
 /** @type {import("./witness.js").Told} */
@@ -23,7 +22,7 @@ export function keepFair(state, send, newConnection) {
 /** @param {string} tableId @param {number} after @param {number} upTo */
 async function check(tableId, after, upTo) {
   checkedUpTo = upTo;
-  if (badge.dataset.finding !== "broken") write(find("#result-fairness"), "");
+  if (find("#fairness").dataset.finding !== "broken") write(find("#result-fairness"), "");
   /** @type {{deals: DealRecord[]} | null} */
   const record = await get(`tables/${tableId}/record/`).catch(() => null);
   if (!record) checkedUpTo = Math.min(checkedUpTo, after); // tried again with the next state
@@ -35,6 +34,7 @@ async function check(tableId, after, upTo) {
 
 /** @param {import("./witness.js").Finding} finding */
 function show(finding) {
+  const badge = find("#fairness");
   // A warning stays for the rest of the session.
   if (badge.dataset.finding === "broken") return;
   const words = findingInWords(finding);

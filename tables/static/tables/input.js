@@ -1,9 +1,9 @@
 /** Fingers, the mouse and the keyboard, turned into what the player means. */
-import { hand, handCards } from "./hand.js";
 
 const SLIP_PX = 10; // a tap that moves less is still a tap
 
 /**
+ * @typedef {import("./hand.js").Hand} Hand
  * @typedef {object} Intents
  * @property {(card: string) => void} tap
  * @property {(cards: string[]) => void} choose the whole selection
@@ -14,7 +14,7 @@ const SLIP_PX = 10; // a tap that moves less is still a tap
  */
 
 /** @param {EventTarget | null} target */
-const cardAt = (target) => (target instanceof Element ? target.closest("#hand .card") : null);
+const cardAt = (target) => (target instanceof Element ? target.closest(".hand .card") : null);
 
 /** @param {Element} element */
 const nameOf = (element) => element.getAttribute("data-card") ?? "";
@@ -22,34 +22,29 @@ const nameOf = (element) => element.getAttribute("data-card") ?? "";
 /** @param {HTMLElement} card */
 const rowOf = (card) => card.style.getPropertyValue("--up");
 
-/** @param {Intents} intents */
-export function listen(intents) {
-  listenToPointer(intents);
-  // A button that was clicked would keep the focus, and so the keys.
-  for (const button of document.querySelectorAll("#tools button, #moves button")) {
-    button.addEventListener("mousedown", (event) => event.preventDefault());
-  }
+/** The page's keys go to this hand. @param {Hand} hand @param {Intents} intents */
+export function listenToKeys(hand, intents) {
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
-    if (event.target instanceof HTMLSelectElement || !handCards().length) return;
-    if (handleKey(event, intents)) event.preventDefault();
+    if (event.target instanceof HTMLSelectElement || !hand.cards().length) return;
+    if (handleKey(event, hand, intents)) event.preventDefault();
   });
 }
 
-/** @param {Intents} intents */
-function listenToPointer(intents) {
+/** @param {Hand} hand @param {Pick<Intents, "tap" | "choose">} intents */
+export function listenToPointer(hand, intents) {
   /** @type {{first: HTMLElement, x: number, picked: string[], swept: boolean} | null} */
   let press = null;
-  hand.addEventListener("pointerdown", (event) => {
+  hand.element.addEventListener("pointerdown", (event) => {
     const first = event.button === 0 && event.isPrimary ? cardAt(event.target) : null;
-    const picked = handCards().filter((card) => card.getAttribute("aria-pressed") === "true");
+    const picked = hand.cards().filter((card) => card.getAttribute("aria-pressed") === "true");
     press = first instanceof HTMLElement ? { first, x: event.clientX, picked: picked.map(nameOf), swept: false } : null;
   });
   addEventListener("pointermove", ({ clientX }) => {
     if (!press?.first.isConnected || (!press.swept && Math.abs(clientX - press.x) < SLIP_PX)) return;
     // A drag stays in the row where it began, however the finger drifts.
     const { first, picked } = press;
-    const row = handCards().filter((card) => rowOf(card) === rowOf(first));
+    const row = hand.cards().filter((card) => rowOf(card) === rowOf(first));
     const under = row.filter((card) => card.getBoundingClientRect().left <= clientX).pop() ?? row[0];
     if (under === first && !press.swept) return;
     press.swept = true;
@@ -69,15 +64,15 @@ function listenToPointer(intents) {
     press = null;
   });
   // Screen readers click without pressing.
-  hand.addEventListener("click", (event) => {
+  hand.element.addEventListener("click", (event) => {
     const card = cardAt(event.target);
     if (card && event.timeStamp - pressEndedAt > 500) intents.tap(nameOf(card));
   });
 }
 
-/** @param {KeyboardEvent} event @param {Intents} intents @returns {boolean} whether the key was ours */
-function handleKey(event, intents) {
-  const cards = handCards();
+/** @param {KeyboardEvent} event @param {Hand} hand @param {Intents} intents @returns {boolean} whether the key was ours */
+function handleKey(event, hand, intents) {
+  const cards = hand.cards();
   const focused = cardAt(event.target);
   const at = cards.findIndex((card) => card.tabIndex === 0);
   const step = focused ? 1 : 0;

@@ -1,8 +1,8 @@
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** Show that an element came from another's place. @param {Element} element @param {Element} origin */
 export function flyFrom(element, origin, delay = 0) {
-  if (stillness.matches) return;
+  if (prefersStillness()) return;
   const [from, to] = [origin.getBoundingClientRect(), element.getBoundingClientRect()];
   const x = from.left + from.width / 2 - (to.left + to.width / 2);
   const y = from.top + from.height / 2 - (to.top + to.height / 2);
@@ -13,7 +13,7 @@ export function flyFrom(element, origin, delay = 0) {
 
 /** @param {Element} element */
 export function shake(element) {
-  if (stillness.matches) return;
+  if (prefersStillness()) return;
   const frames = [0, -6, 5, -4, 2, 0].map((x) => ({ transform: `translate(${x}px, ${x / 2}px)` }));
   element.animate(frames, { duration: 240 });
 }

@@ -64,7 +64,9 @@ function drawRematch({ state, meAfterPayout }) {
 }
 
 /** @param {State} state */
-function note({ result, status, stake }) {
+function note({ result, status, stake, seats }) {
+  const nothingWon = status === "settled" && seats.every((seat) => !seat?.wins);
+  if (stake && nothingWon) return gettext("The buy-ins are returned.");
   const instant = result?.instant_win ? instantWinName(result.instant_win) : "";
   const paid = !stake ? "" : { finished: gettext("Paying out…"), settled: gettext("Chips are paid.") }[String(status)];
   return [instant, paid].filter(Boolean).join(" · ");

@@ -1,39 +1,87 @@
+/** The ring of seats: who sits where, what they hold, whose turn it is and what they say. */
 import { find, make, rebuild, write } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
-import { labelOf } from "./labels.js";
 
 export const SHORT_HAND = 3;
+const PLACES = ["bottom", "right", "top", "left"]; // play goes anticlockwise, as it does in Vietnam
+const BUBBLE_MS = 4000;
 
-const places = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".seat")]);
-
-/** You sit at the bottom; a watcher looks over seat 0's shoulder. @param {State} state @param {number} seat */
-export const seatElement = (state, seat) => places[(seat - (state.you?.seat ?? 0) + 4) % 4];
+/**
+ * @typedef {object} SeatsView
+ * @property {(Seat | null)[]} seats
+ * @property {string[]} labels a free seat's is empty, unless it is held for someone
+ * @property {number} viewpoint the seat at the bottom
+ * @property {number | null} mover null outside a deal
+ * @typedef {{seat: number, seconds: number, share: number, hurry: boolean}} Countdown
+ */
 
 /** @param {number} wins @param {number} needed */
 export const winMarks = (wins, needed) => Array.from({ length: needed }, (_, n) => make("i", n < wins ? "won" : ""));
 
-/** @param {Model} model */
-export function drawSeats({ state, winsNeeded, receivedAt }) {
-  const holding = performance.now() - receivedAt < (state.held?.ms_left ?? 0);
-  for (const [number, seat] of state.seats.entries()) {
-    const element = seatElement(state, number);
-    const part = (/** @type {string} */ name) => find(`.${name}`, HTMLElement, element);
-    const live = state.turn !== null;
-    const tag = seat && live ? tagOf(seat) : "";
-    element.classList.toggle("vacant", !seat);
-    element.classList.toggle("to-move", state.turn?.seat === number);
-    element.classList.toggle("resting", Boolean(live && seat?.passed));
-    element.classList.toggle("short", Boolean(live && seat && seat.cards <= SHORT_HAND));
-    part("face").dataset.initial = seat ? initial(seat) : "+";
-    part("count").hidden = !live;
-    write(part("count"), String(seat?.cards ?? ""));
-    write(part("name"), ((seat || holding) && labelOf(state, number)) || gettext("Free seat"));
-    write(part("tag"), tag);
-    write(part("net"), seat?.net ? signedChips(seat.net) : "");
-    write(part("rating"), seat ? standing(seat) : "");
-    rebuild(part("wins"), seat?.wins ?? null, () => (seat ? winMarks(seat.wins, winsNeeded) : []));
-    element.setAttribute("aria-label", seat ? spoken(seat, tag) : gettext("Free seat"));
+/** @param {HTMLElement} element at whose start they go @param {{winsNeeded: number}} options */
+export function createSeats(element, { winsNeeded }) {
+  const places = PLACES.map(emptyPlace);
+  element.prepend(...places);
+  let bottom = 0;
+  /** @type {Map<HTMLElement, number>} */
+  const bubbleTimers = new Map();
+  const at = (/** @type {number} */ seat) => places[(seat - bottom + places.length) % places.length];
+
+  /** @param {SeatsView} view */
+  function draw({ seats, labels, viewpoint, mover }) {
+    bottom = viewpoint;
+    for (const [number, seat] of seats.entries()) {
+      const [place, live] = [at(number), mover !== null];
+      const part = (/** @type {string} */ name) => find(`.${name}`, HTMLElement, place);
+      const tag = seat && live ? tagOf(seat) : "";
+      place.classList.toggle("vacant", !seat);
+      place.classList.toggle("to-move", mover === number);
+      place.classList.toggle("resting", Boolean(live && seat?.passed));
+      place.classList.toggle("short", Boolean(live && seat && seat.cards <= SHORT_HAND));
+      part("face").dataset.initial = seat ? initial(seat) : "+";
+      if (mover !== number) write(part("face"), seat ? initial(seat) : "+");
+      part("count").hidden = !live;
+      write(part("count"), String(seat?.cards ?? ""));
+      write(part("name"), labels[number] || gettext("Free seat"));
+      write(part("tag"), tag);
+      write(part("net"), seat?.net ? signedChips(seat.net) : "");
+      write(part("rating"), seat ? standing(seat) : "");
+      rebuild(part("wins"), seat?.wins ?? null, () => (seat ? winMarks(seat.wins, winsNeeded) : []));
+      place.setAttribute("aria-label", seat ? spoken(seat, tag) : gettext("Free seat"));
+    }
   }
+
+  /** @param {Countdown | null} clock */
+  function drawClock(clock) {
+    for (const place of places) {
+      const [face, own] = [find(".face", HTMLElement, place), clock && at(clock.seat) === place ? clock : null];
+      write(face, own ? String(own.seconds) : (face.dataset.initial ?? ""));
+      place.style.setProperty("--left", own ? own.share.toFixed(3) : "0");
+      place.classList.toggle("hurry", own?.hurry ?? false);
+    }
+  }
+
+  /** @param {number} seat @param {string} words */
+  function say(seat, words) {
+    const bubble = find(".bubble", HTMLElement, at(seat));
+    write(bubble, words);
+    clearTimeout(bubbleTimers.get(bubble));
+    bubbleTimers.set(bubble, setTimeout(write, BUBBLE_MS, bubble, ""));
+  }
+
+  return { at, draw, drawClock, say };
+}
+
+/** @param {string} where */
+function emptyPlace(where) {
+  const spans = (/** @type {string[]} */ ...names) => names.map((name) => make("span", name));
+  const about = make("div", "about", make("p", "name"), make("p", "score", ...spans("wins", "net", "rating")));
+  const parts = [make("div", "avatar", ...spans("face", "count")), about, make("p", "tag"), make("p", "bubble")];
+  for (const part of parts) part.setAttribute("aria-hidden", "true"); // the seat's own label says it all
+  const place = make("div", "seat", ...parts);
+  place.dataset.place = where;
+  place.setAttribute("role", "group");
+  return place;
 }
 
 /** @param {Seat} seat */

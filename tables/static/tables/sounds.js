@@ -18,19 +18,21 @@ const SOUNDS = {
 const SPEAKER = "speaker";
 const tab = String(Math.random());
 const speaker = () => recall(SPEAKER, ["", ""]);
-addEventListener("pagehide", () => speaker()[1] === tab && keep(SPEAKER, ["", ""]));
 
 /** @type {AudioContext | undefined} */
 let audio;
 
-// Browsers allow sound only after a touch or a key.
-for (const gesture of ["pointerup", "keydown"]) {
-  addEventListener(gesture, () => {
-    if (!prefers("sound")) return;
-    keep(SPEAKER, [location.pathname, tab]);
-    audio ??= new AudioContext();
-    if (audio.state !== "running") audio.resume().catch(() => {});
-  });
+/** Browsers allow sound only after a touch or a key. */
+export function allowSounds() {
+  addEventListener("pagehide", () => speaker()[1] === tab && keep(SPEAKER, ["", ""]));
+  for (const gesture of ["pointerup", "keydown"]) {
+    addEventListener(gesture, () => {
+      if (!prefers("sound")) return;
+      keep(SPEAKER, [location.pathname, tab]);
+      audio ??= new AudioContext();
+      if (audio.state !== "running") audio.resume().catch(() => {});
+    });
+  }
 }
 
 /** @param {string} name */

@@ -8,17 +8,16 @@ import { closeSheet } from "../site/sheets.js";
 import { attempt } from "./actions.js";
 import { announce, countDown, say } from "./announce.js";
 import { cardName } from "./cards.js";
-import * as chat from "./chat.js";
-import { drawClock } from "./clock.js";
+import { Chat } from "./chat.js";
+import { countdown } from "./clock.js";
 import { drawControls, hintsAllowed } from "./controls.js";
 import { keepFair } from "./fairness.js";
-import { drawHand } from "./hand.js";
-import { listen } from "./input.js";
-import { drawPile } from "./pile.js";
+import { createFelt } from "./felt.js";
+import { listenToKeys, listenToPointer } from "./input.js";
 import { drawResult } from "./result.js";
-import { drawSeats } from "./seats.js";
 import * as selection from "./selection.js";
 import { connect } from "./socket.js";
+import { allowSounds } from "./sounds.js";
 import { bindSeating, drawWaiting } from "./waiting.js";
 
 const AUTO_PASS_MS = 700; // long enough to see what was played
@@ -36,6 +35,8 @@ const model = {
   sentForTurn: null,
   meAfterPayout: null,
 };
+const felt = createFelt(find("#table"), model);
+const plainTitle = document.title;
 let justOpened = true;
 let signInEnded = false;
 
@@ -43,8 +44,8 @@ const send = connect(model.state.id, {
   message(message, first) {
     if (message.type === "pong") return;
     if (message.type === "state") take(message, first);
-    else if (message.type === "chat") chat.hear(model.state, message);
-    else if (message.type === "chat_history") chat.catchUp(model.state, message.lines);
+    else if (message.type === "chat") chat.hear(message);
+    else if (message.type === "chat_history") chat.catchUp(message.lines);
     else if (message.type === "watchers") model.watchers = message.count;
     else if (message.type === "error" && message.why === "set_aside") location.reload();
     else if (message.type === "error") {
@@ -61,6 +62,8 @@ const send = connect(model.state.id, {
     draw();
   },
 });
+
+const chat = new Chat(find("#chat"), { model, send, opener: find("#open-chat"), bubble: felt.seats.say });
 
 /** @param {State} state @param {boolean} first of its connection */
 function take(state, first) {
@@ -87,7 +90,7 @@ function take(state, first) {
   if (state.status !== before.status || (first && state.status === "settled")) readBalance(state);
   if (state.you && state.deal !== before.deal) closeSheet(find("#invitation"));
   keepFair(state, send, first);
-  announce(before, model);
+  announce(before, model, felt.flash);
   if (first || state.turn?.id !== before.turn?.id) moveUnasked();
 }
 
@@ -165,19 +168,25 @@ function hint() {
 const sort = () => prefer("byCombo", !prefers("byCombo"));
 
 function drawTime() {
-  if (model.state.held) drawSeats(model);
+  if (model.state.held) felt.drawSeats();
   drawWaiting(model);
-  const seconds = drawClock(model);
+  const clock = countdown(model);
+  const seconds = clock?.seconds ?? null;
+  felt.seats.drawClock(clock);
   countDown(model.state, seconds);
-  chat.drawTurnInChat(model.state, seconds);
+  chat.drawTurn(seconds);
 }
 
 function draw() {
-  for (const part of [drawSeats, drawControls, drawHand, drawPile, drawResult, chat.drawChat]) part(model);
+  drawControls(model, plainTitle);
+  felt.draw();
+  drawResult(model);
+  chat.draw();
   drawTime();
 }
 
-listen({
+/** @type {import("./input.js").Intents} */
+const intents = {
   play,
   pass,
   sort,
@@ -189,7 +198,14 @@ listen({
     draw();
     if (selection.isMyTurn(model.state)) say(selection.advice(model));
   },
-});
+};
+listenToPointer(felt.hand, intents);
+listenToKeys(felt.hand, intents);
+// A button that was clicked would keep the focus, and so the keys.
+for (const button of document.querySelectorAll("#tools button, #moves button")) {
+  button.addEventListener("mousedown", (event) => event.preventDefault());
+}
+allowSounds();
 onClick("#play", play);
 onClick("#pass", pass);
 onClick("#hint", hint);
@@ -201,7 +217,6 @@ onClick("#queue", () => {
   draw();
 });
 bindSeating(model);
-chat.bindChat(model, send);
 addEventListener("pageshow", ({ persisted }) => persisted && returned());
 document.addEventListener("visibilitychange", () => document.hidden || returned());
 document.addEventListener("preference", draw);

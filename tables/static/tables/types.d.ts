@@ -108,5 +108,5 @@ interface Model extends Setup {
   pickedAlong: Set<string>;
   queued: boolean;
   sentForTurn: number | null;
-  meAfterPayout: import("../site/balance.js").Me | null;
+  meAfterPayout: import("../accounts/balance.js").Me | null;
 }

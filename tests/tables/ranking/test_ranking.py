@@ -38,6 +38,12 @@ def test_the_winner_gains_rating_and_the_others_lose_in_that_rule_set_alone(worl
     assert not Rating.objects.filter(rules="standard").exists()
 
 
+def test_equals_who_win_as_many_deals_stay_equal(world):
+    users = [new_player() for _ in range(4)]
+    winner = users[one_deal(world, users)]
+    assert len({ratings.current(user.pk, "standard").points for user in users if user != winner}) == 1
+
+
 def test_a_settled_table_shows_what_each_rated_seat_gained(world):
     pair = [new_player(), new_player()]
     Rating.objects.create(user=pair[0], rules="standard", mu=30, sigma=8, points=1600)

@@ -11,6 +11,7 @@ from tables import services
 from tables.clock import sweep
 from tables.engine.cards import THREE_OF_SPADES
 from tables.engine.shuffle import Shuffle
+from tables.lobby import refills
 from tables.models import RatingChange, Seat, Table
 from tables.state import TableState
 from tables.steps import play
@@ -20,7 +21,6 @@ from tests.support.racing import race
 from tests.support.site import PASSWORD
 from tests.support.world import balance_of, new_player
 from tienlen_site.maintenance import audit
-from tienlen_site.players import personal_data
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True)]
 
@@ -57,7 +57,7 @@ def test_eight_who_press_play_together_fill_two_tables(world):
 
 def test_a_refill_sent_several_times_at_once_grants_once(world):
     user = new_player(balance=150)
-    assert outcomes(race(*[partial(personal_data.refill, user)] * 6)) == {"done": 1, "not_eligible": 5}
+    assert outcomes(race(*[partial(refills.refill, user)] * 6)) == {"done": 1, "not_eligible": 5}
     assert balance_of(user) == 2_000
 
 

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib.auth.management.commands import createsuperuser
 from django.core.exceptions import ValidationError
+from django.core.management import CommandError
 
 from accounts.models import User
 from tienlen_site.runtime import site
@@ -13,7 +14,10 @@ class Command(createsuperuser.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         site.migrate()
-        super().handle(*args, **options)
+        try:
+            super().handle(*args, **options)
+        except EOFError:
+            raise CommandError("No account was made.") from None
 
     def get_input_data(self, field: Any, message: str, default: Any = None) -> Any:
         """None has the question asked again."""

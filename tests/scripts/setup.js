@@ -1,0 +1,4 @@
+import { register } from "node:module";
+
+register("./resolve.js", import.meta.url);
+globalThis.gettext = (text) => text;
