@@ -1,5 +1,6 @@
 """What people, staff and tasks do to tables. Each raises Refusal or gives the state that it left."""
 
+import dataclasses
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -18,6 +19,7 @@ from .clock import timing
 from .engine import session
 from .engine.cards import Cards
 from .engine.deal import Move
+from .engine.rules import RULE_SETS
 from .engine.shuffle import SECRET_BYTES
 from .engine.terms import Terms
 from .engine.view import SeatView, seat_view
@@ -55,6 +57,10 @@ def open_seated(
     empty = _empty(stake, rules, private, terms)
     if not 0 < len(set(users)) == len(users) <= empty.terms.size or (len(users) < empty.terms.size and not bots):
         raise ValueError("Each seat needs one user, or a level of bot.")
+    if rules not in RULE_SETS or bots not in (None, *levels.LEVELS):
+        raise ValueError("There is no such rule set, or level of bot.")
+    if not all(user.is_active for user in users):
+        raise Refusal("login_required")
     if len(users) < empty.terms.size and not bots_allowed(stake):
         raise Refusal("not_eligible", why="no_paid_bots")
     for user in users:
@@ -219,7 +225,7 @@ def _open(
 ) -> TableState:
     _check_may_sit(user, stake)
     bots_at = timing.now_ms() + automatic.QUICK_PLAY_WAIT_MS if quick and bots_allowed(stake) else None
-    empty = replace(_empty(stake, rules, private, None), bots_at=bots_at)
+    empty = replace(_empty(stake, rules, private, after.terms if after else None), bots_at=bots_at)
 
     def seat_everyone(state: TableState, moment: Moment) -> TableState:
         bots = [player.bot for _, player in after.players if player.bot and bots_allowed(stake)] if after else []
@@ -233,12 +239,13 @@ def _open(
 
 
 def _empty(stake: int, rules: str, private: bool, terms: Terms | None) -> TableState:
+    terms = terms or session.new_terms()
     return TableState(
         id=_unused_id(),
         stake=stake,
         rules=rules,
         private=private,
-        terms=terms or session.new_terms(turn_seconds=timing.pace().turn / 1000),
+        terms=dataclasses.replace(terms, turn_seconds=terms.turn_seconds or timing.pace().turn / 1000),
         next_secret=secrets.token_bytes(SECRET_BYTES),
     )
 

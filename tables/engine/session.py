@@ -11,8 +11,8 @@ STAKES = (0, 100, 1_000, 10_000)
 BUY_IN_STAKES = worst_loss(WINS_NEEDED, SEATS)
 
 
-def new_terms(turn_seconds: float | None = None) -> Terms:
-    return Terms(length=WINS_NEEDED, turn_seconds=turn_seconds, buy_in=BUY_IN_STAKES)
+def new_terms() -> Terms:
+    return Terms(length=WINS_NEEDED, buy_in=BUY_IN_STAKES)
 
 
 def buy_in(stake: int) -> int:

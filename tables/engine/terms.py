@@ -28,6 +28,8 @@ class Terms:
     def __post_init__(self) -> None:
         if (self.scoring, self.size, self.house) != ("winner", 4, House()):
             raise ValueError("The engine plays only four seats, `winner` scoring and every house rule.")
+        if self.turn_seconds is not None and self.turn_seconds <= 0:
+            raise ValueError("The turn must last some time.")
         if self.length < 1 or self.buy_in < worst_loss(self.length, self.size):
             raise ValueError("The buy-in must cover the worst session.")
 

@@ -54,7 +54,13 @@ def _table_faults(tables: list[tuple[str, int, int, str, str, int]]) -> Iterator
     for table_id, winner, stored in FinishedDeal.objects.filter(here).values_list(
         "table", "winner", "record__payments"
     ):
-        payments[table_id] += records.payments_in({"winner": winner, "instant_win": None, "payments": stored})
+        try:
+            paid_then = records.payments_in({"winner": winner, "instant_win": None, "payments": stored})
+            scoring.points(paid_then, winner)
+        except (LookupError, TypeError):
+            yield f"a deal at table {table_id} has payments that cannot be read"
+        else:
+            payments[table_id] += paid_then
     seats: defaultdict[str, list[Any]] = defaultdict(list)
     for table_id, *columns in Seat.objects.filter(here).values_list("table", "number", "bot", "user__wallet", "held"):
         seats[table_id].append(columns)

@@ -30,7 +30,8 @@ def _follow_seats(old: TableState, new: TableState) -> None:
     paid_in = _held(new) if vacated else {}
     for seat, _ in vacated:
         Seat.objects.filter(table=new.id, number=seat).delete()
-    for seat, player in taken:
+    # In order of user, so that two tables which want the same people cannot deadlock.
+    for seat, player in sorted(taken, key=lambda each: each[1].user or 0):
         _take_seat(new, seat, player)
     for seat, player in new.people:
         if (before := old.seats[seat]) and before.user != player.user:

@@ -97,8 +97,17 @@ def return_buy_ins(table_id: str) -> bool:
         table.ended_at = timezone.now()
     table.save()
     if state.status == "settled":
-        table_settled.send(Table, state=state)
+        _tell_of(state)
     return True
+
+
+def _tell_of(state: TableState) -> None:
+    """A receiver may be the very fault, and must not keep the buy-ins from their owners."""
+    try:
+        with transaction.atomic():
+            table_settled.send(Table, state=state)
+    except Exception:
+        logger.exception("A receiver failed to hear that table %s is ended", state.id)
 
 
 def _ended(table: Table, seats: list[Seat]) -> TableState:
@@ -129,4 +138,5 @@ def _terms(table: Table) -> Terms:
     try:
         return terms_in(table.state)
     except ValueError:
-        return Terms(length=1, buy_in=table.buy_in_stakes)
+        usual = Terms()  # a rematch gets these
+        return Terms(length=usual.length if table.buy_in_stakes >= usual.buy_in else 1, buy_in=table.buy_in_stakes)

@@ -12,7 +12,12 @@ import environ
 
 Value = TypeVar("Value")
 
-SETTING = re.compile(r"""(export\s+)?(?P<name>[\w.-]+)\s*=\s*(?P<value>".*?"|'.*?'|(?!["']).*?)(\s+#.*)?""")
+SETTING = re.compile(
+    r"""(export\s+)? (?P<name>[\w.-]+) \s*=
+        ( \s* (?P<quote>["']) (?P<quoted>(\\.|(?!(?P=quote))[^\\])*) (?P=quote) \s* (\#.*)?
+        | (?P<bare>(?!\s*["']).*?) (\s+\#.*)? )""",
+    re.VERBOSE,
+)
 MEANINGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
@@ -96,10 +101,19 @@ def _read_file(path: Path) -> dict[str, str]:
     class File(environ.Env):
         ENVIRON: dict[str, str] = {}
 
-    # django-environ takes no spaces round the =, and would skip such a line with only a warning.
     for number, line in enumerate(map(str.strip, lines), 1):
         if setting := SETTING.fullmatch(line):
-            File.read_env(io.StringIO(f"{setting['name'].upper()}={setting['value']}"), overwrite=True)
+            File.read_env(io.StringIO(_spelt_strictly(setting)), overwrite=True)
         elif line and not line.startswith("#"):
             raise SettingError(f"{path}, line {number}: write a setting as NAME=value.")
     return File.ENVIRON
+
+
+def _spelt_strictly(setting: re.Match[str]) -> str:
+    """django-environ takes no spaces round the = and no comment, and drops a backslash that escapes nothing."""
+    name, quote = setting["name"].upper(), setting["quote"]
+    if quote is None:
+        return f"{name}={setting['bare'].strip()}"
+    escaped = ("\\", "'", quote)
+    kept = re.sub(r"\\(.)", lambda pair: pair[0] if pair[1] in escaped else "\\" + pair[0], setting["quoted"])
+    return f'{name}="{kept}"'

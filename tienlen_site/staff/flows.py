@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from ledger.audit import snapshot
-from tables.models import Table
+from tables.models import SET_ASIDE, Table
 
 from ..models import FlowMark, PairFlow
 
@@ -83,7 +83,7 @@ def fold() -> None:
     """Add the sessions settled since last time to the running totals. It may be interrupted, or run twice at once."""
     until = timezone.now() - MARGIN
     # Net payments are written at the payout, so the totals must stop short of a session that is still owed.
-    owed = Table.objects.filter(status="finished").values_list("ended_at", flat=True)
+    owed = Table.objects.filter(status__in=("finished", SET_ASIDE)).values_list("ended_at", flat=True)
     until = min([until, *(ended - timedelta(microseconds=1) for ended in owed if ended)])
     FlowMark.objects.get_or_create(pk=1, defaults={"counted_until": BEGINNING})
     while _fold_batch(until):

@@ -116,3 +116,10 @@ def test_a_chop_out_of_turn_that_races_the_next_seats_move_gives_one_order(world
         results = race(*(partial(store.change, table_id, step) for step in steps))
         assert outcomes(results) == {"done": 1, "stale_turn": 1}
         assert store.read(table_id) in results
+
+
+def test_two_tables_that_want_the_same_people_do_not_deadlock():
+    for _ in range(5):
+        users = [new_player() for _ in range(4)]
+        both = (partial(services.open_seated, each, rules="standard", stake=100) for each in (users, users[::-1]))
+        assert outcomes(race(*both)) == {"done": 1, "already_seated": 1}

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from django.db import connection
@@ -16,7 +17,7 @@ from tables.engine.deal import Deal
 from tables.engine.terms import House, Terms
 from tables.models import FinishedDeal, NetPayment, Seat, Table
 from tables.signals import table_settled
-from tables.storage import store
+from tables.storage import set_aside, store
 from tests.support.world import balance_of, new_player
 from tienlen_site.maintenance import audit
 from tienlen_site.staff import flows, overview
@@ -176,3 +177,42 @@ def test_if_one_may_not_sit_nobody_is_seated(world, last, code):
     with pytest.raises(Refusal, match=code):
         services.open_seated([*users, last(world)], rules="standard", stake=100)
     assert (Seat.objects.filter(user__in=users).count(), {balance_of(user) for user in users}) == (0, {10_000})
+
+
+def test_nor_is_a_suspended_player_or_a_bot_of_no_level(world):
+    with pytest.raises(Refusal, match="login_required"):
+        services.open_seated([new_player(is_active=False)], rules="standard", bots="easy")
+    with pytest.raises(ValueError, match="level of bot"):
+        services.open_seated([new_player()], rules="standard", bots="hard")
+
+
+def test_a_rematch_keeps_the_terms_that_its_button_quoted(world):
+    users = [new_player() for _ in range(4)]
+    old = world.play(services.open_seated(users, rules="standard", stake=100, terms=Terms(length=1, buy_in=1)).id)
+    assert services.rematch(users[0], old.id).terms == old.terms == Terms(length=1, turn_seconds=15, buy_in=1)
+
+
+@pytest.mark.parametrize("mended", [True, False])
+def test_a_listener_that_keeps_failing_traps_no_chips_and_hides_no_flow(world, listener, monkeypatch, mended):
+    table_id, users = world.table(stake=100)
+    end = world.play(table_id, until=lambda state: state.status == "finished")
+    listener.fails = True
+    for _ in range(set_aside.TRIES):
+        world.pass_time(set_aside.RETRY_MS)
+    monkeypatch.setattr(flows, "MARGIN", -timedelta(days=1))
+    flows.fold()
+    listener.fails = not mended
+    assert (set_aside.try_to_pay if mended else set_aside.return_buy_ins)(table_id)
+    world.pass_time(0)
+    assert [balance_of(user) - 10_000 for user in users] == (end.nets if mended else [0] * 4)
+    assert bool(flows.largest()) == mended
+
+
+@pytest.mark.parametrize("garbage", [[{}], [{"from": 0, "to": 1, "points": None, "kind": "deal"}], 7])
+def test_payments_that_cannot_be_read_are_one_tables_fault(world, garbage):
+    table_id, _ = world.table(stake=100)
+    world.play(table_id)
+    deal = FinishedDeal.objects.get(number=1)
+    deal.record["payments"] = garbage
+    deal.save()
+    assert f"a deal at table {table_id} has payments that cannot be read" in audit.run_and_keep().faults

@@ -40,7 +40,10 @@ def test_an_encoded_password_arrives_whole():
     ("url", "meant"),
     [
         ("redis://host?db=3", {"hostname": "host", "port": 6379, "virtual_host": "3"}),
-        ("redis://tl:pw@[::1]:7000/2", {"hostname": "::1", "port": 7000, "userid": "tl", "password": "pw"}),
+        (
+            "redis://tl:pw@[::1]:7000/2",
+            {"hostname": "::1", "port": 7000, "userid": "tl", "password": "pw", "virtual_host": "2"},
+        ),
     ],
 )
 def test_the_worker_is_given_the_same_redis(url, meant):
