@@ -1,6 +1,5 @@
 """What people, staff and tasks do to tables. Each raises Refusal or gives the state that it left."""
 
-import dataclasses
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -239,13 +238,12 @@ def _open(
 
 
 def _empty(stake: int, rules: str, private: bool, terms: Terms | None) -> TableState:
-    terms = terms or session.new_terms()
     return TableState(
         id=_unused_id(),
         stake=stake,
         rules=rules,
         private=private,
-        terms=dataclasses.replace(terms, turn_seconds=terms.turn_seconds or timing.pace().turn / 1000),
+        terms=terms or session.new_terms(),
         next_secret=secrets.token_bytes(SECRET_BYTES),
     )
 

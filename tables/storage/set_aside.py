@@ -50,7 +50,7 @@ def note(table_id: str, refusal: Refusal) -> None:
     if refusal.code not in ("unavailable", "not_found"):
         cause = f"It was refused as {refusal.code}."
         logger.error("A step failed at table %s: %s", table_id, cause)
-    row.update(due_at=timing.now_ms() + RETRY_MS, failures=F("failures") + bool(cause))
+    row.update(due_at=timing.now_ms() + RETRY_MS, failures=F("failures") + (1 if cause else 0))
     if cause and row.filter(failures__gte=TRIES).exists():
         put(table_id, f"Its next step failed {TRIES} times. {cause}")
 

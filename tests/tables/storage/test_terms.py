@@ -108,11 +108,12 @@ def test_a_record_that_breaks_a_rule_is_a_fault_of_the_audit(world):
     ]
 
 
-def test_a_table_keeps_its_turn_clock(world, settings):
-    table_id, _ = world.table()
+@pytest.mark.parametrize(("own", "ms"), [(40, 40_000), (None, 99_000)])
+def test_a_table_keeps_a_turn_clock_of_its_own_or_follows_the_sites(world, settings, own, ms):
+    table = services.open_seated([create_guest()], rules="standard", terms=Terms(turn_seconds=own), bots="easy")
     settings.TIENLEN_PACE_MS = (99_000, 0, 0)
-    turn = world.move(table_id).turn
-    assert turn.deadline - turn.started_at == 15_000
+    turn = world.next_event(table.id).turn
+    assert turn.deadline - turn.started_at == ms
 
 
 def test_payers_go_in_turn_order_from_the_winner():
@@ -189,7 +190,7 @@ def test_nor_is_a_suspended_player_or_a_bot_of_no_level(world):
 def test_a_rematch_keeps_the_terms_that_its_button_quoted(world):
     users = [new_player() for _ in range(4)]
     old = world.play(services.open_seated(users, rules="standard", stake=100, terms=Terms(length=1, buy_in=1)).id)
-    assert services.rematch(users[0], old.id).terms == old.terms == Terms(length=1, turn_seconds=15, buy_in=1)
+    assert services.rematch(users[0], old.id).terms == old.terms == Terms(length=1, buy_in=1)
 
 
 @pytest.mark.parametrize("mended", [True, False])
