@@ -92,6 +92,7 @@ def test_a_refill_comes_once_in_24_hours(monkeypatch):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.slow
 def test_during_thousands_of_concurrent_transfers_every_read_and_audit_is_right():
     wallets = [ledger.open_wallet(str(number)) for number in range(8)]
     finished = [Event() for _ in range(4)]

@@ -22,6 +22,7 @@ def test_a_deck_holds_52_singles_78_pairs_52_triples_and_13_bombs():
 
 
 @pytest.mark.parametrize("length", range(3, 13))
+@pytest.mark.slow
 def test_the_count_of_straights(length):
     assert combos.straight(length) in STANDARD.shapes
     assert count(combos.straight(length)) == (13 - length) * 4**length

@@ -116,6 +116,7 @@ def every_session(session):
     return [ended for seat in range(4) for ended in every_session(session.after(seat))]
 
 
+@pytest.mark.slow
 def test_a_session_ends_at_three_wins_within_nine_deals_and_costs_at_most_the_buy_in():
     sessions = every_session(Session())
     assert {len(session.winners) for session in sessions} == set(range(3, 10))
