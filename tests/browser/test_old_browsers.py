@@ -43,7 +43,8 @@ def test_a_family_on_plain_http_and_without_dialogs_plays_a_checked_deal(new_pag
             if page.is_enabled("#pass"):
                 hands["pass_"]()
             else:
-                hands["pick"](cards_in(page)[0])
+                held = cards_in(page)
+                hands["pick"]("3S" if "3S" in held else held[0])  # the other 3s sort before the one that must open
                 hands["play"]()
             expect(page.locator("#table")).not_to_have_attribute("data-turn", turn)
         expect(page.locator("#fairness")).to_have_attribute("data-finding", "proved")
