@@ -16,7 +16,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from . import addresses, mail_news
-from .access import account_required, registered, with_next
+from .access import account_required, caller, registered, with_next
 from .adapter import UNCONFIRMED
 from .forms import ChangeEmailForm
 from .models import User
@@ -25,9 +25,7 @@ from .models import User
 @require_http_methods(["GET", "HEAD", "POST"])
 @account_required
 def email(request: HttpRequest) -> HttpResponse:
-    user = registered(request)
-    assert user is not None
-    return _address_page(request, user, "account/email_change.html")
+    return _address_page(request, caller(request), "account/email_change.html")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

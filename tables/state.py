@@ -113,12 +113,8 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def nets(self) -> list[int]:
         """The chips that each seat has won so far."""
-        nets = [0] * len(self.seats)
-        for paid in self.payments_by_deal if self.stake else ():
-            for payer, payee, points, _ in paid:
-                nets[payer] -= points * self.stake
-                nets[payee] += points * self.stake
-        return nets
+        paid = [payment for deal in self.payments_by_deal for payment in deal] if self.stake else []
+        return [self.stake * scoring.points(paid, seat) for seat in range(len(self.seats))]
 
     @property
     def players(self) -> list[tuple[int, Player]]:

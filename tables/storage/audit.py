@@ -30,8 +30,8 @@ def faults(replay_since: datetime | None = None) -> Iterator[str]:
     tables = paid.values_list("pk", "stake", "buy_in_stakes", "status", "fault", "escrow").iterator(CHUNK)
     while chunk := list(islice(tables, CHUNK)):
         yield from _table_faults(chunk)
-    ended = paid.filter(fault="", **({"ended_at__gt": replay_since} if replay_since else {}))
-    replayed = ended.values_list("pk", "rules", "state").iterator(REPLAY_CHUNK)
+    ended = paid.filter(ended_at__gt=replay_since) if replay_since else paid
+    replayed = ended.filter(fault="").values_list("pk", "rules", "state").iterator(REPLAY_CHUNK)
     while sessions := list(islice(replayed, REPLAY_CHUNK)):
         yield from _replay_faults(sessions)
     stray = Transfer.objects.filter(kind=Transfer.Kind.PAYOUT).exclude(source__kind=Account.Kind.ESCROW)
