@@ -13,7 +13,8 @@ ROOT = Path(__file__).resolve().parent.parent
 LOCALE = ROOT / "tienlen_site" / "locale"
 FOLDERS = ("accounts", "ledger", "plumbing", "tables", "templates", "tienlen_site")
 SUFFIXES = {"django": (".py", ".html", ".txt"), "djangojs": (".js",)}
-KEYWORDS = DEFAULT_KEYWORDS | {"gettext_lazy": None, "gettext_noop": None, "ngettext_lazy": (1, 2)}
+LAZY = {f"{name}_lazy": DEFAULT_KEYWORDS[name] for name in ("gettext", "ngettext", "pgettext")}
+KEYWORDS = DEFAULT_KEYWORDS | LAZY | {"gettext_noop": None}
 
 
 def sources(domain: str) -> Iterator[Path]:

@@ -11,17 +11,18 @@ import random
 import numpy as np
 from numba import njit
 from tqdm import trange
-from train_policy import Adam, add_gradient
+from train_policy import Adam, add_gradient, sizes_of
 
 from tables.bots import arena
-from tables.bots.compiled.encoding import encode_cards, encode_play, encode_rules
+from tables.bots.compiled.encoding import encode_cards, encode_play, encode_rules, encode_tariff
 from tables.bots.compiled.jit import Floats, Ints
 from tables.bots.compiled.networks import imitation_file, policy_file
 from tables.bots.compiled.policy import WINNING_SCORE, Mind, new_mind, score_moves
-from tables.bots.compiled.rulebook import STRENGTH_SHIFT, list_moves
-from tables.engine.cards import SEATS
-from tables.engine.deal import begin, top_combo
-from tables.engine.rules import RULE_SETS, RuleSet
+from tables.bots.compiled.rulebook import EVERYONE, STRENGTH_SHIFT, list_moves
+from tables.engine.cards import SEATS, gather
+from tables.engine.deal import begin, playing, top_combo
+from tables.engine.games import GAMES
+from tables.engine.rules import RuleSet
 
 TURNS_A_STEP = 256
 STEPS = 2500
@@ -29,16 +30,18 @@ STEPS = 2500
 
 def watch(rules: RuleSet, *, deals: int, seed: int) -> Ints:
     """A row for each turn in deals between `normal` bots: the position, then the move."""
-    rng, rows = random.Random(seed), []
+    rng, rows, sizes = random.Random(seed), [], sizes_of(rules)
     for _ in trange(deals, unit="deal", mininterval=2):
-        *positions, end = arena.play(rules, begin(rules, arena.shuffled_hands(rng)), ["normal"] * SEATS, rng)
+        dealt, size = arena.shuffled_hands(rng), next(sizes)
+        *positions, end = arena.play(rules, begin(rules, dealt[:size]), ["normal"] * size, rng)
         for deal, move in zip(positions, end.moves, strict=True):
             if move.seat == deal.turn:
-                hands = [encode_cards(rules, hand) for hand in deal.hands]
+                hands = [encode_cards(rules, hand) for hand in (*deal.hands, *dealt[size:])]
                 top, top_seat = encode_play(rules, top_combo(rules, deal)), deal.top.seat if deal.top else move.seat
                 passed = sum(has << seat for seat, has in enumerate(deal.passed))
-                opener, play = encode_cards(rules, deal.opening), encode_play(rules, rules.combo(move.cards))
-                rows.append([*hands, move.seat, top, top_seat, passed, opener, play])
+                opener, play = encode_cards(rules, deal.opener), encode_play(rules, rules.combo(move.cards))
+                resting = EVERYONE - gather(playing(rules, deal))
+                rows.append([*hands, move.seat, top, top_seat, passed, opener, resting, play])
     return np.array(rows, np.int64)
 
 
@@ -58,14 +61,14 @@ def learn_from_turns(mind: Mind, turns: Ints, gradient: Floats) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the expert's picture of a rival who plays by the tips.")
-    parser.add_argument("rules", choices=RULE_SETS)
+    parser.add_argument("game", choices=GAMES)
     parser.add_argument("--deals", type=int, default=2500)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    rules, rng = RULE_SETS[options.rules], np.random.default_rng(options.seed)
+    rules, rng = GAMES[options.game].rule_set, np.random.default_rng(options.seed)
     turns = watch(rules, deals=options.deals, seed=options.seed)
     weights = np.load(policy_file(rules))
-    mind, adam = new_mind(encode_rules(rules), weights, weights), Adam(weights, STEPS)
+    mind, adam = new_mind(encode_rules(rules), encode_tariff(rules, SEATS), weights, weights), Adam(weights, STEPS)
     for _ in range(STEPS):
         gradient = np.zeros_like(weights)
         learn_from_turns(mind, rng.choice(turns, TURNS_A_STEP), gradient)

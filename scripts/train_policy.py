@@ -3,16 +3,19 @@
     python scripts/train_policy.py standard
 
 At each choice in a deal every move is played out to the end on the same cards, and the policy is pushed towards the
-moves that won. Comparing moves within one deal takes the luck of the cards out of the gradient.
+moves that did best. Comparing moves within one deal takes the luck of the cards out of the gradient. A game that goes
+by points starts from its rule set's weights, and is played at every size.
 """
 
 import argparse
+from collections.abc import Iterator
+from itertools import cycle
 
 import numpy as np
 from numba import njit
 from tqdm import trange
 
-from tables.bots.compiled.encoding import encode_cards, encode_rules
+from tables.bots.compiled.encoding import encode_cards, encode_rules, encode_tariff
 from tables.bots.compiled.features import play_features, rivals_of, situation_features
 from tables.bots.compiled.jit import Floats, Ints
 from tables.bots.compiled.networks import policy_file
@@ -26,15 +29,19 @@ from tables.bots.compiled.policy import (
     play_out,
     score_moves,
 )
-from tables.bots.compiled.rulebook import OPENER, POSITION_SIZE, TOP_SEAT, TURN, advance, list_moves
-from tables.engine.cards import HAND_SIZE, NAMES, SEATS, THREE_OF_SPADES
+from tables.bots.compiled.rulebook import EVERYONE, OPENER, RESTING, TURN, list_moves
+from tables.bots.compiled.scoresheet import POSITION_SIZE, SEATS, make_move, points_of
+from tables.bots.options import swing
+from tables.engine.cards import HAND_SIZE, NAMES, THREE_OF_SPADES
+from tables.engine.games import GAMES
 from tables.engine.rules import RULE_SETS, RuleSet
 
 DEALS_A_STEP = 48
 LEARNING_RATE = 0.01
 BASELINE_SHARE = 0.2  # of the seats, so that the policy also meets players unlike itself
-TEMPERATURE = 0.025  # the chance of winning that one logit stands for
+TEMPERATURE = 0.025  # the share of a win that one logit stands for
 EXPLORATION = 0.05  # the share of moves made at random
+SIZES_BY_POINTS = (4, 4, 3, 4, 4, 2)  # in turn, a step each
 LEAST_WEIGHT = 0.02  # a move that the policy has given up on can still win it back
 
 
@@ -73,7 +80,7 @@ def add_gradient(mind: Mind, position: Ints, play: int, push: float, gradient: F
 
 
 @njit(fastmath=True)
-def learn_from_choice(mind: Mind, position: Ints, count: int, baselines: int, gradient: Floats) -> int:
+def learn_from_choice(mind: Mind, position: Ints, count: int, baselines: int, a_win: int, gradient: Floats) -> int:
     """Add the gradient of one choice, and give the move with which the deal goes on."""
     best = score_moves(mind, mind.weights, position, count)
     plays, logits = mind.plays[:count].copy(), mind.scores[:count] - mind.scores[best]
@@ -87,9 +94,12 @@ def learn_from_choice(mind: Mind, position: Ints, count: int, baselines: int, gr
         share = min(1.0, 4 * (chances[index] + LEAST_WEIGHT))
         if np.random.random() < share:
             after = position.copy()
-            advance(mind.rules, after, plays[index])
+            make_move(mind.rules, mind.tariff, after, plays[index])
+            play_out(mind, after, baselines)
             attention[index] = (chances[index] + LEAST_WEIGHT) / share
-            values[index] = (play_out(mind, after, baselines) == position[TURN]) - TEMPERATURE * logits[index]
+            values[index] = (
+                points_of(mind.rules, mind.tariff, after, position[TURN]) / a_win - TEMPERATURE * logits[index]
+            )
     mean = (attention * values).sum() / max(attention.sum(), 1e-9)
     for index in range(count):
         if attention[index]:
@@ -100,49 +110,62 @@ def learn_from_choice(mind: Mind, position: Ints, count: int, baselines: int, gr
 
 
 @njit
-def learn_from_deals(mind: Mind, hands: Ints, opener: int, free_leads: bool, seed: int, gradient: Floats) -> None:
+def learn_from_deals(
+    mind: Mind, hands: Ints, opener: int, free_leads: bool, a_win: int, seed: int, gradient: Floats
+) -> None:
     np.random.seed(seed)
     for number in range(len(hands)):
         position = np.zeros(POSITION_SIZE, np.int64)
-        position[OPENER] = 0 if free_leads and number % 2 else opener
+        position[RESTING] = absent = EVERYONE >> mind.tariff[SEATS] << mind.tariff[SEATS]
+        position[OPENER] = 0 if absent or (free_leads and number % 2) else opener
         baselines = 0
-        for seat in range(SEATS):
+        for seat in range(4):
             position[seat] = hands[number, seat]
             if position[seat] & position[OPENER]:
                 position[TURN] = seat
             baselines |= (np.random.random() < BASELINE_SHARE) << seat
-        while position[position[TOP_SEAT]]:
+        while position[RESTING] != EVERYONE:
             count = list_moves(mind.rules, position, mind.plays)
             if count == 1 or baselines >> position[TURN] & 1:
                 play = mind.plays[baseline_choice(position, mind.plays, count)]
             else:
-                play = learn_from_choice(mind, position, count, baselines, gradient)
-            advance(mind.rules, position, play)
+                play = learn_from_choice(mind, position, count, baselines, a_win, gradient)
+            make_move(mind.rules, mind.tariff, position, play)
+
+
+def sizes_of(rules: RuleSet) -> Iterator[int]:
+    return cycle(SIZES_BY_POINTS if rules.scoring.by_points else [4])
 
 
 def train(rules: RuleSet, *, steps: int, seed: int) -> Floats:
     rng = np.random.default_rng(seed)
     weights = rng.normal(0, 0.05, (OUTPUT_ROW + 1, UNITS)).astype(np.float32)
     weights[OUTPUT_ROW] = rng.normal(0, 0.3, UNITS)
-    mind, opener = new_mind(encode_rules(rules), weights, weights), encode_cards(rules, THREE_OF_SPADES)
+    if rules.scoring.by_points:
+        weights = np.load(policy_file(RULE_SETS[rules.name]))
+    sizes, opener = sizes_of(rules), encode_cards(rules, THREE_OF_SPADES)
     decks = np.tile(1 << np.arange(len(NAMES), dtype=np.int64), (DEALS_A_STEP, 1))
     adam = Adam(weights, steps)
     for _ in trange(steps, unit="step", mininterval=2):
-        hands = rng.permuted(decks, axis=1).reshape(-1, SEATS, HAND_SIZE).sum(axis=2)
+        hands = rng.permuted(decks, axis=1).reshape(-1, 4, HAND_SIZE).sum(axis=2)
         gradient = np.zeros_like(weights)
-        learn_from_deals(mind, hands, opener, rules.winner_leads, int(rng.integers(2**32)), gradient)
+        size = next(sizes)
+        mind = new_mind(encode_rules(rules), encode_tariff(rules, size), weights, weights)
+        learn_from_deals(
+            mind, hands, opener, rules.winner_leads, swing(rules, size), int(rng.integers(2**32)), gradient
+        )
         adam.climb(gradient)
     return weights
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the expert's policy by self-play.")
-    parser.add_argument("rules", choices=RULE_SETS)
+    parser.add_argument("game", choices=GAMES)
     parser.add_argument("--steps", type=int, default=18_000, help=f"of {DEALS_A_STEP} deals each")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    weights = train(RULE_SETS[options.rules], steps=options.steps, seed=options.seed)
-    np.save(policy_file(RULE_SETS[options.rules]), weights)
+    rules = GAMES[options.game].rule_set
+    np.save(policy_file(rules), train(rules, steps=options.steps, seed=options.seed))
 
 
 if __name__ == "__main__":

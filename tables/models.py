@@ -22,6 +22,8 @@ class Table(models.Model):
     stake = models.IntegerField()
     buy_in_stakes = models.SmallIntegerField(default=Terms().buy_in)
     rules = models.CharField(max_length=20)
+    scoring = models.CharField(max_length=10, default=Terms().scoring)
+    size = models.SmallIntegerField(default=Terms().size)
     private = models.BooleanField()
     quick = models.BooleanField(help_text="Made by quick play.")
     escrow = models.OneToOneField(Account, models.PROTECT, null=True, related_name="+")
@@ -39,7 +41,7 @@ class Table(models.Model):
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="tables_due"),
             models.Index(fields=["status", "stake"], name="tables_by_status"),
-            models.Index(fields=["ended_at", "stake", "buy_in_stakes"], name="tables_by_end"),
+            models.Index(fields=["ended_at", "stake", "buy_in_stakes", "size"], name="tables_by_end"),
         ]
 
     def __str__(self) -> str:
@@ -57,6 +59,7 @@ class Seat(models.Model):
     deals = models.SmallIntegerField(default=0)
     wins = models.SmallIntegerField(default=0)
     net = models.IntegerField(default=0)
+    points = models.SmallIntegerField(null=True, help_text="Of a settled session that went by them.")
     won = models.BooleanField(default=False, help_text="The session.")
 
     class Meta:
@@ -74,6 +77,7 @@ class FinishedDeal(models.Model):
     table = models.ForeignKey(Table, models.PROTECT, related_name="deals", db_index=False)
     number = models.SmallIntegerField()
     winner = models.SmallIntegerField()
+    ended_at = models.DateTimeField(null=True, help_text="Null for a deal from before this was kept.")
     record = models.JSONField(help_text="As the record route gives it.")
 
     class Meta:

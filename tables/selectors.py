@@ -4,14 +4,17 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.models import User
 
 from .clock import timing
+from .engine.cards import SEATS
+from .engine.scorings import WINNER
 from .engine.session import STAKES, buy_in
 from .models import OPEN, SET_ASIDE, FinishedDeal, Seat, Table
-from .storage.records import of_payments, payments_in
+from .storage.records import complete
 
 REMATCH_WITHIN = timedelta(minutes=10)
 TURN_OVERDUE_MS = 10_000
@@ -65,16 +68,23 @@ def standing(user: User | None) -> Standing:
     return Standing(balance or 0, held or 0, table)
 
 
-def open_tables(*, stake: int | None = None, status: str | None = None, rules: str | None = None) -> QuerySet[Table]:
-    """Public tables that can be joined or watched: waiting ones first, then the newest."""
-    wanted = {"stake": stake, "status": status, "rules": rules}
+def open_tables(
+    *,
+    stake: int | None = None,
+    status: str | None = None,
+    rules: str | None = None,
+    scoring: str | None = WINNER.name,
+    size: int | None = SEATS,
+) -> QuerySet[Table]:
+    """Public tables that can be joined or watched: waiting ones first, then the newest. None is any."""
+    wanted = {"stake": stake, "status": status, "rules": rules, "scoring": scoring, "size": size}
     filters = {column: value for column, value in wanted.items() if value is not None}
     return Table.objects.filter(private=False, status__in=OPEN, **filters).order_by("-status", "-created_at", "pk")
 
 
-def quick_tables(stake: int, rules: str) -> list[str]:
+def quick_tables(stake: int, rules: str, scoring: str = WINNER.name) -> list[str]:
     """Waiting tables that quick play made, fullest first."""
-    tables = Table.objects.filter(status="waiting", quick=True, stake=stake, rules=rules)
+    tables = Table.objects.filter(status="waiting", quick=True, stake=stake, rules=rules, scoring=scoring)
     return list(tables.annotate(taken=Count("seats")).order_by("-taken", "created_at").values_list("pk", flat=True))
 
 
@@ -105,8 +115,10 @@ def overdue_payouts() -> QuerySet[Table]:
 
 
 def records(table_id: str) -> list[dict[str, Any]]:
-    stored = FinishedDeal.objects.filter(table=table_id).order_by("number").values_list("record", flat=True)
-    return [record | {"payments": of_payments(payments_in(record))} for record in stored]
+    """A deal from before its own end was kept has its session's, if that has ended."""
+    deals = FinishedDeal.objects.filter(table=table_id).order_by("number")
+    stored = deals.values_list("record", Coalesce("ended_at", "table__ended_at"))
+    return [complete(record) | {"ended_at": at and at.isoformat()} for record, at in stored]
 
 
 def nets(user: User, table_ids: Collection[str]) -> dict[str, int]:

@@ -13,12 +13,14 @@ from accounts.models import User
 from plumbing.refusal import Refusal
 
 from . import selectors
+from . import state as states
 from .bots import levels
 from .clock import timing
 from .engine import session
 from .engine.cards import Cards
 from .engine.deal import Move
 from .engine.rules import RULE_SETS
+from .engine.scorings import SCORINGS, WINNER
 from .engine.shuffle import SECRET_BYTES
 from .engine.terms import Terms
 from .engine.view import SeatView, seat_view
@@ -36,8 +38,11 @@ def bots_allowed(stake: int) -> bool:
     return settings.TIENLEN_PAID_BOTS or not stake
 
 
-def create(user: User, *, stake: int, rules: str, private: bool) -> TableState:
-    return _open(user, stake=stake, rules=rules, private=private)
+def create(user: User, *, stake: int, rules: str, private: bool, terms: Terms | None = None) -> TableState:
+    """Make `terms` with `engine.session.new_terms`."""
+    if terms:
+        _check_terms(terms, stake=stake, rules=rules, private=private)
+    return _open(user, stake=stake, rules=rules, private=private, terms=terms)
 
 
 def open_seated(
@@ -58,6 +63,8 @@ def open_seated(
         raise ValueError("Each seat needs one user, or a level of bot.")
     if rules not in RULE_SETS or bots not in (None, *levels.LEVELS):
         raise ValueError("There is no such rule set, or level of bot.")
+    if SCORINGS[empty.terms.scoring] not in RULE_SETS[rules].scorings:
+        raise ValueError("The rule set has no such scoring.")
     if not all(user.is_active for user in users):
         raise Refusal("login_required")
     if len(users) < empty.terms.size and not bots_allowed(stake):
@@ -82,12 +89,14 @@ def join(user: User, table_id: str) -> TableState:
 
 
 @transaction.atomic
-def quick_play(user: User, *, stake: int, rules: str) -> TableState:
+def quick_play(user: User, *, stake: int, rules: str, scoring: str = WINNER.name) -> TableState:
+    terms = session.new_terms(scoring)
+    _check_terms(terms, stake=stake, rules=rules, private=False)
     if connection.vendor == "postgresql":
         # Two people who press Play together must meet. SQLite's write lock does the same.
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s, %s)", [QUICK_PLAY_LOCK, stake])
-    waiting = selectors.quick_tables(stake, rules)
+    waiting = selectors.quick_tables(stake, rules, scoring)
     current = selectors.table_of(user.pk)
     for table_id in [current] if current in waiting else waiting:
         try:
@@ -95,7 +104,7 @@ def quick_play(user: User, *, stake: int, rules: str) -> TableState:
         except Refusal as refusal:
             if refusal.code not in ("table_full", "unavailable"):
                 raise
-    return _open(user, stake=stake, rules=rules, quick=True)
+    return _open(user, stake=stake, rules=rules, terms=terms, quick=True)
 
 
 def leave(user: User, table_id: str) -> TableState:
@@ -136,7 +145,7 @@ def rematch(user: User, table_id: str) -> TableState:
             with transaction.atomic():
                 last = store.read(last.id, lock=True)
                 if last.rematch is None:
-                    new = _open(user, stake=old.stake, rules=old.rules, private=old.private, after=old)
+                    new = _open(user, stake=old.stake, rules=old.rules, private=old.private, terms=old.terms, after=old)
                     store.change(last.id, partial(seating.link_rematch, table_id=new.id))
                     return new
         # With the old table released, as two tables may only be locked in order of id.
@@ -220,11 +229,18 @@ def show_new_name(user: User) -> None:
 
 
 def _open(
-    user: User, *, stake: int, rules: str, private: bool = False, quick: bool = False, after: TableState | None = None
+    user: User,
+    *,
+    stake: int,
+    rules: str,
+    terms: Terms | None,
+    private: bool = False,
+    quick: bool = False,
+    after: TableState | None = None,
 ) -> TableState:
     _check_may_sit(user, stake)
     bots_at = timing.now_ms() + automatic.QUICK_PLAY_WAIT_MS if quick and bots_allowed(stake) else None
-    empty = replace(_empty(stake, rules, private, after.terms if after else None), bots_at=bots_at)
+    empty = replace(_empty(stake, rules, private, terms), bots_at=bots_at)
 
     def seat_everyone(state: TableState, moment: Moment) -> TableState:
         bots = [player.bot for _, player in after.players if player.bot and bots_allowed(stake)] if after else []
@@ -238,8 +254,8 @@ def _open(
 
 
 def _empty(stake: int, rules: str, private: bool, terms: Terms | None) -> TableState:
-    return TableState(
-        id=_unused_id(),
+    return states.empty(
+        table_id=_unused_id(),
         stake=stake,
         rules=rules,
         private=private,
@@ -252,6 +268,11 @@ def _unused_id() -> str:
     while Table.objects.filter(pk=(table_id := "".join(secrets.choice(ID_LETTERS) for _ in range(10)))).exists():
         pass
     return table_id
+
+
+def _check_terms(terms: Terms, *, stake: int, rules: str, private: bool) -> None:
+    if name := session.forbidden_term(terms, RULE_SETS[rules], stake=stake, private=private):
+        raise Refusal("bad_request", why=f"bad_{name}")
 
 
 def _check_may_sit(user: User, stake: int, table_id: str | None = None) -> None:

@@ -1,7 +1,7 @@
 """A table's whole state, and the form in which it is stored. Times are milliseconds since the epoch.
 
 These classes and the engine's are the storage format. A new field needs a default; any other change, a new
-value of an old field or a field of a NamedTuple included, needs a new FORMAT and an upgrade in `decode`.
+value of an old field or a field of a NamedTuple included, needs a new format, which `decode` reads beside the old.
 """
 
 from typing import Any, Literal, TypeAlias
@@ -17,6 +17,9 @@ from .engine.shuffle import Shuffle
 from .engine.terms import Terms
 
 FORMAT = 1
+# A table is stored in the first format that can hold it. A release that knows only format 1 would misplay this one.
+FORMAT_WITH_TERMS = 2
+FORMATS = (FORMAT, FORMAT_WITH_TERMS)
 TIMEOUTS_UNTIL_AWAY = 2
 
 Status: TypeAlias = Literal["waiting", "playing", "finished", "settled", "closed"]
@@ -91,11 +94,11 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def writable(self) -> bool:
         """Not where a later release has added to it, as storing it again would drop that."""
-        return self.format == FORMAT
+        return self.format in FORMATS
 
     @property
     def rule_set(self) -> RuleSet:
-        return RULE_SETS[self.rules]
+        return RULE_SETS[self.rules].under(self.terms)
 
     @property
     def buy_in(self) -> int:
@@ -103,7 +106,8 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def winner(self) -> int | None:
-        return self.session.winner_under(self.terms)
+        points = self.points if self.terms.by_points else ()
+        return self.session.winner_under(self.terms, points, for_chips=self.stake > 0)
 
     @property
     def payments_by_deal(self) -> tuple[scoring.Payments, ...]:
@@ -111,10 +115,13 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
         return (*map(scoring.before_payments_were_stored, earlier), *self.payments)
 
     @property
+    def points(self) -> list[int]:
+        return scoring.totals(self.payments_by_deal, self.terms.size)
+
+    @property
     def nets(self) -> list[int]:
         """The chips that each seat has won so far."""
-        paid = [payment for deal in self.payments_by_deal for payment in deal] if self.stake else []
-        return [self.stake * scoring.points(paid, seat) for seat in range(len(self.seats))]
+        return [self.stake * won for won in self.points]
 
     @property
     def players(self) -> list[tuple[int, Player]]:
@@ -125,8 +132,12 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
         return [(seat, player) for seat, player in self.players if player.bot is None]
 
     @property
+    def counts_for_boards(self) -> bool:
+        return not self.private and self.terms.size == SEATS
+
+    @property
     def rated(self) -> bool:
-        return not self.private and sum(player.rating is not None for _, player in self.players) > 1
+        return self.counts_for_boards and sum(player.rating is not None for _, player in self.players) > 1
 
     @property
     def mover(self) -> int | None:
@@ -177,6 +188,19 @@ class _TermsAlone(msgspec.Struct):
 _decoder = msgspec.json.Decoder(TableState)
 
 
+def empty(*, table_id: str, stake: int, rules: str, private: bool, terms: Terms, next_secret: bytes) -> TableState:
+    return TableState(
+        format=FORMAT if terms == Terms() else FORMAT_WITH_TERMS,
+        id=table_id,
+        stake=stake,
+        rules=rules,
+        private=private,
+        terms=terms,
+        seats=(None,) * terms.size,
+        next_secret=next_secret,
+    )
+
+
 def encode(state: TableState) -> str:
     return msgspec.json.encode(state).decode()
 
@@ -189,11 +213,11 @@ def decode(stored: str | bytes) -> TableState:
         _check_format(msgspec.json.decode(stored, type=_Header).format)
         raise
     _check_format(state.format)
-    if state.rules not in RULE_SETS or len(state.seats) != SEATS:
+    if state.rules not in RULE_SETS or len(state.seats) != state.terms.size:
         raise ValueError("it has unknown rules, or the wrong number of seats")
     as_stored = stored if isinstance(stored, bytes) else stored.encode()
     if msgspec.json.encode(state) != as_stored and _has_unknown_fields(msgspec.json.decode(stored), state):
-        return msgspec.structs.replace(state, format=FORMAT + 1)
+        return msgspec.structs.replace(state, format=FORMATS[-1] + 1)
     return state
 
 
@@ -203,7 +227,7 @@ def terms_in(stored: str) -> Terms:
 
 
 def _check_format(number: int) -> None:
-    if number != FORMAT:
+    if number not in FORMATS:
         raise LaterFormat(f"it is stored in format {number}, which needs a later release")
 
 

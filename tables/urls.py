@@ -2,13 +2,13 @@ from django.urls import path, re_path
 from django.views.generic import TemplateView
 
 from .lobby import page
-from .web import pages
+from .web import pages, rules_page
 
 TABLE = r"^tables/(?P<table_id>[A-Za-z0-9]{10})/"
 
 urlpatterns = [
     path("", page.lobby, name="lobby"),
-    path("rules/", pages.rules, name="rules"),
+    path("rules/", rules_page.rules, name="rules"),
     path("fairness/", TemplateView.as_view(template_name="tables/fairness.html"), name="fairness"),
     path("leaderboard/", pages.leaderboard, name="leaderboard"),
     re_path(TABLE + "$", pages.table, name="table"),

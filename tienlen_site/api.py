@@ -44,7 +44,8 @@ def refused(request: HttpRequest, refusal: Any) -> HttpResponse:
 @api.exception_handler(ValidationError)
 def invalid(request: HttpRequest, error: Any) -> HttpResponse:
     first = error.errors[0]
-    return refusal_response(Refusal("bad_request"), f"{first['loc'][-1]}: {first['msg'].removeprefix('Value error, ')}")
+    field = ".".join(map(str, first["loc"][2:] or first["loc"][-1:]))  # past the request's part and the argument
+    return refusal_response(Refusal("bad_request"), f"{field}: {first['msg'].removeprefix('Value error, ')}")
 
 
 @api.exception_handler(HttpError)

@@ -5,6 +5,8 @@ from typing import Any
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
+from tables.engine.games import GAMES
+
 from .config import locations
 from .config.environment import Environment, SettingError
 from .staff.theme import UNFOLD as UNFOLD
@@ -21,6 +23,9 @@ TIENLEN_PACE_MS = (
     env.milliseconds("TIENLEN_PAUSE_SECONDS", default_seconds=4, may_be_zero=True),
 )
 TIENLEN_PAID_BOTS = env.flag("TIENLEN_PAID_BOTS", default=True)
+TIENLEN_DEFAULT_GAME = env.parsed(
+    "TIENLEN_DEFAULT_GAME", lambda name: name and GAMES[name.lower()].name, f"one of {', '.join(GAMES)}", default=""
+)
 TIENLEN_RATE_LIMITS = env.flag("TIENLEN_RATE_LIMITS", default=True)
 
 # Storage

@@ -2,18 +2,22 @@
 
 import math
 import random
+import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from tables.engine import scoring
 from tables.engine.cards import HAND_SIZE, NAMES, SEATS, Cards, gather
 from tables.engine.deal import Deal, Move, begin, make
 from tables.engine.rules import RuleSet
+from tables.engine.terms import Terms
 from tables.engine.view import SeatView, seat_view
 
 from . import levels
 
 Z_95 = 1.96
+RULE_SHEET = Terms()
 
 Chooser = Callable[[str, SeatView, int], Cards]
 
@@ -23,6 +27,7 @@ class Score:
     deals: int = 0
     wins: int = 0
     move_ms: list[float] = field(default_factory=list)  # CPU time of each move, forced ones included
+    points: list[int] = field(default_factory=list)  # of each deal
 
     @property
     def win_rate(self) -> float:
@@ -35,6 +40,16 @@ class Score:
         centre = self.win_rate + pull / 2
         spread = math.sqrt(pull * self.win_rate * (1 - self.win_rate) + pull**2 / 4)
         return max(0.0, (centre - spread) / (1 + pull)), min(1.0, (centre + spread) / (1 + pull))
+
+    @property
+    def points_per_deal(self) -> float:
+        return statistics.fmean(self.points)
+
+    @property
+    def points_interval(self) -> tuple[float, float]:
+        """95%, by the normal curve, and so too narrow for a handful of deals."""
+        spread = Z_95 * statistics.pstdev(self.points) / math.sqrt(max(1, len(self.points) - 1))
+        return self.points_per_deal - spread, self.points_per_deal + spread
 
     @property
     def ms_per_move(self) -> float:
@@ -64,26 +79,35 @@ def play(
 
 
 def contest(
-    rules: RuleSet, bot: str, rival: str, *, deals: int, seed: int, after_deal: Callable[[], object] = lambda: None
+    rules: RuleSet,
+    bot: str,
+    rival: str,
+    *,
+    deals: int,
+    seed: int,
+    after_deal: Callable[[], object] = lambda: None,
+    terms: Terms = RULE_SHEET,
 ) -> Score:
-    """One bot against three rivals. Each deal is opened by 3♠, and the bot moves one seat on."""
+    """One bot against a table of rivals. Each deal opens as a session's first does, and the bot moves one seat on."""
     if levels.STRONGEST in (bot, rival):
         levels.warm_up()
-    score = Score()
+    score, rules = Score(), rules.under(terms)
 
     def timed(level: str, view: SeatView, move_seed: int) -> Cards:
         started = time.thread_time()
         cards = levels.choose(level, view, move_seed)
-        if view.seat == score.deals % SEATS:
+        if view.seat == score.deals % terms.size:
             score.move_ms.append(1000 * (time.thread_time() - started))
         return cards
 
     for number in range(deals):
         # A generator for each deal, so that one seed gives every bot the same cards.
         rng = random.Random(f"{seed}/{number}")
-        seated = [bot if seat == number % SEATS else rival for seat in range(SEATS)]
-        *_, end = play(rules, begin(rules, shuffled_hands(rng)), seated, rng, timed)
-        score.wins += end.winner == number % SEATS
+        own = number % terms.size
+        seated = [bot if seat == own else rival for seat in range(terms.size)]
+        *_, end = play(rules, begin(rules, shuffled_hands(rng)[: terms.size]), seated, rng, timed)
+        score.wins += end.winner == own
+        score.points.append(scoring.points(scoring.payments(terms, end), own))
         score.deals += 1
         after_deal()
     return score

@@ -11,7 +11,7 @@ GUESSES = 320
 ROUNDS = 4
 CANDIDATES = 8
 HOPELESS = -9.0  # a move with a lower logit is not tried
-INSTINCT = 0.008  # the chance of winning that a logit counts for, which steadies a choice between close results
+INSTINCT = 0.008  # the share of a win that a logit counts for, which steadies a choice between close results
 CLEAR_LEAD = 0.12  # over the guesses of one round; it shrinks as rounds are added
 
 
@@ -22,11 +22,11 @@ def choose(view: SeatView, seed: int) -> Cards:
     if len(moves) == 1:
         return moves[0]
     guesses = imagination.guess(GUESSES)
-    wins = dict.fromkeys(moves, 0)
+    totals = dict.fromkeys(moves, 0.0)
     for done in range(1, ROUNDS + 1):
         for move in moves:
-            wins[move] += int(imagination.wins(guesses[done - 1 :: ROUNDS], move).sum())
-        worth = {move: wins[move] / (done * GUESSES / ROUNDS) + INSTINCT * instincts[move] for move in moves}
+            totals[move] += imagination.worth(imagination.outcomes(guesses[done - 1 :: ROUNDS], move)).sum()
+        worth = {move: totals[move] / (done * GUESSES / ROUNDS) + INSTINCT * instincts[move] for move in moves}
         moves.sort(key=worth.__getitem__, reverse=True)
         close = worth[moves[0]] - CLEAR_LEAD / done**0.5
         moves = [move for move in moves[: max(2, (len(moves) + 1) // 2)] if worth[move] >= close]
@@ -47,4 +47,4 @@ def warm_up() -> None:
         deal = make(rules, Deal(hands, turn=0), Move(0, 1 << cards[0]))
         imagination = Imagination(seat_view(rules, deal, 1), seed=0)
         imagination.instincts()
-        imagination.wins(imagination.guess(1))
+        imagination.outcomes(imagination.guess(1))

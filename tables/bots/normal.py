@@ -1,10 +1,11 @@
-"""The `normal` bot: it splits its hand into combos and follows the five tips of the rules page."""
+"""The `normal` bot: it splits its hand into combos, follows the rules page's five tips, and minds the penalties."""
 
 from tables.engine.cards import Cards, lowest_rank
 from tables.engine.combos import Combo
 from tables.engine.deal import PASS
 from tables.engine.view import SeatView
 
+from . import penalty_play
 from .options import distinct_plays, finishing_play, unseen
 from .split import burden, is_reserve, split
 
@@ -18,6 +19,8 @@ ENDGAME_SACRIFICE = 1.0
 def choose(view: SeatView) -> Cards:
     if last := finishing_play(view):
         return last.cards
+    if view.rules.scoring.penalty_factor and (urgent := penalty_play.urgent(view)):
+        return urgent.cards
     if view.top is None:
         return _lead(view).cards
     return _follow(view) if view.legal else PASS
@@ -71,7 +74,7 @@ def _follow(view: SeatView) -> Cards:
 
 
 def _rival_sizes(view: SeatView) -> list[int]:
-    return [size for seat, size in enumerate(view.hand_sizes) if seat != view.seat]
+    return [view.hand_sizes[seat] for seat in view.rivals]
 
 
 def _holds_the_trick(view: SeatView, combo: Combo) -> bool:

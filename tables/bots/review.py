@@ -11,12 +11,12 @@ from tables.engine.view import SeatView
 
 from .compiled.jit import Ints
 from .expert import candidates
-from .imagination import Imagination
+from .imagination import Imagination, Outcomes
 
 WALKS = 6  # independent runs of guesses; the guesses of one run are alike, so noise is measured between runs
 GUESSES_A_WALK = 50
 SCOUTING_GUESSES = 80
-CLEARLY_BETTER = 0.05  # the least gain in the chance of winning that is worth showing
+CLEARLY_BETTER = 0.05  # the least gain that is worth showing: in the chance of winning, or as a share of a win's points
 STANDARD_ERRORS = 3.0
 # The share of guessed deals won is too sure and too hopeful. These correct its odds, by a logistic fit to bot play.
 ODDS_POWER, ODDS_FACTOR = 0.82, 0.7
@@ -32,28 +32,51 @@ class Verdict(NamedTuple):
     better: Better | None = None
 
 
+class Outlook(NamedTuple):
+    chance: float  # of being first out
+    points: float  # that the deal is expected to pay, at a free table
+
+
+class Weighing(NamedTuple):
+    """The outlook after the move that was played, and after another that was clearly better."""
+
+    played: Outlook
+    better: tuple[Cards, Outlook] | None = None
+
+
 def chance(view: SeatView, seed: int) -> float:
     """The seat's chance of winning if it plays on as it has, on turn or not. After an instant win it is always 0."""
-    if view.turn is None:
-        return float(not view.hand)
+    return float(view.seat in view.out[:1]) if view.turn is None else outlook(view, seed).chance
+
+
+def outlook(view: SeatView, seed: int) -> Outlook:
+    """In a deal that is not over."""
     imagination = Imagination(view, seed)
-    return _estimate(imagination.wins(_guesses(imagination)))
+    return _outlook(imagination.outcomes(_guesses(imagination)))
 
 
 def review_move(view: SeatView, played: Cards, seed: int) -> Verdict:
-    """`view` is from just before the move. Raises ValueError for a move that it does not allow."""
+    """`weigh_move`, in chances alone."""
+    after, better = weigh_move(view, played, seed)
+    return Verdict(after.chance, better and Better(better[0], better[1].chance))
+
+
+def weigh_move(view: SeatView, played: Cards, seed: int) -> Weighing:
+    """By points, where the game has them. `view` is from just before the move. Raises ValueError if it is illegal."""
     may_pass = view.turn == view.seat and view.top is not None
     if played not in [combo.cards for combo in view.legal] + [PASS] * may_pass:
         raise ValueError("not a legal move in this view")
-    if played == view.hand:
-        return Verdict(1.0)
     imagination = Imagination(view, seed)
     guesses = _guesses(imagination)
-    wins = imagination.wins(guesses, played)
-    rival = _best_other_move(imagination, played) if view.turn == view.seat else None
-    if rival is not None and _clearly_more(rival_wins := imagination.wins(guesses, rival), wins):
-        return Verdict(_estimate(wins), Better(rival, 1.0 if rival == view.hand else _estimate(rival_wins)))
-    return Verdict(_estimate(wins))
+    after = imagination.outcomes(guesses, played)
+    rival = _best_other_move(imagination, played) if view.turn == view.seat and played != view.hand else None
+    if rival is None:
+        return Weighing(_outlook(after))
+    instead = imagination.outcomes(guesses, rival)
+    gains = (imagination.worth(instead) - imagination.worth(after)).reshape(WALKS, -1).mean(axis=1)
+    gain = gains.mean() if view.rules.scoring.by_points else _outlook(instead).chance - _outlook(after).chance
+    clear = gains.mean() > STANDARD_ERRORS * gains.std(ddof=1) / WALKS**0.5 and gain >= CLEARLY_BETTER
+    return Weighing(_outlook(after), (rival, _outlook(instead)) if clear else None)
 
 
 def _guesses(imagination: Imagination) -> Ints:
@@ -67,16 +90,10 @@ def _best_other_move(imagination: Imagination, played: Cards) -> Cards | None:
     if len(moves) <= 1:
         return moves[0] if moves else None
     guesses = imagination.guess(SCOUTING_GUESSES, true_to_form=True)
-    return max(moves, key=lambda move: int(imagination.wins(guesses, move).sum()))
+    return max(moves, key=lambda move: imagination.worth(imagination.outcomes(guesses, move)).sum())
 
 
-def _clearly_more(wins: Ints, than: Ints) -> bool:
-    gains = (wins - than).reshape(WALKS, -1).mean(axis=1)
-    noise = gains.std(ddof=1) / WALKS**0.5
-    return bool(gains.mean() > STANDARD_ERRORS * noise) and _estimate(wins) - _estimate(than) >= CLEARLY_BETTER
-
-
-def _estimate(wins: Ints) -> float:
-    share = float(wins.mean())
+def _outlook(outcomes: Outcomes) -> Outlook:
+    share = float(outcomes.wins.mean())
     for_it, against = ODDS_FACTOR * math.pow(share, ODDS_POWER), math.pow(1 - share, ODDS_POWER)
-    return for_it / (for_it + against)
+    return Outlook(for_it / (for_it + against), float(outcomes.points.mean()))

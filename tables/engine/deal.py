@@ -1,9 +1,9 @@
-"""One deal, from the first lead to the first empty hand."""
+"""One deal, from the first lead to the first empty hand or, where places count, to the last but one."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
-from .cards import SEATS, THREE_OF_SPADES, Cards, each
+from .cards import SEATS, Cards, each
 from .combos import Combo, combos_in
 from .rules import RuleSet
 
@@ -29,12 +29,12 @@ class Deal:
     # Left out of repr so that no log or error report can show a live hand.
     hands: tuple[Cards, ...] = field(repr=False)
     turn: int | None
-    opening: bool = False  # the next play must hold 3♠
+    opening: bool = False  # the next play must hold `opener`
     moves: tuple[Move, ...] = ()
     top: Move | None = None
-    passed: tuple[bool, ...] = NOBODY_PASSED
+    passed: tuple[bool, ...] = NOBODY_PASSED  # of four seats, at a table of any size
     trick_start: int = 0  # where in `moves` the open trick begins
-    winner: int | None = None
+    winner: int | None = None  # the first out, once the deal is over
     instant_win: str | None = None
 
     @property
@@ -42,6 +42,23 @@ class Deal:
         return tuple(
             hand | sum(move.cards for move in self.moves if move.seat == seat) for seat, hand in enumerate(self.hands)
         )
+
+    @property
+    def opener(self) -> Cards:
+        """The card that the next play must hold, if any: 3♠, or the first after it that was dealt."""
+        return _first_card(self.hands) if self.opening else 0
+
+    @property
+    def out(self) -> tuple[int, ...]:
+        """The seats with no cards left, in the order in which they went out."""
+        if all(self.hands):
+            return ()
+        last_plays = {move.seat: number for number, move in enumerate(self.moves) if not self.hands[move.seat]}
+        return tuple(sorted(last_plays, key=last_plays.__getitem__))
+
+    def seats_after(self, seat: int) -> list[int]:
+        """The others, in turn order."""
+        return [(seat + later) % len(self.hands) for later in range(1, len(self.hands))]
 
 
 def begin(rules: RuleSet, hands: tuple[Cards, ...], previous: Deal | None = None) -> Deal:
@@ -51,8 +68,32 @@ def begin(rules: RuleSet, hands: tuple[Cards, ...], previous: Deal | None = None
             return Deal(hands, None, winner=winner, instant_win=name)
     if rules.winner_leads and previous and not previous.instant_win:
         return Deal(hands, previous.winner)
-    leader = next(seat for seat, hand in enumerate(hands) if hand & THREE_OF_SPADES)
+    leader = next(seat for seat, hand in enumerate(hands) if hand & _first_card(hands))
     return Deal(hands, leader, opening=True)
+
+
+def frozen(rules: RuleSet, deal: Deal) -> tuple[int, ...]:
+    """The seats that had played no card when the winner went out, in turn order from the winner."""
+    if not rules.scoring.frozen or not (out := deal.out):
+        return ()
+    played = {move.seat for move in deal.moves if move.cards}
+    return tuple(seat for seat in deal.seats_after(out[0]) if seat not in played)
+
+
+def playing(rules: RuleSet, deal: Deal) -> list[int]:
+    """The seats that are neither out nor frozen."""
+    idle = frozen(rules, deal)
+    return [seat for seat, hand in enumerate(deal.hands) if hand and seat not in idle]
+
+
+def places(rules: RuleSet, deal: Deal) -> dict[int, int]:
+    """Each seat's place from 1, as far as is settled, first to last. Where play stops at the winner, only theirs."""
+    if not rules.scoring.plays_on or deal.instant_win:
+        return {} if deal.winner is None else {deal.winner: 1}
+    ahead = [*deal.out, *(playing(rules, deal) if deal.turn is None else ())]
+    behind = frozen(rules, deal)
+    numbered = (*enumerate(ahead, 1), *enumerate(behind, len(deal.hands) - len(behind) + 1))
+    return {seat: place for place, seat in numbered}
 
 
 def top_combo(rules: RuleSet, deal: Deal) -> Combo | None:
@@ -66,32 +107,36 @@ def legal_plays(rules: RuleSet, deal: Deal, seat: int) -> list[Combo]:
     hand, top = deal.hands[seat], top_combo(rules, deal)
     if top is not None:
         return list(rules.answers(hand, top))
-    return [combo for combo in rules.leads(hand) if not deal.opening or combo.cards & THREE_OF_SPADES]
+    opener = deal.opener
+    return [combo for combo in rules.leads(hand) if combo.cards & opener == opener]
 
 
 def timeout_cards(rules: RuleSet, deal: Deal, seat: int) -> Cards:
     """What the clock plays for a seat that ran out of time."""
     if deal.top is not None:
         return PASS
-    return THREE_OF_SPADES if deal.opening else 1 << min(each(deal.hands[seat]), key=rules.power)
+    return deal.opener or 1 << min(each(deal.hands[seat]), key=rules.power)
 
 
 def make(rules: RuleSet, deal: Deal, move: Move) -> Deal:
     """The deal after a move. Raises IllegalMove with the first rule that the move breaks."""
     if move.seat != deal.turn and all(move.cards != combo.cards for combo in _cut_ins(rules, deal, move.seat)):
         raise IllegalMove("not_your_turn")
-    return _play(rules, deal, move) if move.cards else _pass(deal, move)
+    return _play(rules, deal, move) if move.cards else _pass(rules, deal, move)
 
 
 def _cut_ins(rules: RuleSet, deal: Deal, seat: int) -> list[Combo]:
     if not rules.cuts_in or deal.turn is None or deal.top is None or deal.top.seat == seat:
         return []
     held = [combo for shape in rules.cuts_in for combo in combos_in(deal.hands[seat], shape)]
+    if held and seat in frozen(rules, deal):
+        return []
     return [combo for combo in held if (top := top_combo(rules, deal)) and rules.beats(combo, top)]
 
 
-def _next_seat(seat: int, passed: tuple[bool, ...]) -> int:
-    return next(later % SEATS for later in range(seat + 1, seat + SEATS) if not passed[later % SEATS])
+def _first_card(hands: tuple[Cards, ...]) -> Cards:
+    dealt = sum(hands)
+    return dealt & -dealt
 
 
 def _play(rules: RuleSet, deal: Deal, move: Move) -> Deal:
@@ -100,31 +145,32 @@ def _play(rules: RuleSet, deal: Deal, move: Move) -> Deal:
     combo, top = rules.combo(move.cards), top_combo(rules, deal)
     if combo is None:
         raise IllegalMove("not_a_combo")
-    if deal.opening and not move.cards & THREE_OF_SPADES:
+    if deal.opener & ~move.cards:
         raise IllegalMove("must_open")
     if top is not None and not rules.beats(combo, top):
         raise IllegalMove("does_not_beat")
 
     hands = tuple(hand & ~move.cards for hand in deal.hands)
-    won = not hands[move.seat]
     passed = deal.passed if rules.pass_locks_out and combo.shape not in rules.cuts_in else NOBODY_PASSED
-    return Deal(
-        hands,
-        turn=None if won else _next_seat(move.seat, passed),
-        passed=passed,
-        moves=(*deal.moves, move),
-        top=move,
-        trick_start=deal.trick_start,
-        winner=move.seat if won else None,
-    )
+    after = Deal(hands, None, moves=(*deal.moves, move), top=move, passed=passed, trick_start=deal.trick_start)
+    if not hands[move.seat] and (not rules.scoring.plays_on or len(playing(rules, after)) <= 1):
+        return replace(after, winner=after.out[0])
+    return _hand_on(rules, after, move)
 
 
-def _pass(deal: Deal, move: Move) -> Deal:
+def _pass(rules: RuleSet, deal: Deal, move: Move) -> Deal:
     if deal.top is None:
         raise IllegalMove("must_lead")
-    moves = (*deal.moves, move)
     passed = tuple(already or seat == move.seat for seat, already in enumerate(deal.passed))
-    if sum(passed) == SEATS - 1:
-        return Deal(deal.hands, deal.top.seat, moves=moves, trick_start=len(moves))
-    next_seat = _next_seat(move.seat, passed)
-    return Deal(deal.hands, next_seat, moves=moves, top=deal.top, passed=passed, trick_start=deal.trick_start)
+    moves = (*deal.moves, move)
+    return _hand_on(rules, Deal(deal.hands, None, False, moves, deal.top, passed, deal.trick_start), deal.top)
+
+
+def _hand_on(rules: RuleSet, deal: Deal, top: Move) -> Deal:
+    """Give the turn to the next seat that may answer `top`. If there is none, close the trick."""
+    still_in = playing(rules, deal)
+    for seat in deal.seats_after(deal.moves[-1].seat):
+        if seat in still_in and seat != top.seat and not deal.passed[seat]:
+            return Deal(deal.hands, seat, False, deal.moves, top, deal.passed, deal.trick_start)
+    leader = next(seat for seat in (top.seat, *deal.seats_after(top.seat)) if seat in still_in)
+    return Deal(deal.hands, leader, moves=deal.moves, trick_start=len(deal.moves))

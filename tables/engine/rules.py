@@ -1,10 +1,13 @@
 """A rule set is a value. Everything in which one game differs from another is a field of it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 from .cards import SUITS, TWO, Card, Cards, each, of_rank, rank_counts
 from .combos import BOMB, PAIR, SINGLE, TRIPLE, Combo, Kind, Shape, combos_in, consecutive_pairs, fits, straight
+from .scorings import SCORINGS, WINNER, Scoring
+from .terms import House, Terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,13 @@ class RuleSet:
     winner_leads: bool = False  # the next deal; otherwise 3♠ opens every deal
     cuts_in: tuple[Shape, ...] = ()  # may be played out of turn, and clears every pass
     instant_wins: tuple[tuple[str, Callable[[Cards], bool]], ...] = ()  # strongest first
+    scorings: tuple[Scoring, ...] = (WINNER,)  # those that a table may choose
+    has_house_rules: bool = False
+    scoring: Scoring = WINNER
+
+    def under(self, terms: Terms) -> "RuleSet":
+        """As a table with these terms plays it."""
+        return _varied(self, terms.scoring, terms.house)
 
     def power(self, card: Card) -> int:
         """A card's place among the 52, weakest first."""
@@ -49,6 +59,18 @@ class RuleSet:
         yield from (combo for combo in combos_in(high_enough, top.shape) if self.strength(combo) > to_beat)
         for shape in self.chops(top):
             yield from combos_in(hand, shape)
+
+
+@cache
+def _varied(rules: RuleSet, scoring_name: str, house: House) -> RuleSet:
+    scoring = SCORINGS[scoring_name]
+    return replace(
+        rules,
+        instant_wins=rules.instant_wins if house.instant_wins else (),
+        winner_leads=rules.winner_leads and house.winner_leads,
+        pass_locks_out=rules.pass_locks_out and house.pass_locks_out,
+        scoring=scoring if house.penalties else replace(scoring, frozen=0, penalty_factor=0),
+    )
 
 
 _PLAIN_SHAPES = (SINGLE, PAIR, TRIPLE, *map(straight, range(3, TWO + 1)))
@@ -85,6 +107,8 @@ SOUTHERN = RuleSet(
         ("four_twos", lambda hand: rank_counts(hand)[TWO] == 4),
         ("six_pairs", lambda hand: sum(count // 2 for count in rank_counts(hand)) >= 6),
     ),
+    scorings=tuple(SCORINGS.values()),
+    has_house_rules=True,
 )
 
 RULE_SETS = {rules.name: rules for rules in (STANDARD, SOUTHERN)}

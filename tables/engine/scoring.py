@@ -1,27 +1,59 @@
 """What a finished deal pays. A point is worth one stake."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-from .deal import Deal
+from . import penalties
+from .deal import Deal, frozen, places
+from .rules import SOUTHERN, RuleSet
 from .terms import Terms
+
+PaymentKind: TypeAlias = Literal["deal", "place", "cards", "chop", "frozen", "leftovers", "instant_win"]
 
 
 class Payment(NamedTuple):
     payer: int
     payee: int
     points: int
-    kind: Literal["deal", "instant_win"]
+    kind: PaymentKind
 
 
 Payments: TypeAlias = tuple[Payment, ...]
 
 
 def payments(terms: Terms, deal: Deal) -> Payments:
-    """Payers go in turn order from the winner."""
+    """What is owed, in the order in which it is paid. See `within_means` for a paid table."""
     assert deal.winner is not None
-    others = ((deal.winner + later) % terms.size for later in range(1, terms.size))
-    return tuple(Payment(seat, deal.winner, 1, "instant_win" if deal.instant_win else "deal") for seat in others)
+    # Play is looked at only for penalties, which only Southern rules have.
+    rules = SOUTHERN.under(terms)
+    winner, scoring = deal.winner, rules.scoring
+    others = [(winner + later) % terms.size for later in range(1, terms.size)]
+    if deal.instant_win:
+        return tuple(Payment(seat, winner, scoring.instant_win, "instant_win") for seat in others)
+    if not scoring.by_points:
+        return tuple(Payment(seat, winner, scoring.a_seat, "deal") for seat in others)
+    return tuple(payment for payment in _for_points(rules, deal, winner) if payment.points)
+
+
+def chop_payment(rules: RuleSet, chop: penalties.Chop) -> Payment:
+    return Payment(chop.chopped, chop.chopper, rules.scoring.penalty_factor * chop.worth, "chop")
+
+
+def within_means(owed: Payments, means: Sequence[int]) -> Payments:
+    """As really paid, by seats that have only so many points each, and what they receive on the way."""
+    left, paid = list(means), []
+    for payment in owed:
+        if amount := min(payment.points, left[payment.payer]):
+            left[payment.payer] -= amount
+            left[payment.payee] += amount
+            paid.append(payment._replace(points=amount))
+    return tuple(paid)
+
+
+def at_table(terms: Terms, deal: Deal, *, earlier: Iterable[Payments], for_chips: bool) -> Payments:
+    """What a deal pays after the earlier ones of its session. For chips, nobody loses more than the buy-in."""
+    owed = payments(terms, deal)
+    return within_means(owed, [terms.buy_in + won for won in totals(earlier, terms.size)]) if for_chips else owed
 
 
 def before_payments_were_stored(winner: int, instant_win: str | None = None) -> Payments:
@@ -31,3 +63,31 @@ def before_payments_were_stored(winner: int, instant_win: str | None = None) -> 
 
 def points(paid: Iterable[Payment], seat: int) -> int:
     return sum(each.points * ((each.payee == seat) - (each.payer == seat)) for each in paid)
+
+
+def totals(deals: Iterable[Payments], size: int) -> list[int]:
+    """Each seat's points over some deals."""
+    won = [0] * size
+    for paid in deals:
+        for payer, payee, amount, _ in paid:
+            won[payer] -= amount
+            won[payee] += amount
+    return won
+
+
+def _for_points(rules: RuleSet, deal: Deal, winner: int) -> Iterator[Payment]:
+    scoring, idle, order = rules.scoring, frozen(rules, deal), list(places(rules, deal))
+    others = deal.seats_after(winner)
+    for chop in penalties.chops(rules, deal):
+        yield chop_payment(rules, chop)
+    for seat in idle:
+        yield Payment(seat, winner, scoring.frozen, "frozen")
+    for rank, amount in enumerate(scoring.by_place[: len(order) // 2]):
+        if (seat := order[-1 - rank]) not in idle:
+            yield Payment(seat, order[rank], amount, "place")
+    for seat in others:
+        if seat not in idle:
+            yield Payment(seat, winner, scoring.a_card * deal.hands[seat].bit_count(), "cards")
+    for seat in others:
+        payee = order[order.index(seat) - 1] if scoring.plays_on and seat not in idle else winner
+        yield Payment(seat, payee, scoring.penalty_factor * penalties.leftovers(deal.hands[seat]), "leftovers")

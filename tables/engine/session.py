@@ -1,22 +1,57 @@
-"""A session, which is deals until one seat has won enough, and the terms that a new one gets."""
+"""A session: its deals, who has won it, and the terms that a new one may have."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from . import scoring
 from .cards import SEATS
-from .terms import Terms, worst_loss
+from .rules import RuleSet
+from .scorings import CARDS, PLACES, SCORINGS, WINNER
+from .terms import House, Terms, worst_loss
 
-WINS_NEEDED = 3
+WINS_NEEDED, MOST_WINS_NEEDED = 3, 5
+DEALS, MOST_DEALS = 4, 12  # of a session that goes by points
+TURN_SECONDS = range(5, 301)
 STAKES = (0, 100, 1_000, 10_000)
 BUY_IN_STAKES = worst_loss(WINS_NEEDED, SEATS)
+BUY_INS_BY_POINTS = {PLACES: 20, CARDS: 70}
+USUAL_HOUSE = House()
 
 
-def new_terms() -> Terms:
-    return Terms(length=WINS_NEEDED, buy_in=BUY_IN_STAKES)
+def new_terms(
+    scoring: str = WINNER.name,
+    size: int = SEATS,
+    *,
+    length: int | None = None,
+    turn_seconds: float | None = None,
+    house: House = USUAL_HOUSE,
+) -> Terms:
+    """Today's defaults for whatever is left out, and the buy-in that goes with them."""
+    way = SCORINGS[scoring]
+    if length is None:
+        length = DEALS if way.by_points else WINS_NEEDED
+    stakes = BUY_INS_BY_POINTS[way] if way.by_points else worst_loss(length, size)
+    return Terms(way.name, size, length, turn_seconds, house, stakes)
+
+
+def lengths(scoring: str) -> range:
+    return range(1, 1 + (MOST_DEALS if SCORINGS[scoring].by_points else MOST_WINS_NEEDED))
+
+
+def forbidden_term(terms: Terms, rules: RuleSet, *, stake: int, private: bool) -> str | None:
+    """The name of the first term that a new table of this kind may not have."""
+    usual = new_terms(terms.scoring, terms.size)
+    allowed = {
+        "scoring": SCORINGS[terms.scoring] in rules.scorings,
+        "length": terms.length == usual.length or (private and not stake and terms.length in lengths(terms.scoring)),
+        "turn_seconds": terms.turn_seconds is None or (private and terms.turn_seconds in TURN_SECONDS),
+        "house": terms.house == usual.house or (private and rules.has_house_rules),
+    }
+    return next((name for name, is_allowed in allowed.items() if not is_allowed), None)
 
 
 def buy_in(stake: int) -> int:
-    """At a new table. One that exists has its own."""
+    """At a new table on the rule sheet's terms. One that exists has its own."""
     return BUY_IN_STAKES * stake
 
 
@@ -30,8 +65,17 @@ class Session:
     def wins(self, seat: int) -> int:
         return self.winners.count(seat)
 
-    def winner_under(self, terms: Terms) -> int | None:
-        return self.winners[-1] if self.winners and self.wins(self.winners[-1]) == terms.length else None
+    def scores(self, terms: Terms, points: Sequence[int]) -> Sequence[int]:
+        """What the seats are ranked by."""
+        return points if terms.by_points else [self.wins(seat) for seat in range(terms.size)]
+
+    def winner_under(self, terms: Terms, points: Sequence[int] = (), *, for_chips: bool = False) -> int | None:
+        """None until the session is over. One for chips is over as soon as a seat has nothing left."""
+        if not terms.by_points:
+            return self.winners[-1] if self.winners and self.wins(self.winners[-1]) == terms.length else None
+        if len(self.winners) < terms.length and not (for_chips and -min(points) >= terms.buy_in):
+            return None
+        return max(range(terms.size), key=lambda seat: (points[seat], self.wins(seat), -seat))
 
     # For programs, on the rule sheet's terms. A table knows its own: see `TableState.winner` and `.nets`.
 

@@ -1,7 +1,11 @@
 """What a table is made with and keeps, whatever the site's defaults later become."""
 
 from dataclasses import dataclass
-from typing import Literal
+
+from .cards import SEATS
+from .scorings import SCORINGS, ScoringName
+
+SIZES = (SEATS, 3, 2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,22 +22,26 @@ class House:
 class Terms:
     """These defaults are how a table with no stored terms reads, so they never change. New ones are in `session`."""
 
-    scoring: Literal["winner"] = "winner"
-    size: Literal[4] = 4
-    length: int = 3  # deals that a seat must win
+    scoring: ScoringName = "winner"
+    size: int = SEATS
+    length: int = 3  # the deals of a session that goes by points; otherwise, those that a seat must win
     turn_seconds: float | None = None  # None follows the site's setting
     house: House = House()
     buy_in: int = 7  # in stakes
 
     def __post_init__(self) -> None:
-        if (self.scoring, self.size, self.house) != ("winner", 4, House()):
-            raise ValueError("The engine plays only four seats, `winner` scoring and every house rule.")
+        if self.scoring not in SCORINGS or self.size not in SIZES:
+            raise ValueError("The engine has no such scoring, or size of table.")
         if self.turn_seconds is not None and self.turn_seconds <= 0:
             raise ValueError("The turn must last some time.")
-        if self.length < 1 or self.buy_in < worst_loss(self.length, self.size):
+        if self.length < 1 or self.buy_in < (1 if self.by_points else worst_loss(self.length, self.size)):
             raise ValueError("The buy-in must cover the worst session.")
+
+    @property
+    def by_points(self) -> bool:
+        return SCORINGS[self.scoring].by_points
 
 
 def worst_loss(length: int, size: int) -> int:
-    """In stakes: to win nothing, while one seat wins the session and each other falls a deal short."""
+    """In stakes, of a race: to win nothing, while one seat wins the session and each other falls a deal short."""
     return length + (size - 2) * (length - 1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from .cards import Cards
 from .combos import Combo
-from .deal import Deal, Move, legal_plays, top_combo
+from .deal import Deal, Move, frozen, legal_plays, top_combo
 from .rules import RuleSet
 
 
@@ -20,6 +20,14 @@ class SeatView:
     top_seat: int | None
     passed: tuple[bool, ...]
     moves: tuple[Move, ...]
+    out: tuple[int, ...] = ()  # in the order in which they went out
+    frozen: tuple[int, ...] = ()
+
+    @property
+    def rivals(self) -> list[int]:
+        """The other seats that are still playing."""
+        idle = (self.seat, *self.frozen)
+        return [seat for seat, size in enumerate(self.hand_sizes) if size and seat not in idle]
 
 
 def seat_view(rules: RuleSet, deal: Deal, seat: int) -> SeatView:
@@ -32,6 +40,8 @@ def seat_view(rules: RuleSet, deal: Deal, seat: int) -> SeatView:
         turn=deal.turn,
         top=top_combo(rules, deal),
         top_seat=None if deal.top is None else deal.top.seat,
-        passed=deal.passed,
+        passed=deal.passed[: len(deal.hands)],
         moves=deal.moves,
+        out=deal.out,
+        frozen=frozen(rules, deal),
     )

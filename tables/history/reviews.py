@@ -10,11 +10,11 @@ from accounts.models import User
 from plumbing.refusal import Refusal
 from tables import selectors
 from tables.clock import timing
+from tables.engine import scoring
 from tables.engine.cards import names_of
-from tables.engine.rules import RULE_SETS
 from tables.engine.view import seat_view
 from tables.models import FinishedDeal, Review
-from tables.storage import store
+from tables.storage import records, store
 from tables.web.client_view import Json
 
 from . import replays
@@ -77,23 +77,32 @@ def make(review_id: int) -> None:
 
 
 def _judge(review: Review) -> Json:
-    from tables.bots.review import chance, review_move
+    from tables.bots.review import Outlook, outlook, weigh_move
 
-    rules, steps = RULE_SETS[review.deal.table.rules], replays.positions(review.deal)
-    views = [seat_view(rules, deal, review.seat) for deal in steps]
-    chances = [chance(views[0], 0) if steps[0].winner is None else float(steps[0].winner == review.seat)]
-    better: list[Json] = []
+    seat, rules, steps = review.seat, replays.rules_of(review.deal), replays.positions(review.deal)
+    by_points, views = rules.scoring.by_points, [seat_view(rules, deal, seat) for deal in steps]
+    result = Outlook(float(steps[-1].winner == seat), scoring.points(records.payments_in(review.deal.record), seat))
+    outlooks = [result if steps[0].turn is None else outlook(views[0], 0)]
+    lessons: list[tuple[float, Json]] = []
     for number, move in enumerate(steps[-1].moves):
-        if move.seat != review.seat:
-            chances.append(chance(views[number + 1], number))
+        is_last = steps[number + 1].turn is None
+        if move.seat != seat:
+            outlooks.append(result if is_last else outlook(views[number + 1], number))
             continue
-        verdict = review_move(views[number], move.cards, number)
-        chances.append(verdict.chance)
+        played, better = weigh_move(views[number], move.cards, number)
+        outlooks.append(result if is_last else played)
         # What the clock or a stand-in played is no lesson for the player.
-        if verdict.better and move.by == "player":
-            better.append({"move": number, "cards": names_of(verdict.better.cards), "chance": verdict.better.chance})
-    costliest = sorted(better, key=lambda each: chances[each["move"] + 1] - each["chance"])[:LESSONS_SHOWN]
-    return {"chances": chances, "better": [each for each in better if each in costliest]}
+        if better and move.by == "player":
+            cards, instead = better
+            lesson = {"move": number, "cards": names_of(cards), "chance": instead.chance}
+            gain = instead.points - played.points if by_points else instead.chance - played.chance
+            lessons.append((gain, lesson | {"points": instead.points} if by_points else lesson))
+    costliest = sorted(lessons, key=lambda each: -each[0])[:LESSONS_SHOWN]
+    return {
+        "chances": [each.chance for each in outlooks],
+        **({"points": [each.points for each in outlooks]} if by_points else {}),
+        "better": [lesson for gain, lesson in lessons if (gain, lesson) in costliest],
+    }
 
 
 def _own_deal(user: User, table_id: str, number: int) -> tuple[FinishedDeal, int]:

@@ -18,9 +18,13 @@ from pydantic import ValidationError
 from accounts.access import registered, signed_in, suspended
 from tables import selectors
 from tables.clock import timing
-from tables.engine.session import STAKES, buy_in
-from tables.lobby import refills
+from tables.engine.games import GAMES, Game
+from tables.engine.session import STAKES
+from tables.engine.terms import SIZES
+from tables.lobby import offer, refills
 from tables.storage import store
+from tables.web import words
+from tables.web.game_choice import chosen_game
 from tables.web.schemas import TableFilter
 from tables.web.template_tags import chips
 
@@ -45,12 +49,27 @@ def lobby(request: HttpRequest) -> HttpResponse:
     digest = hashlib.sha256("".join(parts.values()).encode()).hexdigest()[:16]
     context: dict[str, Any] = {"parts": {name: mark_safe(html) for name, html in parts.items()}, "digest": digest}
     if not is_poll:
-        stakes = [(stake, buy_in(stake)) for stake in STAKES]
-        context |= {"wanted": wanted, "stakes": stakes, "player": player}
-        return render(request, "lobby/page.html", context)
+        return render(
+            request, "lobby/page.html", context | _fixed_parts(request) | {"wanted": wanted, "player": player}
+        )
     if request.GET.get("digest") == digest:
         return HttpResponse(status=204)
     return HttpResponse(render_to_string("lobby/update.html", context))
+
+
+def _fixed_parts(request: HttpRequest) -> dict[str, Any]:
+    turn_ms = timing.pace().turn
+    return {
+        "game": chosen_game(request),
+        "listed_game": _listed_game(request),
+        "games": offer.in_words(turn_ms),
+        "games_for_scripts": offer.for_scripts(),
+        "stakes": STAKES,
+        "sizes": SIZES,
+        "sites_clock": turn_ms / 1000,
+        "clocks": sorted({turn_ms / 1000, *offer.TURN_SECONDS}),
+        "house_rules": {name: label for name, (label, _) in words.HOUSE_RULES.items()},
+    }
 
 
 def _reload(request: HttpRequest) -> HttpResponse:
@@ -60,42 +79,43 @@ def _reload(request: HttpRequest) -> HttpResponse:
     return HttpResponse(status=204, headers={"HX-Refresh": "true"})
 
 
-def _chosen_tier(request: HttpRequest, tiers: list[tuple[selectors.Tier, int]]) -> selectors.Tier | None:
-    """The stake that a player picked before they signed up, if they can sit at it."""
-    chosen = request.GET.get("play") if registered(request) else None
-    return next((tier for tier, missing in tiers if str(tier.stake) == chosen and not missing), None)
+def _listed_game(request: HttpRequest) -> Game | None:
+    """A rule set's name is also that of its first game, so older links still filter."""
+    return GAMES.get((request.GET.get("game") or request.GET.get("rules", "")).strip().lower())
 
 
 def _filter(request: HttpRequest) -> TableFilter:
+    game = _listed_game(request)
+    of_game = {"rules": game and game.rules, "scoring": game.scoring if game else "any", "size": "any"}
     try:
-        return TableFilter.model_validate(request.GET.dict())
+        return TableFilter.model_validate(request.GET.dict() | of_game)
     except ValidationError:
-        return TableFilter.model_validate({})
+        return TableFilter.model_validate(of_game)
 
 
 def _live_parts(request: HttpRequest, wanted: TableFilter, *, fresh: bool) -> dict[str, str]:
     """The markup of each, by its element's id."""
     player, standing = registered(request), selectors.standing(signed_in(request))
-    missing = {stake: max(0, buy_in(stake) - standing.balance) if player else 0 for stake in STAKES}
+    means = standing.balance if player else None
     # Nothing else about the viewer may reach the list, as others are shown the same one.
-    viewer = {
-        "player": player is not None,
-        "own_table": standing.table,
-        "out_of_reach": [stake for stake in STAKES if missing[stake]],
-    }
-    key = repr((wanted.stake, wanted.status, wanted.rules, get_language(), *viewer.values())).replace(" ", "")
-    tiers = [(tier, missing[tier.stake]) for tier in _shared("tiers", selectors.tiers, fresh=fresh)]
-    notices = {"refill": refills.refill_offer(player, standing), "chosen": _chosen_tier(request, tiers)}
+    viewer = {"player": player is not None, "own_table": standing.table, "means": offer.rounded_down(means)}
+    key = repr((wanted.stake, wanted.status, wanted.rules, wanted.scoring, get_language(), *viewer.values()))
+    tiers = [(tier, offer.prices(tier.stake, means)) for tier in _shared("tiers", selectors.tiers, fresh=fresh)]
+    # The stake that a player picked before they signed up.
+    chosen = [(tier, prices) for tier, prices in tiers if player and str(tier.stake) == request.GET.get("play")]
+    context = viewer | {"game": chosen_game(request), "tiers": tiers, "chosen": chosen}
     return {
-        "notice": render_to_string("lobby/notice.html", viewer | notices).strip(),
-        "tiers": render_to_string("lobby/tiers.html", viewer | {"tiers": tiers}),
-        "tables": _shared(key, partial(_table_list, wanted, viewer), fresh=fresh),
+        "notice": render_to_string(
+            "lobby/notice.html", context | {"refill": refills.refill_offer(player, standing)}
+        ).strip(),
+        "tiers": render_to_string("lobby/tiers.html", context),
+        "tables": _shared(key.replace(" ", ""), partial(_table_list, wanted, viewer), fresh=fresh),
         **({"balance": chips(standing.balance)} if player else {}),
     }
 
 
 def _table_list(wanted: TableFilter, viewer: dict[str, Any]) -> str:
-    tables = selectors.open_tables(stake=wanted.stake, status=wanted.status, rules=wanted.rules)
+    tables = selectors.open_tables(**wanted.columns)
     states = store.readable(tables.values_list("state", flat=True)[:TABLES_SHOWN])
     rows = [(state, state.buy_in, state.has_seat_for(None, timing.now_ms())) for state in states]
     more = max(0, tables.count() - TABLES_SHOWN)

@@ -37,7 +37,7 @@ def current(user_id: int, rules: str) -> Rating:
 
 def score(state: TableState) -> dict[int, int]:
     """Gives the points that each rated seat gained."""
-    if state.private or not state.session.winners or state.ended_at is None:
+    if not state.counts_for_boards or not state.session.winners or state.ended_at is None:
         return {}
     seats = {player.user: seat for seat, player in state.people if player.user and player.rating is not None}
     # Locked in order of id: a leaver's two sessions may be settled at once.
@@ -74,11 +74,12 @@ def chart(rating: Rating) -> Chart:
 
 
 def _rate(state: TableState, seats: dict[int, int], week: int) -> dict[int, int]:
-    """Seats rank by deals won. A leaver's seat played on, and its result is theirs."""
+    """Seats rank as the session ranks them. A leaver's seat played on, and its result is theirs."""
     ratings = [current(user_id, state.rules) for user_id in seats]
     before = [rating.points for rating in ratings]
     teams = [[MODEL.rating(rating.mu, rating.sigma)] for rating in ratings]
-    ranks = [-float(state.session.wins(seat)) for seat in seats.values()]
+    scores = state.session.scores(state.terms, state.points)
+    ranks = [-float(scores[seat]) for seat in seats.values()]
     for rating, [skill] in zip(ratings, MODEL.rate(teams, ranks=ranks), strict=True):
         weight = _meet(rating, seats.keys() - {rating.user_id}, week)
         rating.mu += weight * (skill.mu - rating.mu)

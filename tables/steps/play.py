@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from plumbing.refusal import Refusal
 from tables.engine import deal as deals
 from tables.engine import scoring
-from tables.engine.cards import SEATS, Cards
+from tables.engine.cards import SEATS, THREE_OF_SPADES, Cards, names_of
 from tables.engine.deal import Deal, IllegalMove, Move
 from tables.engine.shuffle import NO_SEED, Shuffle, commitment
 from tables.state import Ending, TableState, Turn
@@ -17,7 +17,8 @@ from .seating import close
 
 
 def start_deal(state: TableState, moment: Moment, *, next_secret: bytes) -> TableState:
-    shuffle = Shuffle(state.next_secret, tuple(player.seed or NO_SEED for _, player in state.players))
+    seeds = [player.seed or NO_SEED for _, player in state.players]
+    shuffle = Shuffle(state.next_secret, (*seeds, *[NO_SEED] * (SEATS - len(seeds))))
     state = replace(
         state,
         seats=tuple(replace(player, seed=None) for _, player in state.players),
@@ -26,7 +27,7 @@ def start_deal(state: TableState, moment: Moment, *, next_secret: bytes) -> Tabl
         next_secret=next_secret,
         next_deal_at=None,
     )
-    return _go_on(state, moment, deals.begin(state.rule_set, shuffle.hands(), state.deal))
+    return _go_on(state, moment, deals.begin(state.rule_set, shuffle.hands(state.terms.size), state.deal))
 
 
 def act(state: TableState, moment: Moment, *, turn: int, move: Move) -> TableState:
@@ -36,6 +37,8 @@ def act(state: TableState, moment: Moment, *, turn: int, move: Move) -> TableSta
     try:
         deal = deals.make(state.rule_set, state.deal, move)
     except IllegalMove as illegal:
+        if illegal.code == "must_open" and state.deal.opener != THREE_OF_SPADES:
+            raise Refusal("must_open", why="must_open_with", card=names_of(state.deal.opener)[0]) from None
         raise Refusal(illegal.code) from None
     player = state.player(move.seat)
     if move.by == "timeout":
@@ -80,7 +83,7 @@ def stop(state: TableState, moment: Moment) -> TableState:
 def settle(state: TableState, moment: Moment, *, rating_changes: Mapping[int, int]) -> TableState:
     if state.status != "finished":
         return state
-    by_seat = tuple(map(rating_changes.get, range(SEATS))) if rating_changes else None
+    by_seat = tuple(map(rating_changes.get, range(state.terms.size))) if rating_changes else None
     return replace(state, status="settled", rating_changes=by_seat)
 
 
@@ -88,12 +91,13 @@ def _go_on(state: TableState, moment: Moment, deal: Deal) -> TableState:
     if deal.winner is None:
         turn = Turn(state.turns_given + 1, moment.now, moment.now + state.turn_ms(moment.pace.turn))
         return replace(state, deal=deal, turn=turn, turns_given=turn.id)
+    paid = scoring.at_table(state.terms, deal, earlier=state.payments_by_deal, for_chips=state.stake > 0)
     state = replace(
         state,
         deal=deal,
         turn=None,
         session=state.session.after(deal.winner),
-        payments=(*state.payments, scoring.payments(state.terms, deal)),
+        payments=(*state.payments, paid),
         next_deal_at=moment.now + moment.pace.pause,
     )
     return state if state.winner is None else finish(state, moment, "won")

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from plumbing.refusal import Refusal
-from tables.engine.cards import SEATS
 from tables.state import Expected, Player, TableState
 
 from . import Moment, seat_or_refuse
@@ -74,7 +73,7 @@ def vacate(state: TableState, seat: int) -> TableState:
 
 
 def close(state: TableState) -> TableState:
-    return replace(state, status="closed", seats=(None,) * SEATS, bots_at=None, expected=())
+    return replace(state, status="closed", seats=(None,) * state.terms.size, bots_at=None, expected=())
 
 
 def rename(state: TableState, moment: Moment, *, user: int, name: str) -> TableState:

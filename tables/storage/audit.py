@@ -92,15 +92,18 @@ def _replay_faults(tables: list[tuple[str, str, str]]) -> Iterator[str]:
     for table_id, record in here.order_by("table", "number").values_list("table", "record"):
         deals[table_id].append(record)
     for table_id, rules, state in tables:
+        earlier: list[scoring.Payments] = []
         for number, (before, record) in enumerate(pairwise([None, *deals[table_id]]), 1):
             assert record is not None
             deal = f"deal {number} at table {table_id}"
             try:
-                end, stored = records.replay(RULE_SETS[rules], record, before)[-1], records.payments_in(record)
-                owed = () if end.winner is None else scoring.payments(terms_in(state), end)
+                terms, stored = terms_in(state), records.payments_in(record)
+                end = records.replay(RULE_SETS[rules].under(terms), record, before)[-1]
+                owed = () if end.winner is None else scoring.at_table(terms, end, earlier=earlier, for_chips=True)
             except (IllegalMove, LookupError, TypeError, ValueError, StopIteration) as error:
                 yield f"{deal} cannot be replayed: {error!r}"
                 continue
+            earlier.append(owed)
             if (record["winner"], stored) != (end.winner, owed):
                 kept, found = _in_words(record["winner"], stored), _in_words(end.winner, owed)
                 yield f"{deal} is stored as {kept}, but its record gives {found}"

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from django.db import IntegrityError
 
+from plumbing import dates
 from plumbing.refusal import Refusal
 from tables.models import FinishedDeal, NetPayment, Seat, Table
 from tables.signals import table_settled
@@ -63,8 +64,10 @@ def _one_table_a_person() -> Iterator[None]:
 def _record_deal(state: TableState) -> None:
     assert state.deal is not None
     assert state.shuffle is not None
-    record = records.of_deal(state.deal_number, state.deal, state.shuffle, state.payments[-1])
-    FinishedDeal.objects.create(table_id=state.id, number=state.deal_number, winner=record["winner"], record=record)
+    record = records.of_deal(state.deal_number, state.deal, state.shuffle, state.payments[-1], state.rule_set)
+    FinishedDeal.objects.create(
+        table_id=state.id, number=state.deal_number, winner=record["winner"], ended_at=dates.now(), record=record
+    )
 
 
 def _follow_status(state: TableState) -> None:
@@ -81,9 +84,14 @@ def _settle(state: TableState) -> None:
         escrow.pay_out(state, paid_in=_held(state))
         _store_net_payments(state)
     session = state.session
-    for seat, net in enumerate(state.nets):
+    for seat, points in enumerate(state.points):
         Seat.objects.filter(table=state.id, number=seat).update(
-            held=0, deals=len(session.winners), wins=session.wins(seat), net=net, won=seat == state.winner
+            held=0,
+            deals=len(session.winners),
+            wins=session.wins(seat),
+            net=points * state.stake,
+            points=points if state.terms.by_points else None,
+            won=seat == state.winner,
         )
     table_settled.send(Table, state=state)
 

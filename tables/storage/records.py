@@ -7,20 +7,21 @@ from tables.engine import deal as deals
 from tables.engine import scoring
 from tables.engine.cards import names_of, parse
 from tables.engine.deal import Deal, Move
-from tables.engine.rules import RuleSet
+from tables.engine.rules import STANDARD, RuleSet
 from tables.engine.scoring import Payment, Payments
 from tables.engine.shuffle import Shuffle, commitment
 
 Json: TypeAlias = dict[str, Any]
 
 
-def of_deal(number: int, deal: Deal, shuffle: Shuffle, paid: Payments = ()) -> Json:
+def of_deal(number: int, deal: Deal, shuffle: Shuffle, paid: Payments = (), rules: RuleSet = STANDARD) -> Json:
     return {
         "number": number,
         "hands": [names_of(hand) for hand in deal.dealt],
         "moves": [of_move(move) for move in deal.moves],
         "winner": deal.winner,
         "instant_win": deal.instant_win,
+        "places": list(deals.places(rules, deal)),
         **({"payments": of_payments(paid)} if paid else {}),
         "shuffle": {
             "commitment": commitment(shuffle.secret),
@@ -44,9 +45,13 @@ def payments_in(record: Json) -> Payments:
     return tuple(Payment(each["from"], each["to"], each["points"], each["kind"]) for each in record["payments"])
 
 
+def complete(record: Json) -> Json:
+    """With what an earlier release did not store."""
+    return {"places": [record["winner"]], **record, "payments": of_payments(payments_in(record))}
+
+
 def nets(record: Json, stake: int) -> Sequence[int]:
-    paid = payments_in(record)
-    return [stake * scoring.points(paid, seat) for seat in range(len(record["hands"]))]
+    return [stake * won for won in scoring.totals([payments_in(record)], len(record["hands"]))]
 
 
 def replay(rules: RuleSet, record: Json, before: Json | None) -> list[Deal]:

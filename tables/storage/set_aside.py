@@ -8,15 +8,16 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
+from msgspec.structs import replace
 
 from plumbing.refusal import Refusal
 from tables.clock import timing
-from tables.engine.cards import SEATS
+from tables.engine.session import new_terms
 from tables.engine.shuffle import SECRET_BYTES
 from tables.engine.terms import Terms
 from tables.models import OPEN, SET_ASIDE, Seat, Table
 from tables.signals import table_settled
-from tables.state import Player, TableState, decode, encode, terms_in
+from tables.state import Player, TableState, decode, empty, encode, terms_in
 from tables.steps import play
 from tables.steps.seating import BOT_NAMES
 
@@ -118,17 +119,20 @@ def _ended(table: Table, seats: list[Seat]) -> TableState:
         else Player(BOT_NAMES[seat.number] if seat.bot else "?", bot=seat.bot or None)
         for seat in seats
     }
-    started = len(players) == SEATS
-    return TableState(
-        id=table.id,
-        version=table.version + 1,
-        status="settled" if started else "closed",
+    started = len(players) == table.size
+    nobody_seated = empty(
+        table_id=table.id,
         stake=table.stake,
         rules=table.rules,
         private=table.private,
         terms=_terms(table),
-        seats=tuple(players[seat] if started else None for seat in range(SEATS)),
         next_secret=secrets.token_bytes(SECRET_BYTES),
+    )
+    return replace(
+        nobody_seated,
+        version=table.version + 1,
+        status="settled" if started else "closed",
+        seats=tuple(players[seat] if started else None for seat in range(table.size)),
         ending="stopped",
         ended_at=timing.now_ms() if started else None,
     )
@@ -138,5 +142,6 @@ def _terms(table: Table) -> Terms:
     try:
         return terms_in(table.state)
     except ValueError:
-        usual = Terms()  # a rematch gets these
-        return Terms(length=usual.length if table.buy_in_stakes >= usual.buy_in else 1, buy_in=table.buy_in_stakes)
+        usual = new_terms(table.scoring, table.size)  # a rematch gets these
+        length = usual.length if table.buy_in_stakes >= usual.buy_in else 1
+        return Terms(usual.scoring, usual.size, length, buy_in=table.buy_in_stakes)

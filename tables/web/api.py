@@ -52,7 +52,7 @@ def shown(request: HttpRequest, state: TableState) -> Json:
 @router.get("/tables/", response=Page[TableSummary])
 def list_tables(request: HttpRequest, wanted: Query[TableFilter]) -> Json:
     """Open public tables, waiting ones first."""
-    tables = selectors.open_tables(stake=wanted.stake, status=wanted.status, rules=wanted.rules)
+    tables = selectors.open_tables(**wanted.columns)
     states = tables.values_list("state", flat=True)[wanted.window]
     return {"items": [client_view.summary(state) for state in store.readable(states)], "count": tables.count()}
 
@@ -60,14 +60,15 @@ def list_tables(request: HttpRequest, wanted: Query[TableFilter]) -> Json:
 @router.post("/tables/", response=StateOut)
 def create_table(request: HttpRequest, body: TableIn = ANY_TABLE) -> Json:
     """A new table with the caller seated."""
-    user = caller(request, "new_table")
-    return shown(request, services.create(user, stake=body.stake, rules=body.rules, private=body.private))
+    user, terms = caller(request, "new_table"), body.terms(timing.pace().turn)
+    return shown(request, services.create(user, stake=body.stake, rules=body.rules, private=body.private, terms=terms))
 
 
 @router.post("/quick-play/", response=StateOut)
 def quick_play(request: HttpRequest, body: QuickPlayIn = ANY_GAME) -> Json:
     """A seat at the fullest waiting table that quick play made, or at a new one."""
-    return shown(request, services.quick_play(caller(request, "new_table"), stake=body.stake, rules=body.rules))
+    user = caller(request, "new_table")
+    return shown(request, services.quick_play(user, stake=body.stake, rules=body.rules, scoring=body.scoring))
 
 
 @router.get("/tables/{table_id}/", response=StateOut)
@@ -78,7 +79,7 @@ def get_table(request: HttpRequest, table_id: str) -> Json:
 
 @router.post("/tables/{table_id}/join/", response=StateOut)
 def join(request: HttpRequest, table_id: str) -> Json:
-    """Take a seat. The fourth starts the table."""
+    """Take a seat. The last starts the table."""
     return shown(request, services.join(caller(request, "join"), checked(table_id)))
 
 
@@ -123,16 +124,17 @@ def report(request: HttpRequest, table_id: str, body: ReportIn) -> Json:
 @router.get("/tables/{table_id}/record/", response=RecordOut)
 def record(request: HttpRequest, table_id: str) -> Json:
     """The finished deals, with every hand and the shuffle's secret."""
-    return {"deals": selectors.records(store.read(checked(table_id)).id)}
+    deals = selectors.records(checked(table_id))  # read before the state, which then names all who played them
+    return client_view.about(store.read(checked(table_id))) | {"deals": deals}
 
 
-@router.get("/tables/{table_id}/deals/{int:number}/review/", response=ReviewOut)
+@router.get("/tables/{table_id}/deals/{int:number}/review/", response=ReviewOut, exclude_unset=True)
 def get_review(request: HttpRequest, table_id: str, number: int) -> Json:
     """The review of the caller's play in a finished deal, if they have asked for one."""
     return reviews.find(caller(request), checked(table_id), number)
 
 
-@router.post("/tables/{table_id}/deals/{int:number}/review/", response=ReviewOut)
+@router.post("/tables/{table_id}/deals/{int:number}/review/", response=ReviewOut, exclude_unset=True)
 def ask_for_review(request: HttpRequest, table_id: str, number: int) -> Json:
     """Have the worker review the caller's play. Asking again is no error."""
     return reviews.ask(caller(request, "review"), checked(table_id), number)

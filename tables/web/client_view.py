@@ -1,15 +1,20 @@
 """States as clients get them. Each is built from a list of what may be seen."""
 
+from dataclasses import fields
 from typing import Any, TypeAlias
 
+from tables.clock import timing
+from tables.engine import penalties, scoring
 from tables.engine.cards import names_of
-from tables.engine.deal import Deal, legal_plays
+from tables.engine.deal import Deal, frozen, legal_plays, places
 from tables.engine.shuffle import commitment
+from tables.engine.terms import House, Terms
 from tables.state import Player, TableState
 from tables.storage import records
 
 Json: TypeAlias = dict[str, Any]
 record = records.of_deal
+HOUSE_RULES = [rule.name for rule in fields(House)]
 
 
 def view(state: TableState, user: int | None, now: int) -> Json:
@@ -30,6 +35,7 @@ def public(state: TableState, now: int) -> Json:
         "top": deal and deal.top and {"seat": deal.top.seat, "cards": names_of(deal.top.cards)},
         "last": records.of_move(deal.moves[-1]) if deal and deal.moves else None,
         "trick": [records.of_move(move) for move in deal.moves[deal.trick_start :] if move.cards] if deal else [],
+        "chop": _chop(state, deal) if deal else None,
         "result": _result(state, deal) if deal and deal.winner is not None else None,
         "winner": state.winner,
         "ending": state.ending,
@@ -42,14 +48,31 @@ def public(state: TableState, now: int) -> Json:
 
 
 def summary(state: TableState) -> Json:
-    nets = state.nets
     return {
         "id": state.id,
         "status": state.status,
         "stake": state.stake,
         "buy_in": state.buy_in,
         "rules": state.rules,
-        "seats": [player and _seat(state, seat, player, nets[seat]) for seat, player in enumerate(state.seats)],
+        "terms": terms(state.terms),
+        "seats": _seats(state),
+    }
+
+
+def about(state: TableState) -> Json:
+    """What a reader of a table's records needs beside them."""
+    names = [player and player.name for player in state.seats]
+    return {"rules": state.rules, "stake": state.stake, "terms": terms(state.terms), "names": names}
+
+
+def terms(own: Terms) -> Json:
+    seconds = own.turn_seconds or timing.pace().turn / 1000
+    return {
+        "scoring": own.scoring,
+        "size": own.size,
+        "length": own.length,
+        "turn_seconds": int(seconds) if seconds == int(seconds) else seconds,
+        "house": {rule: getattr(own.house, rule) for rule in HOUSE_RULES},
     }
 
 
@@ -66,25 +89,39 @@ def private(state: TableState, seat: int | None) -> Json | None:
     }
 
 
-def _seat(state: TableState, seat: int, player: Player, net: int) -> Json:
-    deal = state.deal
-    return {
-        "name": player.name,
-        "bot": player.bot,
-        "away": player.away,
-        "left": player.left,
-        "rating": player.rating,
-        "provisional": player.provisional,
-        "cards": deal.hands[seat].bit_count() if deal else 0,
-        "passed": deal.passed[seat] if deal else False,
-        "wins": state.session.wins(seat),
-        "net": net,
-    }
+def _seats(state: TableState) -> list[Json | None]:
+    deal, rules, points = state.deal, state.rule_set, state.points
+    placed, idle = (places(rules, deal), frozen(rules, deal)) if deal else ({}, ())
+
+    def shown(seat: int, player: Player) -> Json:
+        return {
+            "name": player.name,
+            "bot": player.bot,
+            "away": player.away,
+            "left": player.left,
+            "rating": player.rating,
+            "provisional": player.provisional,
+            "cards": deal.hands[seat].bit_count() if deal else 0,
+            "passed": deal.passed[seat] if deal else False,
+            "wins": state.session.wins(seat),
+            "points": points[seat],
+            "net": points[seat] * state.stake,
+            "place": placed.get(seat),
+            "frozen": seat in idle,
+        }
+
+    return [shown(seat, player) if player else None for seat, player in enumerate(state.seats)]
+
+
+def _chop(state: TableState, deal: Deal) -> Json | None:
+    chop = penalties.latest_chop(state.rule_set, deal)
+    return chop and records.of_payments((scoring.chop_payment(state.rule_set, chop),))[0]
 
 
 def _result(state: TableState, deal: Deal) -> Json:
     return {
         "winner": deal.winner,
+        "places": list(places(state.rule_set, deal)),
         "hands": [names_of(hand) for hand in deal.hands],
         "instant_win": deal.instant_win,
         "payments": records.of_payments(paid[-1] if (paid := state.payments_by_deal) else ()),

@@ -12,8 +12,11 @@ from plumbing.policy import opens_sockets
 from plumbing.refusal import Refusal
 from tables import selectors, services
 from tables.clock import timing
-from tables.engine.cards import THREE_OF_SPADES, names_of
+from tables.engine import penalties, scoring
+from tables.engine.cards import SEATS, THREE_OF_SPADES, names_of
 from tables.engine.combos import BOMB, SINGLE, Combo, Kind
+from tables.engine.deal import places
+from tables.engine.games import game_of
 from tables.engine.rules import RULE_SETS, STANDARD, RuleSet
 from tables.history import replays
 from tables.models import FinishedDeal, Table
@@ -21,7 +24,7 @@ from tables.ranking import boards
 from tables.state import TableState
 from tables.storage import records, store
 
-from . import client_view
+from . import client_view, words
 
 
 def table_or_404(table_id: str) -> TableState:
@@ -33,14 +36,18 @@ def table_or_404(table_id: str) -> TableState:
         raise
 
 
-def rules_for_display(rules: RuleSet) -> dict[str, Any]:
-    """Enough to sort cards and name combos. Only the server says what is legal."""
+def rules_for_display(rules: RuleSet, size: int = SEATS) -> dict[str, Any]:
+    """Enough to sort cards, and to name combos, places and payments. Only the server says what is legal."""
     runs = [shape.length for shape in rules.shapes if shape.kind == Kind.CONSECUTIVE_PAIRS]
     return {
         "suits": rules.suits,
         "pairRuns": runs,
         "passLocksOut": rules.pass_locks_out,
         "bombBeatsAll": BOMB in rules.chops(Combo(SINGLE, THREE_OF_SPADES)),
+        "byPoints": rules.scoring.by_points,
+        "penalties": rules.scoring.penalty_factor > 0,
+        "placeNames": words.place_names(size) if rules.scoring.plays_on else [],
+        "paymentKinds": words.PAYMENT_KINDS,
     }
 
 
@@ -49,16 +56,25 @@ def rules_for_display(rules: RuleSet) -> dict[str, Any]:
 @opens_sockets
 def table(request: HttpRequest, table_id: str) -> HttpResponse:
     state = table_or_404(table_id)
+    terms, turn_ms = state.terms, state.turn_ms(timing.pace().turn)
+    game = game_of(state.rules, terms.scoring).name
     setup = {
         "state": client_view.view(state, request.user.pk, timing.now_ms()),
-        "rules": rules_for_display(state.rule_set),
-        "turnMs": state.turn_ms(timing.pace().turn),
-        "winsNeeded": state.terms.length,
+        "rules": rules_for_display(state.rule_set, terms.size),
+        "turnMs": turn_ms,
+        "winsNeeded": 0 if terms.by_points else terms.length,
         "botsAllowed": services.bots_allowed(state.stake),
         "suspended": suspended(request),
     }
     # The template gets no state object, so it cannot show more than the view does.
-    return render(request, "tables/table.html", {"table": setup["state"], "setup": setup})
+    context = {
+        "table": setup["state"],
+        "setup": setup,
+        "game": game,
+        "terms": words.terms_in_words(state.rules, terms, turn_ms=turn_ms, stake=state.stake),
+        "terms_in_brief": words.terms_in_brief(state.rules, terms, turn_ms=turn_ms),
+    }
+    return render(request, "tables/table.html", context)
 
 
 @require_safe
@@ -70,17 +86,24 @@ def latest(request: HttpRequest, table_id: str) -> HttpResponse:
 @require_safe
 def deals(request: HttpRequest, table_id: str) -> HttpResponse:
     """A session's finished deals, and what each seat won or lost by them."""
+    finished = selectors.records(table_id.lower())  # read before the state, which then names all who played them
     state = table_or_404(table_id)
     rows = [
         {
             "number": record["number"],
             "winner": record["winner"],
-            "nets": records.nets(record, state.stake),
+            "nets": records.nets(record, state.stake or 1),
+            "payments": _payment_lines(state, record),
         }
-        for record in selectors.records(state.id)
+        for record in finished
     ]
     void = Table.objects.filter(pk=state.id).exclude(fault="").exists()
-    return render(request, "tables/deals.html", {"table": client_view.summary(state), "deals": rows, "void": void})
+    context = {"table": client_view.summary(state), "deals": rows, "void": void, "by_points": state.terms.by_points}
+    return render(request, "tables/deals.html", context)
+
+
+def _payment_lines(state: TableState, record: records.Json) -> list[words.PaymentLine]:
+    return words.payment_lines(records.payments_in(record), [player.name for _, player in state.players], state.stake)
 
 
 @require_safe
@@ -88,22 +111,20 @@ def deals(request: HttpRequest, table_id: str) -> HttpResponse:
 def replay(request: HttpRequest, table_id: str, number: str) -> HttpResponse:
     state = table_or_404(table_id)
     finished = get_object_or_404(FinishedDeal, table=state.id, number=number)
+    rules, positions = state.rule_set, replays.positions(finished)
+    chops = [chop for deal in positions if (chop := penalties.latest_chop(rules, deal))]
     setup = {
         "table": state.id,
         "names": [player.name for _, player in state.players],
-        "rules": rules_for_display(state.rule_set),
-        "record": finished.record,
-        "tops": [names_of(deal.top.cards) if deal.top else [] for deal in replays.positions(finished)],
+        "rules": rules_for_display(rules, state.terms.size),
+        "record": records.complete(finished.record),
+        "tops": [names_of(deal.top.cards) if deal.top else [] for deal in positions],
+        "places": [places(rules, deal) for deal in positions],
+        "chops": {chop.move + 1: records.of_payments((scoring.chop_payment(rules, chop),))[0] for chop in chops},
         "seat": selectors.seat_played(request.user.pk, state.id),
     }
-    return render(
-        request, "tables/replay.html", {"table": client_view.summary(state), "record": finished.record, "setup": setup}
-    )
-
-
-@require_safe
-def rules(request: HttpRequest) -> HttpResponse:
-    return render(request, "tables/rules.html", {"turn_seconds": f"{timing.pace().turn / 1000:g}"})
+    context = {"table": client_view.summary(state), "record": finished.record, "setup": setup}
+    return render(request, "tables/replay.html", context | {"lines": _payment_lines(state, finished.record)})
 
 
 @require_safe

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from plumbing.refusal import Refusal
 
-from .template_tags import chips
+from .template_tags import card_sign, chips
 
 # By code, or by a refusal's `why` where one code has several causes.
 MESSAGES = {
@@ -28,6 +28,10 @@ MESSAGES = {
     "still_playing": _("A rematch can start once this session is over."),
     "no_hints": _("Hints are only for free tables that are not rated."),
     "no_refill": _("A refill is for players with fewer than 700 chips, once in 24 hours."),
+    "bad_scoring": _("These rules do not have that scoring."),
+    "bad_length": _("Only a free private table may choose its length: 1 to 5 wins, or 1 to 12 deals for points."),
+    "bad_turn_seconds": _("Only a private table may choose its turn_seconds, from 5 to 300."),
+    "bad_house": _("Only a private table with Southern rules may choose its house rules."),
     "bad_message": _("That message was not understood."),
     "bad_line": _("Write something, in at most 200 characters."),
     "stale_turn": _("That turn is already over."),
@@ -35,6 +39,7 @@ MESSAGES = {
     "not_in_hand": _("You do not hold those cards."),
     "not_a_combo": _("Those cards are not a combo."),
     "must_open": _("The first play must include 3♠."),
+    "must_open_with": _("The first play must include %(card)s."),
     "does_not_beat": _("That does not beat the cards on the table."),
     "must_lead": _("You lead, so you cannot pass."),
 }
@@ -56,8 +61,8 @@ CONFLICT = 409
 def describe(refusal: Refusal) -> dict[str, int | str]:
     """The code, the message in the active language, and the refusal's own fields."""
     details = refusal.details
-    numbers = {name: chips(int(value)) for name, value in details.items() if name == "missing"}
-    return {"code": refusal.code, "message": str(MESSAGES[str(details.get("why", refusal.code))]) % numbers, **details}
+    spelt = {"missing": chips(int(details.get("missing", 0))), "card": card_sign(str(details.get("card", "3S")))}
+    return {"code": refusal.code, "message": str(MESSAGES[str(details.get("why", refusal.code))]) % spelt, **details}
 
 
 def status(refusal: Refusal) -> int:

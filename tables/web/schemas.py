@@ -1,13 +1,27 @@
 """The shapes of the table routes' requests and answers."""
 
+from datetime import datetime
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StrictBool, StrictInt, StrictStr
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictFloat,
+    StrictInt,
+    StrictStr,
+)
 from typing_extensions import TypedDict
 
 from tables.bots import levels
+from tables.engine.cards import SEATS
 from tables.engine.rules import RULE_SETS, STANDARD
-from tables.engine.session import STAKES
+from tables.engine.scorings import SCORINGS, WINNER
+from tables.engine.session import MOST_DEALS, STAKES, new_terms
+from tables.engine.terms import SIZES, House, Terms
 from tables.state import Ending, Status
 
 Item = TypeVar("Item")
@@ -30,6 +44,10 @@ def _blank_as_none(value: Any) -> Any:
     return _lower(value) or None
 
 
+def _any_or(default: int | str) -> BeforeValidator:
+    return BeforeValidator(lambda value: None if _lower(value) == "any" else _lower(value) or default)
+
+
 def _whole(value: Any) -> Any:
     # JSON has one number type: 100.0 and 1e2 are 100.
     return int(value) if isinstance(value, float) and value.is_integer() else value
@@ -37,15 +55,46 @@ def _whole(value: Any) -> Any:
 
 Stake = Annotated[StrictInt, BeforeValidator(_whole), one_of(*STAKES), Field(examples=list(STAKES))]
 Rules = Annotated[StrictStr, BeforeValidator(_lower), one_of(*RULE_SETS), Field(examples=list(RULE_SETS))]
+ScoringName = Annotated[StrictStr, BeforeValidator(_lower), one_of(*SCORINGS), Field(examples=list(SCORINGS))]
+Size = Annotated[StrictInt, BeforeValidator(_whole), one_of(*SIZES), Field(examples=list(SIZES))]
+Length = Annotated[StrictInt, BeforeValidator(_whole), Field(ge=1, le=MOST_DEALS)]
 Level = Annotated[StrictStr, BeforeValidator(_lower), one_of(*levels.LEVELS), Field(examples=list(levels.LEVELS))]
 
 
-class QuickPlayIn(BaseModel):
-    stake: Stake = 0
+class HouseRules(BaseModel):
+    # A misspelt flag would leave its rule on, unnoticed.
+    model_config = ConfigDict(extra="forbid")
+
+    instant_wins: StrictBool = True
+    winner_leads: StrictBool = True
+    pass_locks_out: StrictBool = True
+    penalties: StrictBool = True
+
+
+class GameIn(BaseModel):
     rules: Rules = STANDARD.name
+    scoring: ScoringName = WINNER.name
 
 
-class TableIn(QuickPlayIn):
+class TermsIn(GameIn):
+    size: Size = SEATS
+    length: Length | None = Field(default=None, description="Wins in `winner`, 1 to 5; otherwise deals, 1 to 12.")
+    turn_seconds: StrictFloat | None = Field(default=None, gt=0, description="A whole number from 5 to 300.")
+    house: HouseRules | None = None
+
+    def terms(self, sites_turn_ms: int) -> Terms:
+        """To ask for the site's own clock is to choose none."""
+        own_clock = self.turn_seconds if self.turn_seconds != sites_turn_ms / 1000 else None
+        house = House(**self.house.model_dump()) if self.house else House()
+        return new_terms(self.scoring, self.size, length=self.length, turn_seconds=own_clock, house=house)
+
+
+class QuickPlayIn(GameIn):
+    stake: Stake = 0
+
+
+class TableIn(TermsIn):
+    stake: Stake = 0
     private: StrictBool = False
 
 
@@ -70,6 +119,16 @@ class TableFilter(Paging):
     stake: Annotated[Annotated[int, one_of(*STAKES)] | None, BeforeValidator(_blank_as_none)] = None
     status: Annotated[Status | None, BeforeValidator(_blank_as_none)] = None
     rules: Annotated[Rules | None, BeforeValidator(_blank_as_none)] = None
+    scoring: Annotated[ScoringName | None, _any_or(WINNER.name), Field(description="A scoring, or `any`.")] = (
+        WINNER.name
+    )
+    size: Annotated[Annotated[int, one_of(*SIZES)] | None, _any_or(SEATS), Field(description="Seats, or `any`.")] = (
+        SEATS
+    )
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        return self.model_dump(exclude=set(Paging.model_fields))
 
 
 class Page(BaseModel, Generic[Item]):
@@ -87,7 +146,18 @@ class SeatOut(BaseModel):
     cards: int
     passed: bool
     wins: int
+    points: int
     net: int
+    place: int | None
+    frozen: bool
+
+
+class TermsOut(BaseModel):
+    scoring: str
+    size: int
+    length: int
+    turn_seconds: int | float
+    house: HouseRules
 
 
 class TableSummary(BaseModel):
@@ -96,6 +166,7 @@ class TableSummary(BaseModel):
     stake: int
     buy_in: int
     rules: str
+    terms: TermsOut
     seats: list[SeatOut | None]
 
 
@@ -119,6 +190,7 @@ PaymentOut = TypedDict("PaymentOut", {"from": int, "to": int, "points": int, "ki
 
 class ResultOut(BaseModel):
     winner: int
+    places: list[int]
     hands: list[list[str]]
     instant_win: str | None
     payments: list[PaymentOut]
@@ -147,6 +219,7 @@ class StateOut(TableSummary):
     top: PlayOut | None
     last: MoveOut | None
     trick: list[MoveOut]
+    chop: PaymentOut | None
     result: ResultOut | None
     winner: int | None
     ending: Ending | None
@@ -167,11 +240,13 @@ class BetterPlay(BaseModel):
     move: int
     cards: list[str]
     chance: float
+    points: float | None = None
 
 
 class ReviewOut(BaseModel):
     status: Literal["none", "working", "done", "failed"]
     chances: list[float]
+    points: list[float] = Field([], description="Only where the game goes by points.")
     better: list[BetterPlay]
 
 
@@ -186,10 +261,16 @@ class DealOut(BaseModel):
     hands: list[list[str]]
     moves: list[MoveOut]
     winner: int
+    places: list[int]
     instant_win: str | None
     payments: list[PaymentOut]
     shuffle: ShuffleOut
+    ended_at: datetime | None
 
 
 class RecordOut(BaseModel):
+    rules: str
+    stake: int
+    terms: TermsOut
+    names: list[str | None]
     deals: list[DealOut]

@@ -3,25 +3,25 @@
 from datetime import datetime
 
 from django import template
-from django.utils.formats import get_format
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
+from . import words
+from .words import RULE_NAMES as RULE_NAMES
+
 register = template.Library()
 
-RULE_NAMES = {"standard": _("Standard"), "southern": _("Southern")}
-RULE_GISTS = {
-    "standard": _("♠ is highest. You may play again after a pass."),
-    "southern": _("♥ is highest, with chops and instant wins."),
-}
 RANK_NAMES = {"T": "10", "J": _("Jack"), "Q": _("Queen"), "K": _("King"), "A": _("Ace")}
 SUIT_NAMES = {"S": _("spades"), "C": _("clubs"), "D": _("diamonds"), "H": _("hearts")}
+SUIT_SIGNS = {"S": "♠", "C": "♣", "D": "♦", "H": "♥"}
+
+chips = register.filter(words.chips)
+game_name = register.filter(words.game_name)
 
 
-@register.filter
-def chips(amount: int) -> str:
-    return f"{amount:,}".replace(",", get_format("THOUSAND_SEPARATOR")).replace("-", "−")
+def card_sign(card: str) -> str:
+    return card[0].replace("T", "10") + SUIT_SIGNS[card[1]]
 
 
 @register.filter
@@ -43,11 +43,6 @@ def local_time(moment: datetime) -> SafeString:
 @register.filter
 def rules_name(rules: str) -> str:
     return str(RULE_NAMES[rules])
-
-
-@register.filter
-def rules_gist(rules: str) -> str:
-    return str(RULE_GISTS[rules])
 
 
 @register.simple_tag

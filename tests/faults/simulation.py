@@ -15,8 +15,11 @@ from tables.bots import levels
 from tables.clock import heartbeats, sweep, timing
 from tables.engine.combos import combos_in
 from tables.engine.deal import PASS, legal_plays
+from tables.engine.games import GAMES
 from tables.engine.rules import RULE_SETS
+from tables.engine.session import new_terms
 from tables.engine.shuffle import NO_SEED, Shuffle
+from tables.engine.terms import House
 from tables.models import Heartbeat, Table
 from tables.state import decode
 from tables.steps import play
@@ -34,6 +37,7 @@ GAPS = list(product([heartbeats.CLOCK, heartbeats.WEB, "neither"], [False, True]
 WANTED = {
     *("won", "abandoned", "stopped", "timeout", "bot", "chop out of turn", "stale_turn", "stale cache"),
     *("crash", "race", "task lost", "task twice", "left a started table", "paid", "rated"),
+    *("paid for place", "paid for cards", "paid for chop", "paid for leftovers", "small table"),
     *GAPS,
 }
 
@@ -172,7 +176,8 @@ class Simulation:
     def _sit_down(self):
         seated = {player.user for state in self.live.values() for _, player in state.people if not player.left}
         user = self.dice.choice([each for each in self.users if each.pk not in seated or self._chance(0.05)])
-        game = {"stake": self.dice.choice([0, 100, 100, 1_000]), "rules": self.dice.choice(list(RULE_SETS))}
+        _, rules, scoring = self.dice.choice(list(GAMES.values()))
+        game = {"stake": self.dice.choice([0, 100, 100, 1_000]), "rules": rules}
         if waiting := self._tables("waiting"):
             state = self.dice.choice(waiting)
             if self._chance(0.15):
@@ -180,12 +185,15 @@ class Simulation:
             else:
                 services.join(user, state.id)
         elif self._chance(0.3):
-            services.quick_play(user, **game)
+            services.quick_play(user, scoring=scoring, **game)
         elif self._chance(0.2) and (over := [was[-1] for was in self.history.values() if was[-1].ending]):
             state = self.dice.choice(over)
             services.rematch(self._someone_at(state), state.id)
         else:
-            services.create(user, private=self._chance(0.2), **game)
+            private = self._chance(0.2)
+            house = House(*(not private or rules == "standard" or self._chance(0.5) for _ in range(4)))
+            terms = new_terms(scoring, self.dice.choice([4, 4, 3, 2]), house=house)
+            services.create(user, private=private, terms=terms, **game)
 
     def _leave(self):
         if tables := self._tables("waiting", "playing"):
@@ -252,6 +260,8 @@ class Simulation:
             del self.live[new.id]
             if new.session.winners:
                 self.met.update([new.ending] + ["paid"] * bool(new.stake) + ["rated"] * new.rated)
+                self.met.update(f"paid for {each.kind}" for paid in new.payments for each in paid if new.stake)
+                self.met.update(["small table"] * (new.terms.size < 4))
         if old and old.turn and new.deal_number == old.deal_number and len(new.deal.moves) > len(old.deal.moves):
             move = new.deal.moves[len(old.deal.moves)]
             self.met[move.by if move.seat == old.mover else "chop out of turn"] += 1

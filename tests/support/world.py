@@ -83,11 +83,11 @@ class World:
         self.pass_time(max(0, Table.objects.get(pk=table_id).due_at - self.now), **options)
         return store.read(table_id)
 
-    def table(self, users=4, *, stake=0, rules="standard", private=False, bots=None, dealt=True):
+    def table(self, users=4, *, stake=0, rules="standard", private=False, bots=None, dealt=True, terms=None):
         """`users` is a list, or how many to make. Returns the table's id and the users."""
         if isinstance(users, int):
             users = [new_player() if stake else create_guest() for _ in range(users)]
-        table_id = services.create(users[0], stake=stake, rules=rules, private=private).id
+        table_id = services.create(users[0], stake=stake, rules=rules, private=private, terms=terms).id
         for user in users[1:]:
             services.join(user, table_id)
         if bots:

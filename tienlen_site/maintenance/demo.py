@@ -18,9 +18,10 @@ from tables import selectors, services
 from tables.bots import baseline, levels
 from tables.engine.cards import SEATS
 from tables.engine.deal import Move
-from tables.engine.rules import RULE_SETS
-from tables.engine.session import buy_in
+from tables.engine.games import GAMES
+from tables.engine.session import new_terms
 from tables.engine.shuffle import SECRET_BYTES
+from tables.engine.terms import Terms
 from tables.engine.view import seat_view
 from tables.state import TableState
 from tables.steps import Moment, play
@@ -37,6 +38,7 @@ NAMES = (
 )  # fmt: skip
 DUMPER = "an_nick_phu"
 DAYS = 30
+SIZES = (4, 4, 4, 4, 4, 4, 3, 2)
 STAKES = (0, 100, 100, 100, 1_000)
 
 
@@ -55,13 +57,15 @@ def fill(clock: dates.Clock = timezone.now) -> tuple[int, int]:
             players += [_sign_up(name) for name, on in zip(free, signing_up_on, strict=True) if on == day]
         for number in range(1, chance.randint(1, 2 + day // 12) + 1):
             with dates.by(_earlier(clock, ago - timedelta(minutes=10 * number))):
-                _session(*_choose_table(players, chance), rules=chance.choice(list(RULE_SETS)))
+                game = chance.choice(list(GAMES.values()))
+                terms = new_terms(game.scoring, chance.choice(SIZES))
+                _session(*_choose_table(players, terms, chance), rules=game.rules, terms=terms)
             sessions += 1
 
     # A thrown session with a fresh account in it, for the report of chip flows to show.
     with dates.by(clock):
         dumper, richest = _sign_up(DUMPER), sorted(players, key=lambda player: -selectors.standing(player).balance)
-        _session([dumper, *richest[: SEATS - 1]], 1_000, rules="standard", thrown_to=richest[0])
+        _session([dumper, *richest[: SEATS - 1]], 1_000, rules="standard", terms=new_terms(), thrown_to=richest[0])
     flows.forget()
     audit.run_and_keep()
     return len(players) + 1, sessions + 1
@@ -71,21 +75,21 @@ def _sign_up(name: str) -> User:
     return User.objects.create_user(name, f"{names.plain(name).replace(' ', '.')}@example.org", password=None)
 
 
-def _choose_table(players: Sequence[User], chance: random.Random) -> tuple[list[User], int]:
+def _choose_table(players: Sequence[User], terms: Terms, chance: random.Random) -> tuple[list[User], int]:
     stake = chance.choice(STAKES)
-    able = [player for player in players if selectors.standing(player).balance >= buy_in(stake)]
-    if len(able) < SEATS:
+    able = [player for player in players if selectors.standing(player).balance >= stake * terms.buy_in]
+    if len(able) < terms.size:
         stake, able = 0, list(players)
     with_bots = chance.random() < 0.25 and services.bots_allowed(stake)
-    return chance.sample(able, 2 if with_bots else SEATS), stake
+    return chance.sample(able, terms.size // 2 if with_bots else terms.size), stake
 
 
 @transaction.atomic  # so that a running site's clock never sees it unfinished
-def _session(people: Sequence[User], stake: int, *, rules: str, thrown_to: User | None = None) -> None:
-    state = services.create(people[0], stake=stake, rules=rules, private=False)
+def _session(people: Sequence[User], stake: int, *, rules: str, terms: Terms, thrown_to: User | None = None) -> None:
+    state = services.create(people[0], stake=stake, rules=rules, private=False, terms=terms)
     for person in people[1:]:
         state = services.join(person, state.id)
-    if len(people) < SEATS:
+    if len(people) < terms.size:
         state = services.call_bots(people[0], state.id, levels.BASELINE)
     while state.status == "playing":
         state = store.change(state.id, partial(_whole_deal, thrown_to=thrown_to))

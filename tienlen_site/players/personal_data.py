@@ -13,12 +13,14 @@ from accounts.services import anonymise
 from ledger.models import Transfer
 from ledger.selectors import statement
 from plumbing.batches import delete_in_batches
+from plumbing.refusal import Refusal
 from tables import selectors, services
 from tables.lobby.guest_seats import leave_any_table
 from tables.lobby.refills import refill_offer
 from tables.models import Seat
 from tables.ranking import ratings
-from tables.storage import renaming
+from tables.storage import renaming, store
+from tables.web.words import PaymentLine, payment_lines
 
 
 def me(user: User | None) -> dict[str, Any]:
@@ -59,9 +61,11 @@ def own_data(user: User) -> dict[str, Any]:
         "chat": list(user.chat_lines.values("table", "at", "text")),
         "sessions": list(
             seats.values(
-                *("table", "number", "deals", "wins", "net"),
+                *("table", "number", "deals", "wins", "points", "net"),
                 stake=F("table__stake"),
                 rules=F("table__rules"),
+                scoring=F("table__scoring"),
+                size=F("table__size"),
                 opened_at=F("table__created_at"),
                 ended_at=F("table__ended_at"),
             )
@@ -70,7 +74,7 @@ def own_data(user: User) -> dict[str, Any]:
 
 
 def explained(user: User, rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Rows of a statement with their labels, and each session's result on its last row."""
+    """Rows of a statement with their labels, and each session's result and payments on its last row."""
     nets = selectors.nets(user, {row["table"] for row in rows})
 
     def result(row: dict[str, Any]) -> int | None:
@@ -78,7 +82,27 @@ def explained(user: User, rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]
         # A seat that lost its whole buy-in has no payout.
         return net if row["kind"] == Transfer.Kind.PAYOUT or net == row["change"] < 0 else None
 
-    return [row | {"label": Transfer.Kind(row["kind"]).label, "result": result(row)} for row in rows]
+    def explanation(row: dict[str, Any]) -> dict[str, Any]:
+        net = result(row)
+        payments = [] if net is None else _payments(user, row["table"])
+        return {"label": Transfer.Kind(row["kind"]).label, "result": net, "payments": payments}
+
+    return [row | explanation(row) for row in rows]
+
+
+def _payments(user: User, table_id: str) -> list[tuple[int, PaymentLine, int]]:
+    """Those that a user made or had at a table: each with its deal's number, and the change in their chips."""
+    try:
+        state, seat = store.read(table_id), selectors.seat_played(user.pk, table_id)
+    except Refusal:
+        return []
+    names = [player.name for _, player in state.players]
+    return [
+        (number, line, line.amount if payment.payee == seat else -line.amount)
+        for number, paid in enumerate(state.payments_by_deal, 1)
+        for payment, line in zip(paid, payment_lines(paid, names, state.stake), strict=True)
+        if seat in (payment.payer, payment.payee)
+    ]
 
 
 def statement_line(row: dict[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from django.db.models import Max, Min, Q, QuerySet
 from accounts import names
 from accounts.models import User
 from ledger.models import Transfer
+from tables.engine.scorings import SCORINGS
 from tables.engine.session import STAKES
 from tables.models import Seat
 from tables.web.template_tags import RULE_NAMES
@@ -135,6 +136,7 @@ class TableFilters(Filters):
     status = Choice(STATUSES)
     stake = Choice({stake: f"{stake:,}" if stake else "Free" for stake in STAKES})
     rules = Choice(RULE_NAMES)
+    scoring = Choice({name: name.capitalize() for name in SCORINGS})
 
     def by_table(self, table_id: str) -> Q:
         return Q(pk=table_id)
@@ -153,6 +155,9 @@ class TableFilters(Filters):
 
     def by_rules(self, rules: str) -> Q:
         return Q(rules=rules)
+
+    def by_scoring(self, scoring: str) -> Q:
+        return Q(scoring=scoring)
 
 
 class LogFilters(Filters):

@@ -14,7 +14,6 @@ from ledger.audit import snapshot
 from ledger.models import Account, Transfer
 from tables import selectors
 from tables.clock import heartbeats
-from tables.engine.cards import SEATS
 from tables.engine.session import STAKES
 from tables.models import OPEN, SET_ASIDE, Table
 from tienlen_site.maintenance import schedule
@@ -95,7 +94,7 @@ def play() -> dict[str, Any]:
     counts = {(stake, status): count for stake, status, count in live}
     ended = list(
         _by_day(Table.objects.all(), "ended_at").annotate(
-            count=Count("*"), buy_ins=Sum(F("stake") * F("buy_in_stakes"))
+            count=Count("*"), buy_ins=Sum(F("stake") * F("buy_in_stakes") * F("size"))
         )
     )
     return {
@@ -106,7 +105,7 @@ def play() -> dict[str, Any]:
         "clock_alive": heartbeats.pulse().clock_alive,
         "charts": [
             _chart("Sessions", {row["day"]: row["count"] for row in ended}),
-            _chart("Chips staked", {row["day"]: SEATS * row["buy_ins"] for row in ended}),
+            _chart("Chips staked", {row["day"]: row["buy_ins"] for row in ended}),
         ],
     }
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from tables.engine.cards import RANKS, Cards, each, gather
 from tables.engine.combos import Combo, Kind, Shape
+from tables.engine.penalties import WORTH_OF_A_CHOP, WORTH_OF_A_TWO
 from tables.engine.rules import RuleSet
 
 from .jit import Ints
@@ -29,6 +30,16 @@ def encode_rules(rules: RuleSet) -> Ints:
 
 
 @cache
+def encode_tariff(rules: RuleSet, size: int) -> Ints:
+    scoring = rules.scoring
+    by_place = scoring.by_place or (0, 0)
+    twos = [WORTH_OF_A_TWO[suit] for suit in rules.suits]
+    return np.array(
+        [size, scoring.a_seat, scoring.a_card, *by_place, scoring.frozen, scoring.penalty_factor, *twos], np.int64
+    )
+
+
+@cache
 def _shapes(rules: RuleSet) -> list[Shape]:
     """In the order in which the baseline breaks ties."""
     return sorted(rules.shapes)
@@ -38,7 +49,8 @@ def _row(rules: RuleSet, shape: Shape) -> list[int]:
     cuts_in = shape in rules.cuts_in
     keeps_passes = rules.pass_locks_out and not cuts_in
     chops = [_chops(rules, shape, rank) for rank in range(len(RANKS))]
-    return [shape.width, shape.length, _family(shape), shape.kind in rules.suit_decides, keeps_passes, cuts_in, *chops]
+    form = [shape.width, shape.length, _family(shape), shape.kind in rules.suit_decides]
+    return [*form, keeps_passes, cuts_in, WORTH_OF_A_CHOP.get(shape, 0), *chops]
 
 
 def _chops(rules: RuleSet, shape: Shape, top_rank: int) -> int:

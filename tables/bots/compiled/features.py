@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from .bits import BELOW_TWO, highest, lowest, ranks_with, run_starts, size, tally
 from .jit import Ints, compiled
-from .rulebook import CARDS, FAMILY, LENGTH, PASSED, TOP, TOP_SEAT, TURN, WIDTH, shape_of, strength_of
+from .rulebook import CARDS, FAMILY, LENGTH, PASSED, RESTING, TOP, TOP_SEAT, TURN, WIDTH, shape_of, strength_of
 
 FAMILIES = 9  # of shapes that are played alike
 _COMBOS = 1 + FAMILIES * 13
@@ -22,7 +22,7 @@ def rivals_of(position: Ints) -> tuple[int, int]:
     """The cards that the seat on turn has not seen, and the size of the shortest hand among its rivals."""
     seat = position[TURN]
     after, across, before = position[(seat + 1) & 3], position[(seat + 2) & 3], position[(seat + 3) & 3]
-    return after | across | before, min(size(after), size(across), size(before))
+    return after | across | before, min(size(after) or 13, size(across) or 13, size(before) or 13)
 
 
 @compiled
@@ -30,7 +30,7 @@ def situation_features(rules: Ints, position: Ints, unseen: int, shortest: int) 
     """What is the same for every move of one turn."""
     seat, top = position[TURN], position[TOP]
     top_seat = position[TOP_SEAT] if top else seat
-    passed = (position[PASSED] * 0b10001) >> (seat + 1) & 7
+    passed = ((position[PASSED] | position[RESTING]) * 0b10001) >> (seat + 1) & 7
     unseen_counts = tally(unseen)
     return (
         _S[0] + _combo(rules, top),

@@ -6,19 +6,20 @@ A Metropolis walk: swap a few cards between two rivals, and keep the swap accord
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .bits import size
-from .jit import Floats, Ints, compiled
+from .jit import Floats, Ints, Reals, compiled
 from .policy import IMITATION_SHIFT, Mind, baseline_choice, score_moves
-from .rulebook import POSITION_SIZE, TURN, list_moves, shape_of, strength_of
+from .rulebook import PLAY_SIZE, TURN, list_moves, shape_of, strength_of
+from .scoresheet import POSITION_SIZE
 
-# A row of the history is a position in which each hand holds only the cards that it has played since, then the move.
-MOVE = POSITION_SIZE
+# A row of the history is a position without its scores, in which each hand holds only the cards that it has played
+# since, then the move.
+MOVE = PLAY_SIZE
 # A guess is a position, then the style in which each seat is taken to play.
 STYLES = POSITION_SIZE
 
-Fits: TypeAlias = NDArray[np.float64]  # what `_fit` gives for each seat
+Fits: TypeAlias = Reals  # what `_fit` gives for each seat
 
 BASELINE_PRIOR, IMITATION_PRIOR = 0.2, 0.3
 BASELINE_SLIP = 0.005  # the chance of a move that the baseline would not make
@@ -52,6 +53,10 @@ def fill_guesses(mind: Mind, history: Ints, walker: Ints, me: int, seed: int, gu
 def _step(mind: Mind, history: Ints, walker: Ints, me: int, fits: Fits, scratch: Ints) -> None:
     rival = _below(3)
     one, other = (me + 1 + rival) & 3, (me + 1 + (rival + 1) % 3) & 3
+    if not (walker[one] and walker[other]):  # one is out, so the third rival takes its part
+        one, other = one if walker[one] else other, (me + 1 + (rival + 2) % 3) & 3
+        if not (walker[one] and walker[other]):
+            return
     swapped = 0
     for _ in range(1 + _below(min(size(walker[one]), size(walker[other]), 4))):
         swapped |= _any_card(walker[one] & ~swapped) | _any_card(walker[other] & ~swapped)
@@ -75,7 +80,7 @@ def _fit(mind: Mind, history: Ints, walker: Ints, seat: int, then: Ints) -> tupl
     for row in range(len(history)):
         if history[row, TURN] != seat:
             continue
-        for place in range(POSITION_SIZE):
+        for place in range(PLAY_SIZE):
             then[place] = history[row, place] | (walker[place] if place < 4 else 0)
         count = list_moves(mind.rules, then, mind.plays)
         if count == 1:

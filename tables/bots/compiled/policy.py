@@ -7,7 +7,8 @@ import numpy as np
 from .bits import lowest, size
 from .features import ROWS, play_features, rivals_of, situation_features
 from .jit import Floats, Ints, compiled
-from .rulebook import CARDS, MOST_PLAYS, TOP, TOP_SEAT, TURN, advance, find_cut_in, list_moves
+from .rulebook import CARDS, EVERYONE, MOST_PLAYS, RESTING, TOP, TURN, find_cut_in, list_moves
+from .scoresheet import make_move
 
 UNITS = 32  # in the network's one hidden layer
 OUTPUT_ROW = ROWS  # the weights have a row for each feature, then this one
@@ -20,6 +21,7 @@ class Mind(NamedTuple):
     """A rule set, its weights, and room to work in, which two threads must not share."""
 
     rules: Ints
+    tariff: Ints
     weights: Floats  # the policy, trained by self-play
     imitation: Floats  # of a player who follows the five tips
     plays: Ints
@@ -27,15 +29,15 @@ class Mind(NamedTuple):
     situation: Floats
 
 
-def new_mind(rules: Ints, weights: Floats, imitation: Floats) -> Mind:
+def new_mind(rules: Ints, tariff: Ints, weights: Floats, imitation: Floats) -> Mind:
     plays, scores = np.zeros(MOST_PLAYS, np.int64), np.zeros(MOST_PLAYS, np.float32)
-    return Mind(rules, weights, imitation, plays, scores, np.zeros(UNITS, np.float32))
+    return Mind(rules, tariff, weights, imitation, plays, scores, np.zeros(UNITS, np.float32))
 
 
 @compiled
 def score_moves(mind: Mind, weights: Floats, position: Ints, count: int) -> int:
     """Fill `mind.scores` with a network's logits for the first `count` of `mind.plays`. Gives the best's index."""
-    rules, _, _, plays, scores, situation = mind
+    rules, _, _, _, plays, scores, situation = mind
     hand = position[position[TURN]]
     unseen, shortest = rivals_of(position)
     _add_up(weights, situation_features(rules, position, unseen, shortest), situation)
@@ -85,10 +87,9 @@ def baseline_choice(position: Ints, plays: Ints, count: int) -> int:
 
 
 @compiled
-def play_out(mind: Mind, position: Ints, styles: int) -> int:
-    """Play to the end and give the winner."""
+def play_out(mind: Mind, position: Ints, styles: int) -> None:
     rules, plays = mind.rules, mind.plays
-    while position[position[TOP_SEAT]]:
+    while position[RESTING] != EVERYONE:
         turn = position[TURN]
         play = find_cut_in(rules, position, plays)
         if not play or styles >> position[TURN] & 1:
@@ -101,5 +102,4 @@ def play_out(mind: Mind, position: Ints, styles: int) -> int:
             else:
                 weights = mind.imitation if styles >> IMITATION_SHIFT + turn & 1 else mind.weights
                 play = plays[score_moves(mind, weights, position, count)]
-        advance(rules, position, play)
-    return int(position[TOP_SEAT])
+        make_move(rules, mind.tariff, position, play)

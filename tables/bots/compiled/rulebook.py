@@ -8,9 +8,11 @@ from .bits import highest, lowest, run_starts, tally
 from .jit import Ints, compiled
 
 # The table's columns. From CHOPS on there is one for each top rank, a list of rows (+1) in five bits each.
-WIDTH, LENGTH, FAMILY, SUIT_DECIDES, KEEPS_PASSES, CUTS_IN, CHOPS = range(7)
-# A position is the four hands, then these. PASSED has a bit for each seat; OPENER is a card that must be played.
-TURN, TOP, TOP_SEAT, PASSED, OPENER, POSITION_SIZE = range(4, 10)
+WIDTH, LENGTH, FAMILY, SUIT_DECIDES, KEEPS_PASSES, CUTS_IN, WORTH, CHOPS = range(8)
+# A position is the four hands, then these. OPENER is a card that must be played. PASSED has a bit for each seat, and
+# RESTING one for each that is out, frozen or not at the table. The last kind hold the undealt cards.
+TURN, TOP, TOP_SEAT, PASSED, OPENER, RESTING, PLAY_SIZE = range(4, 11)
+EVERYONE = 0b1111
 # A play is its cards, its strength and its shape's row in one integer. A pass is 0.
 STRENGTH_SHIFT, SHAPE_SHIFT = 52, 58
 CARDS = (1 << STRENGTH_SHIFT) - 1
@@ -53,7 +55,7 @@ def list_moves(rules: Ints, position: Ints, plays: Ints) -> int:
 
 @compiled
 def advance(rules: Ints, position: Ints, play: int) -> None:
-    """Make a legal move for the seat on turn."""
+    """Make a legal move for the seat on turn. Whom it puts to rest is already marked."""
     seat = position[TURN]
     if play:
         position[seat] &= ~play
@@ -62,11 +64,13 @@ def advance(rules: Ints, position: Ints, play: int) -> None:
             position[PASSED] = 0
     else:
         position[PASSED] |= 1 << seat
-        if position[PASSED] | 1 << position[TOP_SEAT] == 0b1111:
-            position[TURN], position[TOP], position[PASSED] = position[TOP_SEAT], 0, 0
-            return
-    seat = (seat + 1) & 3
-    while position[PASSED] >> seat & 1:
+    if position[RESTING] == EVERYONE:
+        return
+    skipped = position[PASSED] | position[RESTING] | 1 << position[TOP_SEAT]
+    if skipped == EVERYONE:
+        position[TOP], position[PASSED] = 0, 0
+        seat, skipped = position[TOP_SEAT], position[RESTING]
+    while skipped >> seat & 1:
         seat = (seat + 1) & 3
     position[TURN] = seat
 
@@ -85,7 +89,7 @@ def find_cut_in(rules: Ints, position: Ints, plays: Ints) -> int:
             continue
         to_beat = strength_of(top) if shape == shape_of(top) else -1
         for seat in range(4):
-            waiting = seat != position[TURN] and seat != position[TOP_SEAT]
+            waiting = seat != position[TURN] and seat != position[TOP_SEAT] and not position[RESTING] >> seat & 1
             if waiting and _add_plays(rules, shape, position[seat], to_beat, _ZERO, plays, _ZERO):
                 position[TURN] = seat
                 return int(plays[0])
@@ -98,7 +102,7 @@ def _add_plays(rules: Ints, shape: int, hand: int, to_beat: int, opener: int, pl
     too_low = max(0, 4 * ((to_beat >> 2) - length + 1))
     starts = run_starts(tally(hand), width, length) >> too_low << too_low
     if opener:
-        starts &= 1
+        starts &= 1 << (lowest(opener) & ~3)
     while starts:
         first = lowest(starts)
         last = first + 4 * (length - 1)

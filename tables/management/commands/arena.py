@@ -3,11 +3,16 @@ import sys
 from argparse import ArgumentTypeError
 from typing import Any
 
-from django.core.management import BaseCommand, CommandParser
+from django.core.management import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from tables.bots import arena, levels
-from tables.engine.rules import RULE_SETS, STANDARD
+from tables.engine.rules import RULE_SETS, SOUTHERN, STANDARD
+from tables.engine.scorings import SCORINGS, WINNER
+from tables.engine.session import new_terms
+from tables.engine.terms import SIZES
+
+RIVALS = {2: "one", 3: "two", 4: "three"}
 
 
 def deal_count(text: str) -> int:
@@ -17,41 +22,56 @@ def deal_count(text: str) -> int:
 
 
 class Command(BaseCommand):
-    help = "Play one bot against three of another, and report how often it wins. Needs no database or Redis."
+    help = "Play one bot against a table of another, and report what it wins. Needs no database or Redis."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         names = ", ".join(levels.LEVELS)
         parser.add_argument("bot", metavar="BOT", type=str.lower, choices=levels.LEVELS, help=f"one of {names}")
-        parser.add_argument("rival", metavar="RIVAL", type=str.lower, choices=levels.LEVELS, help="the other three")
+        parser.add_argument("rival", metavar="RIVAL", type=str.lower, choices=levels.LEVELS, help="the others")
         parser.add_argument("--deals", type=deal_count, default=1000, help="default: %(default)s")
         parser.add_argument("--seed", type=int, default=0, help="the same seed plays the same deals; default: 0")
-        parser.add_argument("--rules", type=str.lower, choices=RULE_SETS, default=STANDARD.name)
+        parser.add_argument(
+            "--rules", type=str.lower, choices=RULE_SETS, help="default: standard, if it has the scoring"
+        )
+        parser.add_argument("--scoring", type=str.lower, choices=SCORINGS, default=WINNER.name)
+        parser.add_argument("--size", type=int, choices=SIZES, default=SIZES[0], help="seats; default: %(default)s")
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
     def handle(self, **options: Any) -> None:
         bot, rival, rules, deals, seed = (options[name] for name in ("bot", "rival", "rules", "deals", "seed"))
+        terms = new_terms(options["scoring"], options["size"])
+        rules = rules or (STANDARD if SCORINGS[terms.scoring] in STANDARD.scorings else SOUTHERN).name
+        if SCORINGS[terms.scoring] not in RULE_SETS[rules].scorings:
+            raise CommandError(f"The {rules} rules have no {terms.scoring} scoring.")
         hidden = not options["verbosity"]
         with tqdm(total=deals, unit="deal", file=options.get("stderr", sys.stderr), disable=hidden) as progress:
-            score = arena.contest(RULE_SETS[rules], bot, rival, deals=deals, seed=seed, after_deal=progress.update)
-        low, high = score.interval
+            score = arena.contest(
+                RULE_SETS[rules], bot, rival, deals=deals, seed=seed, after_deal=progress.update, terms=terms
+            )
+        (low, high), (least, most) = score.interval, score.points_interval
         if options["json"]:
             report = {
                 "bot": bot,
                 "rival": rival,
                 "rules": rules,
+                "scoring": terms.scoring,
+                "size": terms.size,
                 "seed": seed,
                 "deals": score.deals,
                 "wins": score.wins,
                 "win_rate": score.win_rate,
                 "interval": [round(low, 4), round(high, 4)],
+                "points_per_deal": round(score.points_per_deal, 4),
+                "points_interval": [round(least, 4), round(most, 4)],
                 "ms_per_move": round(score.ms_per_move, 4),
                 "slowest_move_ms": round(score.slowest_move_ms, 4),
             }
             self.stdout.write(json.dumps(report))
             return
         self.stdout.write(
-            f"{bot} won {score.wins:,} of {score.deals:,} {rules} deals against three {rival}: {score.win_rate:.1%} "
-            f"(95% interval {low:.1%} to {high:.1%}; an even share is 25%).\n"
+            f"{bot} won {score.wins:,} of {score.deals:,} {rules} deals against {RIVALS[terms.size]} {rival}: "
+            f"{score.win_rate:.1%} (95% interval {low:.1%} to {high:.1%}; an even share is {1 / terms.size:.0%}).\n"
+            f"Points a deal, scored as {terms.scoring}: {score.points_per_deal:+.2f} ({least:+.2f} to {most:+.2f}).\n"
             f"CPU a move: {score.ms_per_move:.2f} ms on average, {score.slowest_move_ms:.1f} ms at most."
         )

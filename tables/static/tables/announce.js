@@ -3,12 +3,16 @@ import { find, make, toast } from "../site/dom.js";
 import { fill } from "../site/words.js";
 import { WARNING_SECONDS } from "./clock.js";
 import { describeMove, kindOf } from "./combos.js";
+import { labelOf } from "./labels.js";
+import { paymentInWords } from "./payments.js";
 import { isOver, resultTitle, winnerShown } from "./result.js";
 import { SHORT_HAND } from "./seats.js";
 import { advice, isMyTurn, mySeat } from "./selection.js";
 import { sound } from "./sounds.js";
 
 const LINES_KEPT = 12;
+
+/** @typedef {(words: string, note?: string) => void} Flash */
 
 /** @param {string} words */
 export function say(words) {
@@ -17,7 +21,7 @@ export function say(words) {
   if (log.children.length > LINES_KEPT) log.children[0].remove();
 }
 
-/** @param {State} before @param {Model} model @param {(words: string) => void} flash */
+/** @param {State} before @param {Model} model @param {Flash} flash */
 export function announce(before, model, flash) {
   const { state } = model;
   const newTurn = state.turn?.id !== before.turn?.id;
@@ -29,6 +33,11 @@ export function announce(before, model, flash) {
   }
   if ((state.result && (!before.result || state.deal !== before.deal)) || (isOver(state) && !isOver(before))) {
     say(resultTitle(state));
+    const names = state.seats.map((seat) => seat?.name ?? "");
+    const paid = state.result?.payments.map(
+      (each) => `${paymentInWords(each, names)}: ${model.rules.paymentKinds[each.kind]}.`,
+    );
+    if (paid && model.rules.byPoints) say(paid.join(" "));
     if (state.you) sound(winnerShown(state) === state.you.seat ? "win" : "lose");
   }
   const nowAway = mySeat(state)?.away && !mySeat(before)?.away;
@@ -38,21 +47,33 @@ export function announce(before, model, flash) {
   }
 }
 
-/** @param {Move} move @param {Model} model @param {(words: string) => void} flash */
+/** @param {Move} move @param {Model} model @param {Flash} flash */
 function announceMove(move, { state, rules }, flash) {
   const seat = state.seats[move.seat];
   say(describeMove(seat?.name ?? "", move, rules));
   if (move.by === "timeout" && move.seat === state.you?.seat && !seat?.away) {
     toast(gettext("Time ran out. Once more, and a bot plays for you."));
   }
-  const [kind, beaten] = [kindOf(move.cards, rules), state.trick[state.trick.length - 2]?.cards];
-  const crossed = kind && beaten && (kindOf(beaten, rules) !== kind || beaten.length !== move.cards.length);
-  const moment = crossed && !rules.bombBeatsAll ? gettext("Chop!") : kind === "bomb" ? gettext("Bomb!") : "";
-  if (moment) flash(moment);
+  const kind = kindOf(move.cards, rules);
+  const names = state.seats.map((_, number) => labelOf(state, number));
+  const moment = isChop(move, state, rules) ? gettext("Chop!") : kind === "bomb" ? gettext("Bomb!") : "";
+  const worth = state.chop ? paymentInWords(state.chop, names) : "";
+  const place = kind && state.turn && seat?.place ? rules.placeNames[seat.place - 1] : "";
+  if (moment) flash(moment, worth);
+  else if (place) flash(`${place}!`, names[move.seat]);
+  if (worth) say(`${moment} ${worth}.`);
+  if (place) say(`${seat?.name}: ${place}`);
   sound(moment ? "bomb" : kind ? "play" : "pass");
   if (kind && seat?.cards && seat.cards <= SHORT_HAND) {
     say(`${seat.name}: ${fill(ngettext("%(count)s card", "%(count)s cards", seat.cards), { count: seat.cards })}`);
   }
+}
+
+/** Where chops pay, the server says which are. @param {Move} move @param {State} state @param {Rules} rules */
+function isChop({ cards }, state, rules) {
+  if (rules.penalties) return state.chop !== null;
+  const kind = kindOf(cards, rules);
+  return !rules.bombBeatsAll && state.trick.length > 1 && (kind === "bomb" || kind === "pairs");
 }
 
 /** @type {number | null} */

@@ -22,6 +22,9 @@ export function cardName(card) {
   return fill(gettext("%(rank)s of %(suit)s"), { rank: ranks[card[0]] ?? card[0], suit: suits[card[1]] });
 }
 
+/** Such as 3♠. @param {string} card */
+export const cardSign = (card) => card[0].replace("T", "10") + "♠♣♦♥"["SCDH".indexOf(card[1])];
+
 /** @param {string} card @param {"span" | "button"} tag */
 export function cardElement(card, tag = "span") {
   const element = make(tag, "card", make("b", "", card[0] === "T" ? "10" : card[0]));

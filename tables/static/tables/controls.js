@@ -28,7 +28,7 @@ export function drawControls(model, plainTitle) {
   button("pass").disabled = away || !canPass(model);
   write(button("play"), !isMyTurn(state) && state.you?.legal.length ? gettext("Chop!") : gettext("Play"));
 
-  find("#tools").hidden = !playing || !state.turn;
+  find("#tools").hidden = !playing || !state.turn || Boolean(mySeat(state)?.place);
   button("queue").hidden = !canQueue(model);
   button("queue").setAttribute("aria-pressed", String(model.queued));
   button("hint").hidden = !myTurn || !hintsAllowed(state);
@@ -36,7 +36,9 @@ export function drawControls(model, plainTitle) {
   button("open-chat").hidden = !state.you;
   write(find("#advice"), advice(model));
 
-  const deal = state.deal && fill(gettext("Deal %(number)s"), { number: state.deal });
+  const numbered = model.rules.byPoints ? gettext("Deal %(number)s of %(length)s") : gettext("Deal %(number)s");
+  const deal = state.deal && fill(numbered, { number: state.deal, length: state.terms.length });
+  find("#deal-number").hidden = !deal && !state.rated;
   write(find("#deal-number"), [deal, state.rated && gettext("Rated")].filter(Boolean).join(" · "));
   find("#watchers").hidden = !watchers;
   find("#watchers").setAttribute("aria-label", fill(gettext("%(count)s watching"), { count: watchers }));

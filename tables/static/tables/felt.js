@@ -1,5 +1,5 @@
 /** A live table's model, shown on the seats, the pile and the hand. */
-import { find, write } from "../site/dom.js";
+import { find, make } from "../site/dom.js";
 import { prefers } from "../site/preferences.js";
 import { fill } from "../site/words.js";
 import { sorted } from "./cards.js";
@@ -13,12 +13,13 @@ import { createSeats } from "./seats.js";
 import { isMyTurn } from "./selection.js";
 
 const FLASH_MS = 1200;
+const FLASH_WITH_NOTE_MS = 2600;
 
 /** @param {HTMLElement} table @param {Model} model */
 export function createFelt(table, model) {
   const { rules } = model;
   const part = (/** @type {string} */ name) => find(`.${name}`, HTMLElement, table);
-  const seats = createSeats(part("felt"), model);
+  const seats = createSeats(part("felt"), { ...model, size: model.state.terms.size, placeNames: rules.placeNames });
   const pile = createPile(part("pile"), model);
   const hand = createHand(part("hand"), { dealtFrom: pile.element });
   let flashTimer = 0;
@@ -38,21 +39,24 @@ export function createFelt(table, model) {
     const held = state.turn ? (you?.hand ?? []) : [];
     const groups = prefers("byCombo") ? grouped(held, rules) : [sorted(held, rules)];
     hand.draw({ groups, selected, playable: isMyTurn(state) ? new Set(you?.legal.flat()) : null });
-    const plays = top ? [...state.trick.slice(0, -1), top].map(({ cards }) => cards) : [];
+    const plays = top ? [...state.trick.slice(0, -1), top].map(({ cards }) => cards) : closingPlay(state);
     const from = top ? (top.seat === you?.seat ? hand.element : seats.at(top.seat)) : undefined;
     pile.draw({ plays, from, caption: caption(state, rules) });
   }
 
-  /** A moment for a bomb or a chop. @param {string} words */
-  function flash(words) {
-    write(part("flash"), words);
+  /** A moment for a bomb, a chop or a seat going out. @type {import("./announce.js").Flash} */
+  function flash(words, note) {
+    part("flash").replaceChildren(words, note ? make("small", "", note) : "");
     shake(pile.element);
     clearTimeout(flashTimer);
-    flashTimer = setTimeout(() => write(part("flash"), ""), FLASH_MS);
+    flashTimer = setTimeout(() => part("flash").replaceChildren(), note ? FLASH_WITH_NOTE_MS : FLASH_MS);
   }
 
   return { seats, hand, draw, drawSeats, flash };
 }
+
+/** A play that nobody was left to answer closes its own trick, and must still be seen. @param {State} state */
+const closingPlay = ({ last, turn }) => (turn && last?.cards.length ? [last.cards, []] : []);
 
 /** @param {State} state @param {Rules} rules */
 function caption(state, rules) {

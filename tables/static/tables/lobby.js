@@ -1,47 +1,53 @@
 import { find, onClick } from "../site/dom.js";
 import { keep, recall } from "../site/storage.js";
 import { attempt, sitDown } from "./actions.js";
+import { bindNewTable } from "./new_table.js";
 
 const REFRESH_MS = 2500;
+const A_YEAR = 365 * 24 * 3600;
 
+/** @type {Record<string, import("./new_table.js").Game>} */
+const games = JSON.parse(find("#games").textContent ?? "");
 const filters = find("#filters");
 const refresh = () => document.hidden || filters.dispatchEvent(new Event("refresh"));
 setInterval(refresh, REFRESH_MS);
-addEventListener("pageshow", (event) => event.persisted && refresh());
 
-const chosenRules = () => find("#quick-rules :checked", HTMLInputElement).value;
-const newTableRules = find("#new-rules", HTMLSelectElement);
-for (const radio of find("#quick-rules").querySelectorAll("input")) {
-  radio.checked ||= radio.value === recall("rules", "");
-  radio.addEventListener("change", () => {
-    keep("rules", radio.value);
-    showRules();
-  });
+const radios = [...find("#quick-game").querySelectorAll("input")];
+const chosenGame = () => find("#quick-game :checked", HTMLInputElement).value;
+const newTable = bindNewTable(games, remember);
+
+/** In a cookie, so that pages arrive with it. @param {string} game */
+function remember(game) {
+  // biome-ignore lint/suspicious/noDocumentCookie: Safari 15 has no cookieStore
+  document.cookie = `game=${game}; path=/; max-age=${A_YEAR}; samesite=lax`;
+  for (const radio of radios) radio.checked = radio.value === game;
+  showGame();
 }
-showRules();
 
-function showRules() {
-  newTableRules.value = chosenRules();
-  for (const radio of find("#quick-rules").querySelectorAll("input")) {
-    radio.parentElement?.classList.toggle("chosen", radio.checked);
-  }
-  for (const gist of document.querySelectorAll(".gist")) {
-    gist.toggleAttribute("hidden", gist.getAttribute("data-rules") !== chosenRules());
+function showGame() {
+  for (const radio of radios) radio.parentElement?.classList.toggle("chosen", radio.checked);
+  for (const part of document.querySelectorAll("[data-games]")) {
+    part.toggleAttribute("hidden", !part.getAttribute("data-games")?.split(" ").includes(chosenGame()));
   }
 }
 
+for (const radio of radios) radio.addEventListener("change", () => remember(radio.value));
+// An earlier release kept the choice of rules here.
+if (recall("rules", "") in games) remember(recall("rules", ""));
+keep("rules", null);
+showGame();
+document.addEventListener("htmx:afterRequest", showGame);
+addEventListener("pageshow", ({ persisted }) => {
+  showGame(); // Back may have put the radio buttons as they were
+  if (persisted) refresh();
+});
+
+onClick('[data-opens="new-table"]', () => newTable.offer(chosenGame()));
 onClick("[data-quick-play]", (button) => {
   const ownTable = document.querySelector("#back-to-table");
+  const { rules, scoring } = games[chosenGame()];
   if (button.id === "play" && ownTable instanceof HTMLElement) ownTable.click();
-  else attempt(button, () => sitDown("quick-play/", { stake: Number(button.dataset.quickPlay), rules: chosenRules() }));
+  else attempt(button, () => sitDown("quick-play/", { stake: Number(button.dataset.quickPlay), rules, scoring }));
 });
 
 onClick("[data-join]", (button) => attempt(button, () => sitDown(`tables/${button.dataset.join}/join/`)));
-
-const newTable = find("#new-table-form", HTMLFormElement);
-newTable.addEventListener("submit", (event) => {
-  event.preventDefault();
-  const form = new FormData(newTable);
-  const body = { stake: Number(form.get("stake")), rules: form.get("rules"), private: form.has("private") };
-  attempt(newTable, () => sitDown("tables/", body));
-});

@@ -7,7 +7,7 @@ const EARLIER_CARDS = 14; // as many as fit on a phone
 
 /**
  * @typedef {object} PileView
- * @property {string[][]} plays of the trick, of which the last is to be beaten
+ * @property {string[][]} plays of the trick, of which the last is to be beaten, unless it is empty
  * @property {Element} [from] where that one came from
  * @property {string} caption
  */
@@ -21,7 +21,7 @@ export function createPile(element, { rules }) {
   function draw(view) {
     const before = [...view.plays];
     const last = before.pop();
-    if (rebuild(top, last ?? null, () => (last ? [cardRow(last, rules)] : [])) && last && view.from) {
+    if (rebuild(top, last ?? null, () => (last?.length ? [cardRow(last, rules)] : [])) && last?.length && view.from) {
       flyFrom(top.children[0], view.from);
     }
     while (before.flat().length + before.length > EARLIER_CARDS && before.length > 1) before.shift();

@@ -5,6 +5,7 @@ import { chips, fill, signedChips } from "../site/words.js";
 import { cardRow } from "./cards.js";
 import { instantWinName } from "./combos.js";
 import { labelOf } from "./labels.js";
+import { paymentItems, pointsInBrief, pointsOf } from "./payments.js";
 import { winMarks } from "./seats.js";
 import { mySeat } from "./selection.js";
 
@@ -33,11 +34,16 @@ export function drawResult(model) {
   find("#back-from-result").hidden = over || !mySeat(state)?.away;
   if (panel.hidden) return;
   write(title, resultTitle(state));
-  write(find("#result-note"), note(state));
+  write(find("#result-note"), note(model));
 
-  const order = [...state.seats.keys()];
-  if (over) order.sort((a, b) => (state.seats[b]?.wins ?? 0) - (state.seats[a]?.wins ?? 0));
-  rebuild(find("#result-rows"), [state.result, state.seats, state.status], () => order.map((seat) => row(model, seat)));
+  const shown = [state.result, state.seats, state.status];
+  rebuild(find("#result-rows"), shown, () => ranked(model).map((seat) => row(model, seat)));
+  const payments = model.rules.byPoints ? (state.result?.payments ?? []) : [];
+  const names = state.seats.map((_, seat) => labelOf(state, seat));
+  const table = { names, rules: model.rules, stake: state.stake, own: state.you?.seat };
+  rebuild(find("#result-payments"), shown, () => paymentItems(payments, table));
+  find("#result-payments").hidden = !payments.length;
+  find("#last-deal").hidden = !payments.length || !over;
 
   const buttons = find("#after-session");
   const justEnded = over && (buttons.hidden || !buttons.dataset.drawn);
@@ -63,13 +69,25 @@ function drawRematch({ state, meAfterPayout }) {
   find("#refill").hidden = !state.you || meAfterPayout?.refill_in_ms !== 0;
 }
 
-/** @param {State} state */
-function note({ result, status, stake, seats }) {
+/** The session's standing once it is over; until then, the deal's places. @param {Model} model */
+function ranked({ state, rules }) {
+  const seats = /** @type {Seat[]} */ (state.seats);
+  const order = [...seats.keys()];
+  const points = (/** @type {number} */ seat) => (rules.byPoints ? seats[seat].points : 0);
+  const place = (/** @type {number} */ seat) => seats[seat].place ?? seats.length;
+  if (isOver(state)) return order.sort((a, b) => points(b) - points(a) || seats[b].wins - seats[a].wins);
+  return rules.byPoints ? order.sort((a, b) => place(a) - place(b)) : order;
+}
+
+/** @param {Model} model */
+function note({ state, rules }) {
+  const { result, status, stake, seats } = state;
   const nothingWon = status === "settled" && seats.every((seat) => !seat?.wins);
   if (stake && nothingWon) return gettext("The buy-ins are returned.");
   const instant = result?.instant_win ? instantWinName(result.instant_win) : "";
   const paid = !stake ? "" : { finished: gettext("Paying out…"), settled: gettext("Chips are paid.") }[String(status)];
-  return [instant, paid].filter(Boolean).join(" · ");
+  const early = rules.byPoints && state.ending === "won" && state.deal < state.terms.length;
+  return [instant, early && gettext("It ended early, as a seat has nothing left."), paid].filter(Boolean).join(" · ");
 }
 
 /** @param {Model} model @param {number} number */
@@ -77,31 +95,38 @@ function row({ state, rules, winsNeeded }, number) {
   const { result, stake } = state;
   const seat = /** @type {Seat} */ (state.seats[number]);
   const name = labelOf(state, number);
-  const wonDeal = result?.winner === number;
-  const marks = make("span", "wins", ...winMarks(seat.wins, winsNeeded));
-  marks.setAttribute("role", "img");
-  marks.setAttribute("aria-label", fill(ngettext("%(count)s win", "%(count)s wins", seat.wins), { count: seat.wins }));
-  const change = isOver(state) ? seat.net : stake * pointsOf(result?.payments ?? [], number);
+  const points = isOver(state) ? seat.points : pointsOf(result?.payments ?? [], number);
+  const place = isOver(state) || !seat.place || result?.instant_win ? "" : rules.placeNames[seat.place - 1];
+  const badge = seat.frozen && !isOver(state) ? gettext("Frozen") : place;
   const item = make(
     "li",
     winnerShown(state) === number ? "winner" : "",
-    make("span", "name", number === state.you?.seat ? fill(gettext("%(name)s (you)"), { name }) : name),
-    marks,
-    make("strong", "amount", stake ? signedChips(change) : ""),
+    make(
+      "span",
+      "name",
+      ...(badge ? [make("span", "badge", badge), " "] : []),
+      number === state.you?.seat ? fill(gettext("%(name)s (you)"), { name }) : name,
+    ),
+    rules.byPoints ? make("span", "points", pointsInBrief(points)) : wins(seat, winsNeeded),
+    make("strong", "amount", stake ? signedChips(stake * points) : ""),
   );
   if (state.rating_changes) item.append(ratingChange(state.rating_changes[number]));
   item.classList.toggle("rated", state.rating_changes !== null);
-  // The winner's row shows the play that won; the others, what was left.
-  const cards = wonDeal && !result.instant_win ? (state.top?.cards ?? []) : (result?.hands[number] ?? []);
+  // The seat that ended the deal shows the play that did it; the others, what was left.
+  const endedIt = result !== null && state.top?.seat === number;
+  const cards = endedIt ? (state.top?.cards ?? []) : (result?.hands[number] ?? []);
   if (cards.length) item.append(make("p", "shown", cardRow(cards, rules)));
-  if (wonDeal && !result.instant_win)
-    item.lastElementChild?.append(make("span", "last-play small", gettext("Last play")));
+  if (endedIt) item.lastElementChild?.append(make("span", "last-play small", gettext("Last play")));
   return item;
 }
 
-/** @param {Payment[]} payments @param {number} seat */
-const pointsOf = (payments, seat) =>
-  payments.reduce((sum, { from, to, points }) => sum + (to === seat ? points : from === seat ? -points : 0), 0);
+/** @param {Seat} seat @param {number} needed */
+function wins(seat, needed) {
+  const marks = make("span", "wins", ...winMarks(seat.wins, needed));
+  marks.setAttribute("role", "img");
+  marks.setAttribute("aria-label", fill(ngettext("%(count)s win", "%(count)s wins", seat.wins), { count: seat.wins }));
+  return marks;
+}
 
 /** @param {number | null} points */
 function ratingChange(points) {

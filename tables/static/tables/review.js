@@ -5,13 +5,14 @@ import { find, make, onClick, write } from "../site/dom.js";
 import { fill } from "../site/words.js";
 import { attempt } from "./actions.js";
 import { cardName, cardRow } from "./cards.js";
+import { pointsInBrief } from "./payments.js";
 
 const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [1000, 15_000];
 const [WIDTH, HEIGHT] = [300, 80];
 
 /**
- * @typedef {{move: number, cards: string[], chance: number}} Better
- * @typedef {{status: "none" | "working" | "done" | "failed", chances: number[], better: Better[]}} Review
+ * @typedef {{move: number, cards: string[], chance: number, points?: number}} Better
+ * @typedef {{status: "none" | "working" | "done" | "failed", chances: number[], points?: number[], better: Better[]}} Review
  */
 
 /**
@@ -27,6 +28,7 @@ export function bindReview(table, record, rules, goTo) {
   const explanation = note.textContent ?? "";
   const x = (/** @type {number} */ step) => (WIDTH * step) / record.moves.length;
   const percent = (/** @type {number} */ chance) => `${Math.round(100 * chance)}%`;
+  const inPoints = (/** @type {number} */ points) => pointsInBrief(Math.round(10 * points) / 10 || 0);
   const picture = (/** @type {string[]} */ cards) => (cards.length ? cardRow(cards, rules) : gettext("Pass"));
 
   /** @type {Better[]} */
@@ -34,7 +36,7 @@ export function bindReview(table, record, rules, goTo) {
   let wait = FIRST_WAIT_MS;
 
   /** @param {Review} review */
-  function draw({ status, chances, better }) {
+  function draw({ status, chances, points, better }) {
     ask.hidden = status === "working" || status === "done";
     const notes = {
       working: gettext("Thinking about your deal…"),
@@ -46,15 +48,21 @@ export function bindReview(table, record, rules, goTo) {
     if (status !== "done") return;
     advice = better;
     find("#review").hidden = false;
-    find("#chances").setAttribute("points", chances.map((each, step) => `${x(step)},${HEIGHT * (1 - each)}`).join(" "));
-    const lessons = better.map(({ move, cards, chance }) => {
+    const reach = points && Math.max(1, Math.ceil(Math.max(...points.map(Math.abs))));
+    const heights = reach ? points.map((each) => (1 + each / reach) / 2) : chances;
+    find("#chances").setAttribute("points", heights.map((each, step) => `${x(step)},${HEIGHT * (1 - each)}`).join(" "));
+    if (reach) find(".axis").replaceChildren(...[reach, 0, -reach].map((mark) => make("span", "", inPoints(mark))));
+    const lessons = better.map(({ move, cards, chance, points: instead = 0 }) => {
+      const [was, would] = points
+        ? [points[move + 1], instead].map(inPoints)
+        : [chances[move + 1], chance].map(percent);
       const jump = make("button", "button", fill(gettext("Move %(number)s"), { number: move + 1 }));
       jump.addEventListener("click", () => {
         goTo(move);
         find(".replay").scrollIntoView({ block: "nearest" });
       });
-      const made = [gettext("You played"), " ", picture(record.moves[move].cards), ` ${percent(chances[move + 1])}`];
-      const best = [gettext("Better"), " ", picture(cards), ` ${percent(chance)}`];
+      const made = [gettext("You played"), " ", picture(record.moves[move].cards), ` ${was}`];
+      const best = [gettext("Better"), " ", picture(cards), ` ${would}`];
       return make("li", "", make("div", "grow stack", make("p", "", ...made), make("p", "good", ...best)), jump);
     });
     const none = make("li", "", gettext("No other play was clearly better than yours."));

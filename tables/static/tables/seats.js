@@ -1,9 +1,11 @@
 /** The ring of seats: who sits where, what they hold, whose turn it is and what they say. */
 import { find, make, rebuild, write } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
+import { pointsInBrief, pointsInWords } from "./payments.js";
 
 export const SHORT_HAND = 3;
-const PLACES = ["bottom", "right", "top", "left"]; // play goes anticlockwise, as it does in Vietnam
+/** By the size of the table. Play goes anticlockwise, as it does in Vietnam. @type {Record<number, string[]>} */
+const PLACES = { 2: ["bottom", "top"], 3: ["bottom", "right", "left"], 4: ["bottom", "right", "top", "left"] };
 const BUBBLE_MS = 4000;
 
 /**
@@ -18,9 +20,13 @@ const BUBBLE_MS = 4000;
 /** @param {number} wins @param {number} needed */
 export const winMarks = (wins, needed) => Array.from({ length: needed }, (_, n) => make("i", n < wins ? "won" : ""));
 
-/** @param {HTMLElement} element at whose start they go @param {{winsNeeded: number}} options */
-export function createSeats(element, { winsNeeded }) {
-  const places = PLACES.map(emptyPlace);
+/**
+ * @param {HTMLElement} element at whose start they go
+ * @param {{winsNeeded: number, size?: number, placeNames?: string[]}} options no wins are needed where points count
+ */
+export function createSeats(element, { winsNeeded, size = 4, placeNames = [] }) {
+  const places = PLACES[size].map(emptyPlace);
+  element.dataset.size = String(size);
   element.prepend(...places);
   let bottom = 0;
   /** @type {Map<HTMLElement, number>} */
@@ -33,21 +39,27 @@ export function createSeats(element, { winsNeeded }) {
     for (const [number, seat] of seats.entries()) {
       const [place, live] = [at(number), mover !== null];
       const part = (/** @type {string} */ name) => find(`.${name}`, HTMLElement, place);
-      const tag = seat && live ? tagOf(seat) : "";
+      const tag = seat && live ? tagOf(seat, placeNames) : "";
+      const placed = Boolean(live && seat?.place);
       place.classList.toggle("vacant", !seat);
       place.classList.toggle("to-move", mover === number);
-      place.classList.toggle("resting", Boolean(live && seat?.passed));
-      place.classList.toggle("short", Boolean(live && seat && seat.cards <= SHORT_HAND));
+      place.classList.toggle("resting", Boolean(live && seat?.passed) || placed);
+      place.classList.toggle("placed", placed);
+      place.classList.toggle("frozen", placed && Boolean(seat?.frozen));
+      place.classList.toggle("short", Boolean(live && seat && !placed && seat.cards <= SHORT_HAND));
       part("face").dataset.initial = seat ? initial(seat) : "+";
       if (mover !== number) write(part("face"), seat ? initial(seat) : "+");
-      part("count").hidden = !live;
+      part("count").hidden = !live || !seat?.cards;
       write(part("count"), String(seat?.cards ?? ""));
       write(part("name"), labels[number] || gettext("Free seat"));
       write(part("tag"), tag);
-      write(part("net"), seat?.net ? signedChips(seat.net) : "");
+      write(
+        part("net"),
+        !seat ? "" : winsNeeded ? (seat.net ? signedChips(seat.net) : "") : pointsInBrief(seat.points),
+      );
       write(part("rating"), seat ? standing(seat) : "");
       rebuild(part("wins"), seat?.wins ?? null, () => (seat ? winMarks(seat.wins, winsNeeded) : []));
-      place.setAttribute("aria-label", seat ? spoken(seat, tag) : gettext("Free seat"));
+      place.setAttribute("aria-label", seat ? spoken(seat, tag, winsNeeded) : gettext("Free seat"));
     }
   }
 
@@ -100,16 +112,18 @@ function standing({ bot, rating, provisional }) {
   return bot ? levels[bot] : rating === null ? "" : `★${rating}${provisional ? "?" : ""}`;
 }
 
-/** @param {Seat} seat */
-function tagOf(seat) {
+/** @param {Seat} seat @param {string[]} placeNames */
+function tagOf(seat, placeNames) {
+  if (seat.place) return seat.frozen ? gettext("Frozen") : placeNames[seat.place - 1];
   const absence = seat.left ? gettext("Left") : seat.away ? gettext("Away") : "";
   const move = seat.passed ? gettext("Passed") : seat.cards === 1 ? gettext("Last card!") : "";
   return [absence, move].filter(Boolean).join(" · ");
 }
 
-/** @param {Seat} seat @param {string} tag */
-function spoken(seat, tag) {
+/** @param {Seat} seat @param {string} tag @param {number} winsNeeded */
+function spoken(seat, tag, winsNeeded) {
   const cards = fill(ngettext("%(count)s card", "%(count)s cards", seat.cards), { count: seat.cards });
   const wins = fill(ngettext("%(count)s win", "%(count)s wins", seat.wins), { count: seat.wins });
-  return [seat.name, standing(seat), cards, wins, seat.net && signedChips(seat.net), tag].filter(Boolean).join(", ");
+  const score = winsNeeded ? wins : pointsInWords(seat.points);
+  return [seat.name, standing(seat), cards, score, seat.net && signedChips(seat.net), tag].filter(Boolean).join(", ");
 }

@@ -1,5 +1,6 @@
 /** Choosing cards, and what may be done with the choice. */
 import { fill } from "../site/words.js";
+import { cardSign } from "./cards.js";
 import { comboName, kindOf } from "./combos.js";
 import { labelOf } from "./labels.js";
 
@@ -27,7 +28,7 @@ export const canPass = (model) => mayMove(model) && isMyTurn(model.state) && mod
 
 /** @param {Model} model */
 export const canQueue = ({ state, selected, rules }) =>
-  state.turn !== null && !isMyTurn(state) && kindOf([...selected], rules) !== null;
+  state.turn !== null && !isMyTurn(state) && !mySeat(state)?.place && kindOf([...selected], rules) !== null;
 
 /** @param {Model} model @param {string} card */
 export function tap(model, card) {
@@ -57,6 +58,11 @@ export function advice(model) {
   if (!you) return state.status === "playing" ? gettext("You are watching.") : "";
   if (mySeat(state)?.away && state.status === "playing") return gettext("You are away, so a bot plays for you.");
   if (!turn) return "";
+  const { place, frozen } = /** @type {Seat} */ (mySeat(state));
+  if (frozen) return gettext("You are frozen: you had played no card when the winner went out.");
+  if (place)
+    return fill(gettext("You are out: %(place)s. The others play on."), { place: rules.placeNames[place - 1] });
+  const card = state.opening ? cardSign(you.hand[0]) : ""; // the server lists a hand in the order in which cards open
   const combo = comboName([...selected], rules);
   if (isLegal(model)) return `${combo} ✓`;
   if (model.queued) return fill(gettext("On your turn you will play: %(combo)s"), { combo });
@@ -67,11 +73,11 @@ export function advice(model) {
   }
   if (!you.legal.length) return gettext("Nothing in your hand beats this. Pass.");
   if (!selected.size) {
-    if (state.opening) return gettext("Your lead. It must include 3♠.");
+    if (state.opening) return fill(gettext("Your lead. It must include %(card)s."), { card });
     return top ? gettext("Your turn. Beat it or pass.") : gettext("Your lead. Play any combo.");
   }
   if (!combo) return gettext("Those cards are not a combo.");
-  if (!top) return gettext("The first play must include 3♠.");
+  if (!top) return fill(gettext("The first play must include %(card)s."), { card });
   const toBeat = comboName(top.cards, rules);
   return combo === toBeat ? gettext("Too low to beat it.") : fill(gettext("To beat: %(combo)s"), { combo: toBeat });
 }

@@ -29,6 +29,8 @@ export function isConsistent({ shuffle, hands }) {
   const parts = [shuffle.secret, ...shuffle.seeds];
   if (parts.length !== 5 || !parts.every((part) => /^[0-9a-f]{64}$/.test(part))) return false;
   const digest = toHex(sha256(fromHex(shuffle.secret)));
-  const spell = (/** @type {string[][]} */ four) => four.map((hand) => [...hand].sort().join()).join(";");
-  return digest === shuffle.commitment && spell(handsOf(shuffle)) === spell(hands);
+  const spell = (/** @type {string[][]} */ dealt) => dealt.map((hand) => [...hand].sort().join()).join(";");
+  return (
+    digest === shuffle.commitment && hands.length > 1 && spell(handsOf(shuffle).slice(0, hands.length)) === spell(hands)
+  );
 }

@@ -15,6 +15,7 @@ import { keepFair } from "./fairness.js";
 import { createFelt } from "./felt.js";
 import { listenToKeys, listenToPointer } from "./input.js";
 import { drawResult } from "./result.js";
+import { bindScores } from "./scores.js";
 import * as selection from "./selection.js";
 import { connect } from "./socket.js";
 import { allowSounds } from "./sounds.js";
@@ -217,6 +218,7 @@ onClick("#queue", () => {
   draw();
 });
 bindSeating(model);
+bindScores(model);
 addEventListener("pageshow", ({ persisted }) => persisted && returned());
 document.addEventListener("visibilitychange", () => document.hidden || returned());
 document.addEventListener("preference", draw);

@@ -14,7 +14,16 @@ interface Seat {
   cards: number;
   passed: boolean;
   wins: number;
+  points: number;
   net: number;
+  place: number | null;
+  frozen: boolean;
+}
+
+interface Terms {
+  scoring: string;
+  size: number;
+  length: number;
 }
 
 interface Move {
@@ -30,6 +39,7 @@ interface State {
   status: "waiting" | "playing" | "finished" | "settled" | "closed";
   stake: number;
   buy_in: number;
+  terms: Terms;
   rated: boolean;
   seats: (Seat | null)[];
   deal: number;
@@ -38,7 +48,14 @@ interface State {
   top: { seat: number; cards: string[] } | null;
   last: Move | null;
   trick: Move[];
-  result: { winner: number; hands: string[][]; instant_win: string | null; payments: Payment[] } | null;
+  chop: Payment | null;
+  result: {
+    winner: number;
+    places: number[];
+    hands: string[][];
+    instant_win: string | null;
+    payments: Payment[];
+  } | null;
   winner: number | null;
   ending: "won" | "abandoned" | "stopped" | null;
   bots_in_ms: number | null;
@@ -53,6 +70,7 @@ interface Payment {
   from: number;
   to: number;
   points: number;
+  kind: string;
 }
 
 interface ChatLine {
@@ -79,6 +97,8 @@ interface DealRecord {
   hands: string[][];
   moves: Move[];
   winner: number;
+  places: number[];
+  payments: Payment[];
   instant_win: string | null;
   shuffle: { commitment: string; secret: string; seeds: string[] };
 }
@@ -88,6 +108,11 @@ interface Rules {
   pairRuns: number[];
   passLocksOut: boolean;
   bombBeatsAll: boolean;
+  byPoints: boolean;
+  penalties: boolean;
+  /** From first to last. Empty where play stops at the winner. */
+  placeNames: string[];
+  paymentKinds: Record<string, string>;
 }
 
 interface Setup {

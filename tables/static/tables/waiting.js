@@ -36,7 +36,7 @@ export function drawWaiting(model) {
   find("#when-closed").hidden = !closed;
   find("#waiting-rules").hidden = closed;
   // Others came to play at once, so neither a friend nor another level can be waited for.
-  const hurried = seconds !== null && count < 3;
+  const hurried = seconds !== null && count < state.seats.length - 1;
   find("#invite").hidden = hurried;
   find("#level").hidden = hurried || state.stake > 0;
   const reopen = document.querySelector("#reopen");
@@ -86,6 +86,11 @@ export function bindSeating(model) {
     }),
   );
   bindInvitation(`${location.origin}/${table}`);
+  // The lobby links to a table's terms.
+  if (location.hash === "#terms") {
+    history.replaceState(null, "", location.pathname);
+    openSheet(find("#terms"));
+  }
 }
 
 /** @param {string} url */

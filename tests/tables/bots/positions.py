@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tables.bots import arena
 from tables.engine.cards import DECK, each, gather, parse
-from tables.engine.deal import PASS, Deal, Move, legal_plays, make
+from tables.engine.deal import PASS, Deal, Move, begin, legal_plays, make
 from tables.engine.rules import STANDARD
 from tables.engine.view import seat_view
 
@@ -36,15 +36,19 @@ def lumpy_hands(rng):
     return tuple(gather(deck[13 * seat : 13 * seat + 13]) for seat in range(4))
 
 
-def random_positions(rules, seed):
+def random_positions(rules, seed, size=4, *, to_the_end=False):
     """Every live position of one deal of random legal moves, out of turn too."""
     rng = random.Random(seed)
     hands = lumpy_hands(rng) if seed % 2 else arena.shuffled_hands(rng)
-    deal = Deal(hands, next(seat for seat in range(4) if hands[seat] & 1), opening=True)
+    deal = begin(replace(rules, instant_wins=()), hands[:size])
     while deal.turn is not None:
         yield deal
-        moves = [Move(seat, combo.cards) for seat in range(4) for combo in legal_plays(rules, deal, seat)]
+        moves = [Move(seat, combo.cards) for seat in range(size) for combo in legal_plays(rules, deal, seat)]
+        if rules.scoring.frozen and seed % 5 == 4 and deal.top and deal.turn != seed % size:
+            moves = moves if rng.random() < 0.1 else []  # so that seats freeze
         deal = make(rules, deal, rng.choice(moves + [Move(deal.turn, PASS)] * (deal.top is not None)))
+    if to_the_end:
+        yield deal
 
 
 def with_other_hidden_cards(deal, seat, rng):

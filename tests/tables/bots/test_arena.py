@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 from tables.bots import arena, levels
 from tables.engine.deal import Deal, Move, make
 from tables.engine.rules import SOUTHERN, STANDARD
+from tables.engine.session import new_terms
 from tests.tables.bots.positions import cards
 
 
@@ -26,6 +27,13 @@ def test_json_goes_to_stdout_and_progress_to_stderr():
     assert "20/20" in err
 
 
+def test_reports_points_at_any_size():
+    report = json.loads(run("normal easy --deals 20 --scoring Cards --size 3 --json")[0])
+    points = arena.contest(SOUTHERN, "normal", "easy", deals=20, seed=0, terms=new_terms("cards", 3)).points
+    assert (report["rules"], report["size"], report["points_per_deal"]) == ("southern", 3, sum(points) / 20)
+    assert arena.Score(points=[-2, 2] * 50).points_interval == pytest.approx((-0.394, 0.394), abs=1e-3)
+
+
 def test_says_the_result_in_words():
     wins = arena.contest(STANDARD, "normal", "easy", deals=20, seed=5).wins
     out, _ = run("normal easy --deals 20 --seed 5")
@@ -40,6 +48,8 @@ def test_says_the_result_in_words():
         ("easy easy --deals 0", "1 or more"),
         ("easy easy --deals many", "1 or more"),
         ("easy easy --seed x", "--seed: invalid"),
+        ("easy easy --rules standard --scoring places", "no places scoring"),
+        ("easy easy --size 5", "--size: invalid choice"),
         ("easy easy --rules northern", "--rules: invalid choice"),
     ],
 )

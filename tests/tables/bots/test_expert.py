@@ -6,10 +6,13 @@ import pytest
 from tables.bots import arena, expert
 from tables.bots.compiled.encoding import encode_cards
 from tables.bots.compiled.guess import STYLES
+from tables.bots.compiled.scoresheet import POINTS
 from tables.bots.imagination import Imagination
 from tables.bots.options import unseen
+from tables.engine import penalties, scoring
 from tables.engine.deal import begin
-from tables.engine.rules import RULE_SETS, STANDARD
+from tables.engine.rules import RULE_SETS, SOUTHERN, STANDARD
+from tables.engine.session import new_terms
 from tables.engine.view import seat_view
 from tests.tables.bots.positions import cards, random_positions, view_of
 
@@ -69,3 +72,30 @@ def test_plays_a_forced_win_in_the_right_order(rules):
 @pytest.mark.parametrize(("bot", "deals", "least"), [("normal", 200, 0.33), ("expert", 30, 0.4)])
 def test_wins_well_over_an_even_share_against_the_baseline(rules, bot, deals, least):
     assert arena.contest(rules, bot, "easy", deals=deals, seed=3).win_rate > least
+
+
+@pytest.mark.parametrize("size", [2, 3, 4])
+def test_a_guess_gives_nothing_to_a_seat_that_is_out_and_knows_what_chops_have_paid(size):
+    rules, chops_seen = SOUTHERN.under(new_terms("places")), 0
+    for deal in (deal for seed in (1, 3, 5, 7) for deal in list(random_positions(rules, seed, size))[::7]):
+        view = seat_view(rules, deal, deal.turn)
+        paid = [scoring.chop_payment(rules, chop) for chop in penalties.chops(rules, deal)]
+        chops_seen += len(paid)
+        for guess in Imagination(view, 1).guess(10).tolist():
+            assert [hand.bit_count() for hand in guess[:4]] == [*view.hand_sizes, 13, 13][:4]
+            assert sum(guess[:4]) == encode_cards(rules, unseen(view) | view.hand)
+            assert guess[POINTS : POINTS + size] == scoring.totals([paid], size)
+    assert chops_seen
+
+
+def test_in_a_lost_deal_it_sheds_what_would_cost_most():
+    rules = SOUTHERN.under(new_terms("cards"))
+    assert expert.choose(
+        view_of("4S 6S TS 2H", top="9H", rules=rules, sizes=(1, 1, 1), rivals_hold="KS KC KD"), 1
+    ) == cards("2H")
+
+
+@pytest.mark.parametrize("size", [2, 4])
+@pytest.mark.parametrize("way", ["places", "cards"])
+def test_takes_points_from_the_baseline(way, size):
+    assert arena.contest(SOUTHERN, "expert", "easy", deals=25, seed=3, terms=new_terms(way, size)).points_per_deal > 0

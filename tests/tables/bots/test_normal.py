@@ -5,6 +5,7 @@ from tables.bots.split import split
 from tables.engine.cards import DECK, each, gather
 from tables.engine.deal import PASS, Deal
 from tables.engine.rules import RULE_SETS, SOUTHERN, STANDARD
+from tables.engine.session import new_terms
 from tables.engine.view import seat_view
 from tests.tables.bots.positions import cards, view_of
 
@@ -81,3 +82,30 @@ def test_opens_with_its_weakest_cards(rules):
 
 def test_cashes_a_sure_combo_before_its_last():
     assert normal.choose(view_of("4H 2S")) == cards("2S")
+
+
+PLACES, BY_CARDS = (SOUTHERN.under(new_terms(way)) for way in ("places", "cards"))
+
+
+def test_where_penalties_count_it_sheds_a_two_before_a_rival_can_go_out():
+    position = {"hand": "4S 6S 8S TS KS 2S 2H", "top": "9H", "sizes": (4, 4, 4)}
+    assert normal.choose(view_of(**position, rules=SOUTHERN)) == cards("TS")
+    assert (
+        normal.choose(view_of(**position, rules=BY_CARDS))
+        == normal.choose(view_of(**position, rules=PLACES))
+        == cards("2H")
+    )
+
+
+def test_for_places_it_keeps_its_two_while_some_rival_is_further_behind():
+    assert normal.choose(view_of("4S 6S 8S TS KS 2H", top="9H", sizes=(4, 9, 4), rules=PLACES)) == cards("TS")
+
+
+def test_it_chops_rather_than_play_a_higher_two():
+    view = view_of("3S 9S 9C 9D 9H JS 2H", top="2S", rules=PLACES)
+    assert normal.choose(view) == cards("9S 9C 9D 9H")
+
+
+def test_it_breaks_a_combo_rather_than_freeze():
+    position = {"hand": "3S 3C 4S 5S 6S 7S 8S 9S TS JS QS KS AS", "top": "9H", "sizes": (7, 9, 9)}
+    assert normal.choose(view_of(**position, rules=SOUTHERN)) == 0 != normal.choose(view_of(**position, rules=PLACES))

@@ -6,6 +6,7 @@ import pytest
 from tables.bots import arena, review
 from tables.engine.deal import PASS, begin
 from tables.engine.rules import SOUTHERN, STANDARD
+from tables.engine.session import new_terms
 from tables.engine.view import seat_view
 from tests.bench.calibration import rate_deal
 from tests.tables.bots.positions import cards, view_of
@@ -69,3 +70,8 @@ def test_chances_are_roughly_calibrated():
         assert abs(won - rated) < 3 * (rated * (1 - rated) / len(band)) ** 0.5  # standard errors
     # Rating everything at 25% would be calibrated too, and say nothing.
     assert fmean((rating.chance - rating.won) ** 2 for rating in ratings) < 0.25 * 0.75
+
+
+def test_where_no_move_wins_the_better_is_that_which_costs_fewer_points():
+    view = view_of("4S 6S TS 2H", top="9H", rules=SOUTHERN.under(new_terms("cards")), **LAST_CARDS)
+    assert review.weigh_move(view, cards("TS"), 1) == ((0, -9), (cards("2H"), (0, -2)))

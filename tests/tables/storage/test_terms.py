@@ -14,7 +14,7 @@ from plumbing.refusal import Refusal
 from tables import selectors, services
 from tables.engine import scoring, session
 from tables.engine.deal import Deal
-from tables.engine.terms import House, Terms
+from tables.engine.terms import Terms
 from tables.models import FinishedDeal, NetPayment, Seat, Table
 from tables.signals import table_settled
 from tables.storage import set_aside, store
@@ -121,7 +121,7 @@ def test_payers_go_in_turn_order_from_the_winner():
     assert paid == tuple((seat, 2, 1, "instant_win") for seat in (3, 0, 1))
 
 
-@pytest.mark.parametrize("odd", [{"buy_in": 6}, {"length": 4}, {"size": 3}, {"house": House(winner_leads=False)}])
+@pytest.mark.parametrize("odd", [{"buy_in": 6}, {"length": 4}, {"size": 5}, {"scoring": "bridge"}])
 def test_terms_that_cannot_be_played_or_paid_are_refused(odd):
     with pytest.raises(ValueError, match="The"):
         replace(Terms(), **odd)

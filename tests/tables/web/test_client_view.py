@@ -74,4 +74,7 @@ def test_a_table_stored_in_format_1_still_opens_whole():
     sample = json.loads((Path(__file__).parent / "stored_format_1.txt").read_text())
     state = states.decode(json.dumps(sample["stored"]))
     assert json.loads(states.encode(state)).items() >= sample["stored"].items()
-    assert client_view.view(state, sample["user"], sample["now"]).items() >= sample["view"].items()
+    view, then = client_view.view(state, sample["user"], sample["now"]), sample["view"]
+    added = ("points", "place", "frozen")
+    view["seats"] = [{name: value for name, value in seat.items() if name not in added} for seat in view["seats"]]
+    assert view.items() >= then.items()

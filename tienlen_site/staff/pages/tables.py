@@ -12,8 +12,8 @@ from tables import selectors
 from tables.clock import timing
 from tables.models import OPEN, SET_ASIDE, Seat, Table
 from tables.storage import set_aside, store
-from tables.storage.records import nets
-from tables.web import client_view, template_tags
+from tables.storage.records import nets, payments_in
+from tables.web import client_view, template_tags, words
 
 from .. import actions, cells, forms
 from ..filters import TableFilters
@@ -49,9 +49,9 @@ class Tables(ReadOnlyAdmin):
     def chips(self, table: Table) -> str:
         return cells.chips(table.stake)
 
-    @admin.display(description="Rules")
+    @admin.display(description="Game")
     def rule_set(self, table: Table) -> str:
-        return template_tags.rules_name(table.rules)
+        return words.game_name(table.rules, table.scoring)
 
     def players(self, table: Table) -> str:
         def sitter(seat: Seat) -> tuple[str, str]:
@@ -78,14 +78,18 @@ class Tables(ReadOnlyAdmin):
         # Read before the state, which then names everyone who played them.
         records = selectors.records(row.pk)
         try:
-            # The template gets no state object, so it cannot show more than a watcher sees.
-            public = client_view.public(store.read(row.pk), timing.now_ms())
+            state = store.read(row.pk)
         except ValueError:
             return context
+        # The template gets no state object, so it cannot show more than a watcher sees.
+        public = client_view.public(state, timing.now_ms())
         users = {seat.number: seat.user for seat in row.seats.all()}
         seats = [seat and seat | {"user": users.get(number)} for number, seat in enumerate(public["seats"])]
         return context | {
             "public": public,
+            "terms": words.terms_in_words(
+                row.rules, state.terms, stake=row.stake, turn_ms=state.turn_ms(timing.pace().turn)
+            ),
             "ending": ENDINGS.get(public["ending"]),
             "seats": seats,
             "deals": [_deal(record, seats, row.stake) for record in records],
@@ -132,5 +136,6 @@ def _deal(record: client_view.Json, seats: list[client_view.Json], stake: int) -
     return record | {
         "winner": seats[record["winner"]]["name"],
         "hands": [(seats[seat]["name"], hand, won[seat]) for seat, hand in enumerate(record["hands"])],
+        "payments": words.payment_lines(payments_in(record), [seat["name"] for seat in seats], stake),
         "moves": [move | {"name": seats[move["seat"]]["name"]} for move in record["moves"]],
     }

@@ -1,0 +1,65 @@
+"""What the lobby says of each game, and of the terms that a new table may have."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from tables.engine import session
+from tables.engine.games import GAMES, Game
+from tables.engine.terms import SIZES
+from tables.web import words
+
+TURN_SECONDS = (5, 10, 15, 20, 30, 45, 60, 120, 300)
+
+
+class Price(NamedTuple):
+    """Of a quick-play seat at one stake, in the games that have the same buy-in."""
+
+    games: list[str]
+    buy_in: int
+    missing: int
+
+
+def prices(stake: int, balance: int | None) -> list[Price]:
+    """Nothing is said to be missing for someone who has no wallet."""
+    by_buy_in = defaultdict(list)
+    for game in GAMES.values():
+        by_buy_in[stake * session.new_terms(game.scoring).buy_in].append(game.name)
+    return [
+        Price(games, buy_in, 0 if balance is None else max(0, buy_in - balance)) for buy_in, games in by_buy_in.items()
+    ]
+
+
+def rounded_down(balance: int | None) -> int | None:
+    """To the dearest buy-in that it covers, so that players who can afford the same tables share one list."""
+    if balance is None:
+        return None
+    in_stakes = {session.new_terms(game.scoring, size).buy_in for game in GAMES.values() for size in SIZES}
+    return max(stake * each for stake in session.STAKES for each in in_stakes if stake * each <= balance)
+
+
+def in_words(turn_ms: int) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": name,
+            "label": words.GAME_NAMES[name],
+            "gist": words.GAME_GISTS[name],
+            "terms": words.terms_in_words(game.rules, session.new_terms(game.scoring), turn_ms=turn_ms),
+        }
+        for name, game in GAMES.items()
+    ]
+
+
+def for_scripts() -> dict[str, dict[str, Any]]:
+    return {name: _choices(game) for name, game in GAMES.items()}
+
+
+def _choices(game: Game) -> dict[str, Any]:
+    return {
+        "rules": game.rules,
+        "scoring": game.scoring,
+        "byPoints": game.rule_set.scoring.by_points,
+        "house": words.house_rules_of(game.rule_set),
+        "length": session.new_terms(game.scoring).length,
+        "lengths": list(session.lengths(game.scoring)),
+        "buyIns": {size: session.new_terms(game.scoring, size).buy_in for size in SIZES},
+    }

@@ -1,0 +1,27 @@
+/** The sheet with every finished deal's payments, for whoever missed a result. */
+import { get } from "../site/api.js";
+import { find, make, onClick } from "../site/dom.js";
+import { fill } from "../site/words.js";
+import { attempt } from "./actions.js";
+import { labelOf } from "./labels.js";
+import { paymentItems } from "./payments.js";
+
+/** @param {Model} model */
+export function bindScores(model) {
+  async function load() {
+    /** @type {{deals: DealRecord[]}} */
+    const { deals } = await get(`tables/${model.state.id}/record/`);
+    const { state, rules } = model;
+    const names = state.seats.map((_, seat) => labelOf(state, seat));
+    const table = { names, rules, stake: state.stake, own: state.you?.seat };
+    const parts = deals
+      .reverse()
+      .flatMap(({ number, payments }) => [
+        make("h3", "", fill(gettext("Deal %(number)s"), { number })),
+        make("ul", "payments", ...paymentItems(payments, table)),
+      ]);
+    find("#score-deals").replaceChildren(...parts);
+    find("#no-scores").hidden = deals.length > 0;
+  }
+  onClick('[data-opens="scores"]', (button) => attempt(button, load));
+}
