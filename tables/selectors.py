@@ -14,7 +14,9 @@ from .engine.cards import SEATS
 from .engine.scorings import WINNER
 from .engine.session import STAKES, buy_in
 from .models import OPEN, SET_ASIDE, FinishedDeal, Seat, Table
+from .state import TableState
 from .storage.records import complete
+from .storage.store import readable
 
 REMATCH_WITHIN = timedelta(minutes=10)
 TURN_OVERDUE_MS = 10_000
@@ -39,6 +41,12 @@ class Tier(NamedTuple):
     buy_in: int
     players: int
     open_tables: int
+
+
+class Played(NamedTuple):
+    state: TableState
+    seat: int
+    names: list[str]  # as they are now
 
 
 def table_of(user_id: int) -> str | None:
@@ -124,6 +132,18 @@ def records(table_id: str) -> list[dict[str, Any]]:
 def nets(user: User, table_ids: Collection[str]) -> dict[str, int]:
     """What a user won or lost at each of these tables that has been settled."""
     return dict(Seat.objects.filter(user=user, table__in=table_ids, deals__gt=0).values_list("table", "net"))
+
+
+def played(user: User, table_ids: Collection[str]) -> dict[str, Played]:
+    """A user's part in each of these started tables, where its state can be read."""
+    seats = Seat.objects.filter(table__in=table_ids, user__isnull=False)
+    rows = list(seats.values_list("table", "number", "user", "user__username"))
+    names = {(table, seat): name for table, seat, _, name in rows}
+    own = {table: seat for table, seat, user_id, _ in rows if user_id == user.pk}
+    return {
+        state.id: Played(state, own[state.id], [names.get((state.id, seat), each.name) for seat, each in state.players])
+        for state in readable(Table.objects.filter(pk__in=own).values_list("state", flat=True))
+    }
 
 
 def history(user: User) -> QuerySet[Seat]:

@@ -30,9 +30,9 @@ class Shuffle:
             deck[place], deck[other] = deck[other], deck[place]
         return deck
 
-    def hands(self, size: int = SEATS) -> tuple[Cards, ...]:
+    def hands(self) -> tuple[Cards, ...]:
         deck = self.deck()
-        return tuple(gather(deck[HAND_SIZE * seat : HAND_SIZE * (seat + 1)]) for seat in range(size))
+        return tuple(gather(deck[HAND_SIZE * seat : HAND_SIZE * (seat + 1)]) for seat in range(SEATS))
 
     def _stream(self) -> Iterator[int]:
         for block in count():

@@ -1,32 +1,20 @@
 """What the lobby says of each game, and of the terms that a new table may have."""
 
-from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import Any
 
 from tables.engine import session
 from tables.engine.games import GAMES, Game
 from tables.engine.terms import SIZES
+from tables.selectors import Tier
 from tables.web import words
 
 TURN_SECONDS = (5, 10, 15, 20, 30, 45, 60, 120, 300)
 
 
-class Price(NamedTuple):
-    """Of a quick-play seat at one stake, in the games that have the same buy-in."""
-
-    games: list[str]
-    buy_in: int
-    missing: int
-
-
-def prices(stake: int, balance: int | None) -> list[Price]:
-    """Nothing is said to be missing for someone who has no wallet."""
-    by_buy_in = defaultdict(list)
-    for game in GAMES.values():
-        by_buy_in[stake * session.new_terms(game.scoring).buy_in].append(game.name)
-    return [
-        Price(games, buy_in, 0 if balance is None else max(0, buy_in - balance)) for buy_in, games in by_buy_in.items()
-    ]
+def priced(tier: Tier, game: Game, balance: int | None) -> tuple[Tier, int]:
+    """With a game's buy-in, and the chips that are missing for it. None are, for someone who has no wallet."""
+    buy_in = tier.stake * session.new_terms(game.scoring).buy_in
+    return tier._replace(buy_in=buy_in), 0 if balance is None else max(0, buy_in - balance)
 
 
 def rounded_down(balance: int | None) -> int | None:

@@ -60,7 +60,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 def _fixed_parts(request: HttpRequest) -> dict[str, Any]:
     turn_ms = timing.pace().turn
     return {
-        "game": chosen_game(request),
+        "game": chosen_game(request, "chosen"),
         "listed_game": _listed_game(request),
         "games": offer.in_words(turn_ms),
         "games_for_scripts": offer.for_scripts(),
@@ -77,6 +77,12 @@ def _reload(request: HttpRequest) -> HttpResponse:
     if not registered(request) and not suspended(request):
         messages.warning(request, _("You have been signed out. Sign in again to play with your chips."))
     return HttpResponse(status=204, headers={"HX-Refresh": "true"})
+
+
+def _chosen_tier(request: HttpRequest, tiers: list[tuple[selectors.Tier, int]]) -> selectors.Tier | None:
+    """The stake that a player picked before they signed up, if they can sit at it."""
+    chosen = request.GET.get("play") if registered(request) else None
+    return next((tier for tier, missing in tiers if str(tier.stake) == chosen and not missing), None)
 
 
 def _listed_game(request: HttpRequest) -> Game | None:
@@ -100,15 +106,12 @@ def _live_parts(request: HttpRequest, wanted: TableFilter, *, fresh: bool) -> di
     # Nothing else about the viewer may reach the list, as others are shown the same one.
     viewer = {"player": player is not None, "own_table": standing.table, "means": offer.rounded_down(means)}
     key = repr((wanted.stake, wanted.status, wanted.rules, wanted.scoring, get_language(), *viewer.values()))
-    tiers = [(tier, offer.prices(tier.stake, means)) for tier in _shared("tiers", selectors.tiers, fresh=fresh)]
-    # The stake that a player picked before they signed up.
-    chosen = [(tier, prices) for tier, prices in tiers if player and str(tier.stake) == request.GET.get("play")]
-    context = viewer | {"game": chosen_game(request), "tiers": tiers, "chosen": chosen}
+    game, tiers = chosen_game(request, "chosen"), _shared("tiers", selectors.tiers, fresh=fresh)
+    priced = [offer.priced(tier, game, means) for tier in tiers]
+    notices = {"refill": refills.refill_offer(player, standing), "chosen": _chosen_tier(request, priced)}
     return {
-        "notice": render_to_string(
-            "lobby/notice.html", context | {"refill": refills.refill_offer(player, standing)}
-        ).strip(),
-        "tiers": render_to_string("lobby/tiers.html", context),
+        "notice": render_to_string("lobby/notice.html", viewer | notices | {"game": game}).strip(),
+        "tiers": render_to_string("lobby/tiers.html", viewer | {"tiers": priced, "game": game}),
         "tables": _shared(key.replace(" ", ""), partial(_table_list, wanted, viewer), fresh=fresh),
         **({"balance": chips(standing.balance)} if player else {}),
     }

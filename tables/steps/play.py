@@ -27,7 +27,7 @@ def start_deal(state: TableState, moment: Moment, *, next_secret: bytes) -> Tabl
         next_secret=next_secret,
         next_deal_at=None,
     )
-    return _go_on(state, moment, deals.begin(state.rule_set, shuffle.hands(state.terms.size), state.deal))
+    return _go_on(state, moment, deals.begin(state.rule_set, shuffle.hands()[: state.terms.size], state.deal))
 
 
 def act(state: TableState, moment: Moment, *, turn: int, move: Move) -> TableState:

@@ -10,7 +10,8 @@ COOKIE = "game"  # set by the lobby's script
 BY_LANGUAGE = {"vi": "places"}
 
 
-def chosen_game(request: HttpRequest) -> Game:
-    """Their last choice, else the site's own default, else the game that speakers of their language know."""
-    wanted = (request.COOKIES.get(COOKIE), settings.TIENLEN_DEFAULT_GAME, BY_LANGUAGE.get(get_language()))
+def chosen_game(request: HttpRequest, parameter: str) -> Game:
+    """That which the address names, else their last choice, the site's default, or the one known in their language."""
+    named = request.GET.get(parameter, "").strip().lower()
+    wanted = (named, request.COOKIES.get(COOKIE), settings.TIENLEN_DEFAULT_GAME, BY_LANGUAGE.get(get_language()))
     return next((GAMES[name] for name in wanted if name in GAMES), next(iter(GAMES.values())))

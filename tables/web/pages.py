@@ -47,7 +47,7 @@ def rules_for_display(rules: RuleSet, size: int = SEATS) -> dict[str, Any]:
         "byPoints": rules.scoring.by_points,
         "penalties": rules.scoring.penalty_factor > 0,
         "placeNames": words.place_names(size) if rules.scoring.plays_on else [],
-        "paymentKinds": words.PAYMENT_KINDS,
+        "paymentKinds": {kind: str(name) for kind, name in words.PAYMENT_KINDS.items()},
     }
 
 

@@ -27,7 +27,7 @@ PICTURED = {
 
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
-    game = GAMES.get(request.GET.get("game", "").strip().lower()) or chosen_game(request)
+    game = chosen_game(request, "game")
     first = _sections(game)
     rest = dict.fromkeys(section for each in GAMES.values() for section in _sections(each) if section not in first)
     priced_in = game.rule_set.scoring if game.rule_set.scoring.penalty_factor else PLACES

@@ -5,6 +5,7 @@ import json
 from msgspec.structs import replace
 
 from tables.engine.rules import RULE_SETS
+from tables.engine.session import new_terms
 from tables.state import Player, TableState, Turn
 from tables.web import client_view
 
@@ -12,17 +13,19 @@ from .browsing import as_client
 
 
 class ScriptedTable:
-    def __init__(self, site, page, rules="standard", client=None):
+    def __init__(self, site, page, rules="standard", client=None, scoring="winner", size=4):
         client = client or site.guest()
-        self.page, self.rules = as_client(page, client), RULE_SETS[rules]
+        terms = new_terms(scoring, size)
+        self.page, self.rules = as_client(page, client), RULE_SETS[rules].under(terms)
         self.sent, self.sockets = [], []
         self.state = TableState(
-            id=client.post("/api/tables/", rules=rules, private=True)["id"],
+            id=client.post("/api/tables/", rules=rules, private=True, scoring=scoring, size=size)["id"],
             status="playing",
             stake=0,
             rules=rules,
             private=True,
-            seats=tuple(Player(name, user=seat) for seat, name in enumerate(["An", "Bình", "Chi", "Dũng"])),
+            seats=tuple(Player(name, user=seat) for seat, name in enumerate(["An", "Bình", "Chi", "Dũng"][:size])),
+            terms=terms,
             deal_number=1,
             next_secret=bytes(32),
         )

@@ -13,13 +13,12 @@ from accounts.services import anonymise
 from ledger.models import Transfer
 from ledger.selectors import statement
 from plumbing.batches import delete_in_batches
-from plumbing.refusal import Refusal
 from tables import selectors, services
 from tables.lobby.guest_seats import leave_any_table
 from tables.lobby.refills import refill_offer
 from tables.models import Seat
 from tables.ranking import ratings
-from tables.storage import renaming, store
+from tables.storage import renaming
 from tables.web.words import PaymentLine, payment_lines
 
 
@@ -76,6 +75,7 @@ def own_data(user: User) -> dict[str, Any]:
 def explained(user: User, rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
     """Rows of a statement with their labels, and each session's result and payments on its last row."""
     nets = selectors.nets(user, {row["table"] for row in rows})
+    played = selectors.played(user, nets)
 
     def result(row: dict[str, Any]) -> int | None:
         net = nets.get(row["table"])
@@ -84,19 +84,15 @@ def explained(user: User, rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]
 
     def explanation(row: dict[str, Any]) -> dict[str, Any]:
         net = result(row)
-        payments = [] if net is None else _payments(user, row["table"])
+        payments = _own_payments(played[row["table"]]) if net is not None and row["table"] in played else []
         return {"label": Transfer.Kind(row["kind"]).label, "result": net, "payments": payments}
 
     return [row | explanation(row) for row in rows]
 
 
-def _payments(user: User, table_id: str) -> list[tuple[int, PaymentLine, int]]:
-    """Those that a user made or had at a table: each with its deal's number, and the change in their chips."""
-    try:
-        state, seat = store.read(table_id), selectors.seat_played(user.pk, table_id)
-    except Refusal:
-        return []
-    names = [player.name for _, player in state.players]
+def _own_payments(session: selectors.Played) -> list[tuple[int, PaymentLine, int]]:
+    """Each with its deal's number, and the change that it made to the player's chips."""
+    state, seat, names = session
     return [
         (number, line, line.amount if payment.payee == seat else -line.amount)
         for number, paid in enumerate(state.payments_by_deal, 1)

@@ -25,10 +25,19 @@ function remember(game) {
 }
 
 function showGame() {
+  const game = chosenGame();
   for (const radio of radios) radio.parentElement?.classList.toggle("chosen", radio.checked);
-  for (const part of document.querySelectorAll("[data-games]")) {
-    part.toggleAttribute("hidden", !part.getAttribute("data-games")?.split(" ").includes(chosenGame()));
+  for (const terms of document.querySelectorAll("details[data-game]")) {
+    terms.toggleAttribute("hidden", terms.getAttribute("data-game") !== game);
   }
+  // A stake cannot be taken until its buy-in is shown for this game.
+  for (const stake of document.querySelectorAll("button[data-game]")) {
+    stake.toggleAttribute("disabled", stake.getAttribute("data-game") !== game);
+  }
+  const pricedFor = find("[name=chosen]", HTMLInputElement);
+  if (pricedFor.value === game) return;
+  pricedFor.value = game;
+  refresh();
 }
 
 for (const radio of radios) radio.addEventListener("change", () => remember(radio.value));
@@ -36,7 +45,6 @@ for (const radio of radios) radio.addEventListener("change", () => remember(radi
 if (recall("rules", "") in games) remember(recall("rules", ""));
 keep("rules", null);
 showGame();
-document.addEventListener("htmx:afterRequest", showGame);
 addEventListener("pageshow", ({ persisted }) => {
   showGame(); // Back may have put the radio buttons as they were
   if (persisted) refresh();

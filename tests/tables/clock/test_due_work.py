@@ -2,7 +2,6 @@
 
 import sys
 from datetime import timedelta
-from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
@@ -37,8 +36,8 @@ def ask_for_reviews(world, count):
 
 def test_a_review_that_raises_is_given_up_and_the_next_is_made(world, monkeypatch):
     table_id, users = ask_for_reviews(world, 2)
-    monkeypatch.setattr(judge, "chance", lambda view, seed: 1 / view.seat)
-    monkeypatch.setattr(judge, "review_move", lambda *_: SimpleNamespace(chance=0.5, better=None))
+    monkeypatch.setattr(judge, "outlook", lambda view, seed: judge.Outlook(1 / view.seat, 0))
+    monkeypatch.setattr(judge, "weigh_move", lambda *_: judge.Weighing(judge.Outlook(0.5, 0)))
     while claimed := reviews.claim_next():
         reviews.make(claimed)
     world.now += HOUR_MS
@@ -49,7 +48,7 @@ def test_a_review_that_raises_is_given_up_and_the_next_is_made(world, monkeypatc
 
 def test_so_is_one_that_ends_its_process(world, monkeypatch):
     table_id, users = ask_for_reviews(world, 1)
-    monkeypatch.setattr(judge, "chance", lambda *_: sys.exit())
+    monkeypatch.setattr(judge, "outlook", lambda *_: sys.exit())
     for _ in range(reviews.TRIES):
         with pytest.raises(SystemExit):
             reviews.make(reviews.claim_next())

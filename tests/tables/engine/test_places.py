@@ -6,7 +6,6 @@ from tables.engine import deal as deals
 from tables.engine.deal import IllegalMove, Move
 from tables.engine.rules import SOUTHERN, STANDARD
 from tables.engine.session import Session, forbidden_term, new_terms
-from tables.engine.shuffle import NO_SEED, Shuffle
 from tables.engine.terms import House
 from tests.support.cards import after, cards, position
 
@@ -104,11 +103,6 @@ def test_with_the_three_of_spades_undealt_the_first_dealt_card_opens(rules):
 def test_a_trick_closes_when_every_other_seat_has_passed(rules, size):
     deal = after(rules, position(*["3S 4S", "5S", "6S"][:size]), "3S", *["pass"] * (size - 1))
     assert (deal.turn, deal.top) == (0, None)
-
-
-def test_the_shuffle_is_the_same_at_any_size():
-    shuffle = Shuffle(bytes(range(32)), (NO_SEED,) * 4)
-    assert shuffle.hands(2) == shuffle.hands()[:2]
 
 
 @pytest.mark.parametrize(

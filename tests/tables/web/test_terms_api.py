@@ -9,8 +9,10 @@ from django.test import Client
 from accounts.services import create_guest
 from tables import services
 from tables.bots import baseline
+from tables.engine.cards import names_of
 from tables.engine.deal import PASS
 from tables.engine.session import new_terms
+from tables.engine.shuffle import NO_SEED, Shuffle
 from tables.history import reviews
 from tables.models import FinishedDeal, Rating, Seat, Table, Winnings
 from tables.storage import set_aside, store
@@ -109,7 +111,9 @@ def test_a_paid_session_is_explained_by_its_payments_everywhere(world, way, size
         100,
     )
     assert all(deal["ended_at"] and len(deal["hands"]) == size for deal in record["deals"])
-    assert all(deal["shuffle"]["seeds"][size:] == ["00" * 32] * (4 - size) for deal in record["deals"])
+    for deal in record["deals"]:
+        secret, *seeds = map(bytes.fromhex, [deal["shuffle"]["secret"], *deal["shuffle"]["seeds"]])
+        assert (seeds, deal["hands"]) == ([NO_SEED] * 4, list(map(names_of, Shuffle(secret, seeds).hands()[:size])))
     assert (state["result"]["places"], state["result"]["payments"]) == tuple(
         map(record["deals"][-1].get, ("places", "payments"))
     )
