@@ -54,11 +54,11 @@ def rule_sets() -> list[str]:
 def cards(names: str | list[str]) -> SafeString:
     """Pictures of cards, in the markup that the table's cards.js makes too."""
     faces = map(_face, names.split() if isinstance(names, str) else names)
-    markup = '<span class="card" role="img" data-suit="{}" aria-label="{}"><b>{}</b></span>'
+    markup = '<span class="card" role="img" data-rank="{}" data-suit="{}" aria-label="{}"><b>{}</b></span>'
     return format_html('<span class="cards">{}</span>', format_html_join("", markup, faces))
 
 
-def _face(card: str) -> tuple[str, str, str]:
+def _face(card: str) -> tuple[str, str, str, str]:
     rank, suit = card[0], card[1]
     spoken = _("%(rank)s of %(suit)s") % {"rank": RANK_NAMES.get(rank, rank), "suit": SUIT_NAMES[suit]}
-    return suit, spoken, "10" if rank == "T" else rank
+    return rank, suit, spoken, "10" if rank == "T" else rank

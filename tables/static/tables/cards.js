@@ -29,6 +29,7 @@ export const cardSign = (card) => card[0].replace("T", "10") + "♠♣♦♥"["S
 export function cardElement(card, tag = "span") {
   const element = make(tag, "card", make("b", "", card[0] === "T" ? "10" : card[0]));
   element.dataset.card = card;
+  element.dataset.rank = card[0];
   element.dataset.suit = card[1];
   element.setAttribute("aria-label", cardName(card));
   if (tag === "span") element.setAttribute("role", "img");

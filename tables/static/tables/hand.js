@@ -45,10 +45,16 @@ export function createHand(element, { dealtFrom } = {}) {
   function arrange(shown, groups) {
     const rows = Number(getComputedStyle(element).getPropertyValue("--rows"));
     const sizes = groups.map((group) => group.length);
-    const places = fan(sizes, { width: shown[0].offsetWidth, room: element.clientWidth, rows });
+    const width = shown[0].offsetWidth;
+    const places = fan(sizes, { width, room: element.clientWidth, rows });
     for (const [place, { x, row }] of places.entries()) {
-      shown[place].style.setProperty("--x", `${x}px`);
-      shown[place].style.setProperty("--up", HEIGHTS[row]);
+      const [card, next] = [shown[place], places[place + 1]];
+      const peek = next?.row === row ? Math.min(1, (next.x - x) / width) : 1;
+      card.style.setProperty("--x", `${x}px`);
+      card.style.setProperty("--up", HEIGHTS[row]);
+      card.style.setProperty("--peek", peek.toFixed(2));
+      card.classList.toggle("covered", peek < 1);
+      card.classList.toggle("behind", row === "upper");
     }
   }
 
