@@ -2,7 +2,7 @@ from django.http import HttpRequest, JsonResponse
 from django.templatetags.static import static
 from django.views.decorators.http import require_safe
 
-NIGHT = "#0d2b22"
+NIGHT = "#45100d"
 
 
 @require_safe
