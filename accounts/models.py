@@ -14,7 +14,7 @@ from ledger.models import Account
 from ledger.services import open_wallet
 from plumbing import dates
 
-from . import names, passwords
+from . import avatars, names, passwords
 
 
 class UserManager(BaseUserManager["User"]):
@@ -54,6 +54,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     name_key = models.CharField(max_length=160, unique=True, editable=False)
     name_outline = models.CharField(max_length=160, db_index=True, editable=False, default="")
     search_text = models.TextField(editable=False)
+    avatar = models.CharField(max_length=10, blank=True, default="", help_text="Blank until one is chosen.")
     email = models.EmailField(_("email"), blank=True)
     wallet = models.OneToOneField(Account, models.PROTECT, null=True, editable=False, related_name="user")
     is_staff = models.BooleanField("staff", default=False)
@@ -126,6 +127,14 @@ class User(AbstractBaseUser, PermissionsMixin):
     @property
     def is_guest(self) -> bool:
         return self.wallet_id is None
+
+    @property
+    def shown_avatar(self) -> str:
+        return self.avatar or avatars.given_to(self.pk)
+
+    @property
+    def nickname(self) -> str:
+        return names.nickname_in(self.username)
 
     @transaction.atomic
     def register(self) -> None:

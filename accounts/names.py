@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 SHORTEST, LONGEST = 2, 30
+LONGEST_NICKNAME = 20
 PUNCTUATION = " ._-"
 
 TONE = re.compile("[\u0300\u0301\u0303\u0309\u0323]")
@@ -111,6 +112,21 @@ def validate(name: str) -> None:
         raise ValidationError(_("That name looks like a guest's or a bot's. Choose another."))
     if _passes_for(_STAFF, name) or outline(name) == outline("Tiến Lên"):
         raise ValidationError(_("That name looks like one of the site's staff. Choose another."))
+
+
+def validate_nickname(nickname: str) -> None:
+    if not SHORTEST <= len(nickname) <= LONGEST_NICKNAME:
+        raise ValidationError(_("Use %(low)d to %(high)d characters.") % {"low": SHORTEST, "high": LONGEST_NICKNAME})
+    validate(nickname)
+
+
+def with_nickname(guest_name: str, nickname: str) -> str:
+    """Such as "Lan (Guest 4821)". No account can have brackets, so it takes nobody's name and passes for none."""
+    return f"{nickname} ({guest_name.rpartition('(')[2].removesuffix(')')})"
+
+
+def nickname_in(name: str) -> str:
+    return name.rpartition(" (")[0]
 
 
 def validate_spelling(name: str) -> None:

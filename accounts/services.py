@@ -5,6 +5,7 @@ from itertools import count
 
 from allauth.account.models import EmailAddress
 from django.contrib.auth import login
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils import timezone
@@ -12,8 +13,10 @@ from django.utils.translation import gettext as _
 
 from plumbing import dates
 from plumbing.batches import delete_in_batches
+from plumbing.refusal import Refusal
 from plumbing.sql import among
 
+from . import names
 from .models import OutgoingMail, User
 
 GUEST_LIFE = timedelta(days=30)
@@ -44,6 +47,26 @@ def sign_in_guest(request: HttpRequest) -> User:
 
 
 @transaction.atomic
+def give_nickname(guest: User, nickname: str) -> User:
+    """Raises ValidationError for one that a player may not take."""
+    user = User.objects.select_for_update(no_key=True).get(pk=guest.pk)  # they may be signing up in another tab
+    if not user.is_guest:
+        raise Refusal("not_eligible", why="not_a_guest")
+    names.validate_nickname(nickname := names.tidy(nickname))
+    user.username = names.with_nickname(user.username, nickname)
+    # A guest's number is free for another once they have a nickname.
+    if User.objects.named(user.username).exclude(pk=user.pk).exists():
+        raise ValidationError(_("Another guest has that nickname. Choose another."))
+    user.save(update_fields=["username"])
+    return user
+
+
+def choose_avatar(user: User, avatar: str) -> None:
+    user.avatar = avatar
+    user.save(update_fields=["avatar"])
+
+
+@transaction.atomic
 def mark_seen(user_ids: Collection[int]) -> None:
     # Waiting for a user whom a settlement holds could deadlock, and they will be marked next time.
     free = User.objects.select_for_update(skip_locked=True, no_key=True).filter(among("id", user_ids))
@@ -66,7 +89,7 @@ def anonymise(user: User) -> None:
     addresses.delete()
     user.groups.clear()
     user.user_permissions.clear()
-    user.username, user.email = name_once_deleted(user), ""
+    user.username, user.email, user.avatar = name_once_deleted(user), "", ""
     user.is_active = user.is_staff = user.is_superuser = False
     user.deleted_at = timezone.now()
     user.set_unusable_password()

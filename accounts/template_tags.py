@@ -1,4 +1,4 @@
-"""Template tags for signing in and for mail."""
+"""Template tags for signing in, for avatars and for mail."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from django.template import Context
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from . import access, mail_news, outbox
+from . import access, avatars, mail_news, outbox
 
 register = template.Library()
 
@@ -23,6 +23,11 @@ def and_back(context: Context, page: str) -> str:
         return access.with_next(reverse(page), request)
     here = request.get_full_path()
     return reverse(page) if here == "/" else f"{reverse(page)}?{urlencode({'next': here})}".replace("%2F", "/")
+
+
+@register.simple_tag(name="avatars")
+def avatar_names() -> dict[str, Any]:
+    return avatars.NAMES
 
 
 @register.simple_tag

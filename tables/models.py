@@ -26,6 +26,7 @@ class Table(models.Model):
     size = models.SmallIntegerField(default=Terms().size)
     private = models.BooleanField()
     quick = models.BooleanField(help_text="Made by quick play.")
+    drop_in = models.BooleanField(default=False, help_text="Made by Play: a newcomer may take a bot's seat.")
     escrow = models.OneToOneField(Account, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     ended_at = models.DateTimeField(null=True)

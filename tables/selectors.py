@@ -1,9 +1,9 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -11,14 +11,16 @@ from accounts.models import User
 
 from .clock import timing
 from .engine.cards import SEATS
+from .engine.games import Game
 from .engine.scorings import WINNER
-from .engine.session import STAKES, buy_in
+from .engine.session import STAKES, new_terms
 from .models import OPEN, SET_ASIDE, FinishedDeal, Seat, Table
 from .state import TableState
 from .storage.records import complete
 from .storage.store import readable
 
 REMATCH_WITHIN = timedelta(minutes=10)
+DROP_INS_TRIED = 50
 TURN_OVERDUE_MS = 10_000
 PAYOUT_OVERDUE = timedelta(seconds=30)
 
@@ -96,8 +98,24 @@ def quick_tables(stake: int, rules: str, scoring: str = WINNER.name) -> list[str
     return list(tables.annotate(taken=Count("seats")).order_by("-taken", "created_at").values_list("pk", flat=True))
 
 
-def tiers() -> list[Tier]:
-    tables = Table.objects.filter(status__in=OPEN).values("stake")
+def drop_in_tables(rules: str, scoring: str) -> Iterator[TableState]:
+    """Started tables at which a bot has a seat that a person may take: a few of the newest."""
+    tables = Table.objects.filter(status="playing", stake=0, drop_in=True, rules=rules, scoring=scoring)
+    with_a_bot = tables.filter(Exists(Seat.objects.filter(table=OuterRef("pk")).exclude(bot="")))
+    return readable(with_a_bot.order_by("-created_at").values_list("state", flat=True)[:DROP_INS_TRIED])
+
+
+def table_left(user_id: int) -> str | None:
+    """The latest that a user left and that is still in play."""
+    seats = Seat.objects.filter(user=user_id, occupied=False, table__status="playing")
+    return seats.order_by("-pk").values_list("table", flat=True).first()
+
+
+def tiers(game: Game | None = None) -> list[Tier]:
+    """Of one game; or else of all, with the rule sheet's buy-ins."""
+    of_game = {"rules": game.rules, "scoring": game.scoring} if game else {}
+    tables = Table.objects.filter(status__in=OPEN, **of_game).values("stake")
+    in_stakes = new_terms(game.scoring if game else WINNER.name).buy_in
     counts = {
         row["stake"]: row
         for row in tables.annotate(
@@ -107,7 +125,9 @@ def tiers() -> list[Tier]:
     }
     return [
         Tier(
-            stake, buy_in(stake), *((counts[stake]["players"], counts[stake]["waiting"]) if stake in counts else (0, 0))
+            stake,
+            stake * in_stakes,
+            *((counts[stake]["players"], counts[stake]["waiting"]) if stake in counts else (0, 0)),
         )
         for stake in STAKES
     ]

@@ -14,7 +14,8 @@ from plumbing.refusal import Refusal
 
 from . import selectors
 from . import state as states
-from .bots import levels
+from .bots import levels, normal
+from .bots.advice import Advice
 from .clock import timing
 from .engine import session
 from .engine.cards import Cards
@@ -27,7 +28,7 @@ from .engine.view import SeatView, seat_view
 from .models import OPEN, ChatLine, Seat, Table
 from .ranking import ratings
 from .state import Player, TableState
-from .steps import Moment, automatic, play, seat_or_refuse, seating
+from .steps import Moment, automatic, dropping_in, play, seat_or_refuse, seating
 from .storage import renaming, store
 
 ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that reads as another
@@ -38,11 +39,15 @@ def bots_allowed(stake: int) -> bool:
     return settings.TIENLEN_PAID_BOTS or not stake
 
 
-def create(user: User, *, stake: int, rules: str, private: bool, terms: Terms | None = None) -> TableState:
+def create(
+    user: User, *, stake: int, rules: str, private: bool, terms: Terms | None = None, hosted: bool = False
+) -> TableState:
     """Make `terms` with `engine.session.new_terms`."""
     if terms:
         _check_terms(terms, stake=stake, rules=rules, private=private)
-    return _open(user, stake=stake, rules=rules, private=private, terms=terms)
+    if hosted and not private:
+        raise Refusal("bad_request", why="bad_hosted")
+    return _open(user, replace(_empty(stake, rules, private, terms), hosted=hosted))
 
 
 def open_seated(
@@ -84,31 +89,37 @@ def open_seated(
 def join(user: User, table_id: str) -> TableState:
     state = store.read(table_id)
     if state.seat_of(user.pk) is None:
+        seating.refuse_if_barred(state, user.pk)
         _check_may_sit(user, state.stake, table_id)
     return store.change(table_id, partial(seating.sit, player=_player(user, state.rules)))
 
 
 @transaction.atomic
-def quick_play(user: User, *, stake: int, rules: str, scoring: str = WINNER.name) -> TableState:
+def quick_play(user: User, *, stake: int, rules: str, scoring: str = WINNER.name, now: bool = False) -> TableState:
+    """With `now`, at stake 0, the table has started, and bots have the seats that people do not."""
     terms = session.new_terms(scoring)
     _check_terms(terms, stake=stake, rules=rules, private=False)
     if connection.vendor == "postgresql":
         # Two people who press Play together must meet. SQLite's write lock does the same.
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s, %s)", [QUICK_PLAY_LOCK, stake])
-    waiting = selectors.quick_tables(stake, rules, scoring)
-    current = selectors.table_of(user.pk)
-    for table_id in [current] if current in waiting else waiting:
+    drop_in, current = now and not stake, selectors.table_of(user.pk)
+    offered = _drop_ins_for(user, rules, scoring, current) if drop_in else selectors.quick_tables(stake, rules, scoring)
+    for table_id in [current] if current in offered else offered:
         try:
             return join(user, table_id)
         except Refusal as refusal:
             if refusal.code not in ("table_full", "unavailable"):
                 raise
-    return _open(user, stake=stake, rules=rules, terms=terms, quick=True)
+    return _open(user, replace(_empty(stake, rules, False, terms), drop_in=drop_in), quick=not drop_in)
 
 
 def leave(user: User, table_id: str) -> TableState:
     return store.change(table_id, partial(seating.leave, user=user.pk))
+
+
+def remove(user: User, table_id: str, seat: int) -> TableState:
+    return store.change(table_id, partial(seating.remove, user=user.pk, seat=seat))
 
 
 def call_bots(user: User, table_id: str, level: str) -> TableState:
@@ -134,6 +145,7 @@ def rematch(user: User, table_id: str) -> TableState:
     Anyone may follow a table that closed before it started, so that an invitation outlives its host's connection.
     """
     old = store.read(table_id)
+    seating.refuse_if_barred(old, user.pk)
     if old.status != "closed":
         seat_or_refuse(old, user.pk)
     if old.status in OPEN:
@@ -145,7 +157,8 @@ def rematch(user: User, table_id: str) -> TableState:
             with transaction.atomic():
                 last = store.read(last.id, lock=True)
                 if last.rematch is None:
-                    new = _open(user, stake=old.stake, rules=old.rules, private=old.private, terms=old.terms, after=old)
+                    seating.refuse_if_barred(last, user.pk)
+                    new = _open(user, _following(old, last), after=old)
                     store.change(last.id, partial(seating.link_rematch, table_id=new.id))
                     return new
         # With the old table released, as two tables may only be locked in order of id.
@@ -178,23 +191,34 @@ def move_bot(table_id: str, *, choose: Callable[[str, SeatView, int], Cards]) ->
     """Think outside any transaction, then move if the turn is still the same."""
     state = store.read(table_id)
     now, pace = timing.moment()
-    if state.turn is None or state.deal is None or state.mover is None or (automatic.due_at(state, pace) or 0) > now:
+    if (
+        state.turn is None
+        or state.deal is None
+        or state.mover is None
+        or state.pause
+        or (automatic.due_at(state, pace) or 0) > now
+    ):
         return
     if level := state.player(state.mover).bot:
         cards = choose(level, seat_view(state.rule_set, state.deal, state.mover), secrets.randbits(32))
         with suppress(Refusal):
-            store.change(table_id, partial(play.act, turn=state.turn.id, move=Move(state.mover, cards, "bot")))
+            store.change(table_id, partial(play.thought, turn=state.turn.id, move=Move(state.mover, cards, "bot")))
 
 
 def hint(user: User, table_id: str) -> tuple[int, Cards]:
     """The turn, and what the default bot would play in it from this user's seat."""
+    turn, advice = hint_with_reason(user, table_id)
+    return turn, advice.cards
+
+
+def hint_with_reason(user: User, table_id: str) -> tuple[int, Advice]:
     state = store.read(table_id)
     seat = seat_or_refuse(state, user.pk)
     if state.stake or state.rated:
         raise Refusal("not_eligible", why="no_hints")
     if state.turn is None or state.deal is None or state.mover != seat:
         raise Refusal("not_your_turn")
-    return state.turn.id, levels.choose_quickly(levels.DEFAULT, seat_view(state.rule_set, state.deal, seat))
+    return state.turn.id, normal.advise(seat_view(state.rule_set, state.deal, seat))
 
 
 def welcome(user: User) -> None:
@@ -219,6 +243,12 @@ def take_over(user: User, guest: User, table_id: str) -> TableState:
     return state
 
 
+def show_new_avatar(user: User) -> None:
+    if table_id := selectors.table_of(user.pk):
+        with suppress(Refusal):
+            store.change(table_id, partial(seating.change_avatar, user=user.pk, avatar=user.avatar))
+
+
 def show_new_name(user: User) -> None:
     """Put a user's present name on every seat that they have had: at once where it is in play, the rest by and by."""
     renaming.begin(user.pk)
@@ -228,29 +258,39 @@ def show_new_name(user: User) -> None:
             store.change(table_id, partial(seating.rename, user=user.pk, name=user.username))
 
 
-def _open(
-    user: User,
-    *,
-    stake: int,
-    rules: str,
-    terms: Terms | None,
-    private: bool = False,
-    quick: bool = False,
-    after: TableState | None = None,
-) -> TableState:
+def _open(user: User, empty: TableState, *, quick: bool = False, after: TableState | None = None) -> TableState:
+    stake = empty.stake
     _check_may_sit(user, stake)
     bots_at = timing.now_ms() + automatic.QUICK_PLAY_WAIT_MS if quick and bots_allowed(stake) else None
-    empty = replace(_empty(stake, rules, private, terms), bots_at=bots_at)
+    empty = replace(empty, bots_at=bots_at, hosting=(empty.hosting or user.pk) if empty.private else None)
+    bots = [player.bot for _, player in after.players if player.bot and bots_allowed(stake)] if after else []
 
     def seat_everyone(state: TableState, moment: Moment) -> TableState:
-        bots = [player.bot for _, player in after.players if player.bot and bots_allowed(stake)] if after else []
-        if after:
+        if after and not state.drop_in:
             state = seating.hold_seats(state, moment, after=after)
-        for player in (_player(user, rules), *(Player("", bot=level) for level in bots)):
+        for player in (_player(user, state.rules), *(Player("", bot=level) for level in bots)):
             state = seating.sit(state, moment, player=player)
-        return state
+        return seating.seat_bots(state, moment, level=levels.DEFAULT) if state.drop_in else state
 
     return store.create(empty, seat_everyone, quick=quick)
+
+
+def _drop_ins_for(user: User, rules: str, scoring: str, current: str | None) -> list[str]:
+    """A second press of Play finds the seat that the first gave."""
+    if current and (own := store.read(current)).drop_in and (own.rules, own.terms.scoring) == (rules, scoring):
+        return [current]
+    welcoming = [
+        state for state in selectors.drop_in_tables(rules, scoring) if dropping_in.is_welcoming(state, user.pk)
+    ]
+    return [state.id for state in sorted(welcoming, key=lambda state: -len(state.staying))]
+
+
+def _following(old: TableState, last: TableState) -> TableState:
+    """`last` is the latest table that has led on from `old`, which may be that one."""
+    keeps_host = old.status != "closed" and old.host is not None
+    empty = _empty(old.stake, old.rules, old.private, old.terms)
+    hosting = old.hosting if keeps_host else None
+    return replace(empty, drop_in=old.drop_in, hosted=old.hosted, barred=last.barred, hosting=hosting)
 
 
 def _empty(stake: int, rules: str, private: bool, terms: Terms | None) -> TableState:
@@ -285,6 +325,8 @@ def _check_may_sit(user: User, stake: int, table_id: str | None = None) -> None:
 
 def _player(user: User, rules: str) -> Player:
     if user.is_guest:
-        return Player(user.username, user.pk)
+        return Player(user.username, user.pk, avatar=user.avatar or None)
     rating = ratings.current(user.pk, rules)
-    return Player(user.username, user.pk, rating=rating.points, provisional=rating.provisional)
+    return Player(
+        user.username, user.pk, rating=rating.points, provisional=rating.provisional, avatar=user.avatar or None
+    )

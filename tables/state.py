@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 import msgspec
 
 from .engine import scoring
-from .engine.cards import SEATS
+from .engine.cards import SEATS, Cards
 from .engine.deal import Deal
 from .engine.rules import RULE_SETS, RuleSet
 from .engine.session import Session
@@ -36,6 +36,8 @@ class Player(msgspec.Struct, frozen=True, omit_defaults=True):
     timeouts: int = 0  # in a row
     left: bool = False
     seed: bytes | None = None  # for the next deal
+    avatar: str | None = None
+    deals_missed: int = 0  # those that a bot began, before this person took its seat
 
     @property
     def away(self) -> bool:
@@ -54,10 +56,17 @@ class Expected(msgspec.Struct, frozen=True):
     name: str
 
 
-class Turn(msgspec.Struct, frozen=True):
+class Turn(msgspec.Struct, frozen=True, omit_defaults=True):
     id: int
     started_at: int
     deadline: int
+    early: bool = False  # a bot will pass, or must think to know whether it will
+    plan: Cards = 0  # what a slow bot will play once it has taken its time
+
+
+class Pause(msgspec.Struct, frozen=True):
+    since: int
+    automatic: bool = False  # a lone player's page asked for it, and will end it
 
 
 class TableState(msgspec.Struct, frozen=True, kw_only=True):
@@ -86,6 +95,12 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
     rating_changes: tuple[int | None, ...] | None = None  # by seat, once a rated session is settled
     expected: tuple[Expected, ...] = ()
     held_until: int = 0  # when the seats of the expected are anyone's
+    drop_in: bool = False  # a newcomer may take a bot's seat
+    hosting: int | None = None  # the user who hosts a private table
+    hosted: bool = False  # only the host may call bots
+    barred: tuple[int, ...] = ()  # users whom a host has removed
+    pause: Pause | None = None
+    fast: bool = False  # the pace that a lone player has chosen
 
     def __repr__(self) -> str:
         # Hands and secrets must not reach a log or an error report.
@@ -132,8 +147,21 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
         return [(seat, player) for seat, player in self.players if player.bot is None]
 
     @property
+    def staying(self) -> list[tuple[int, Player]]:
+        """The people who have not left."""
+        return [(seat, player) for seat, player in self.people if not player.left]
+
+    @property
+    def host(self) -> int | None:
+        """A seat. Until `hosting` sits down at a rematch, it is that of whoever has been there longest."""
+        if self.hosting is None:
+            return None
+        in_line = [(player.user != self.hosting, player.sat_at, seat) for seat, player in self.staying]
+        return min(in_line)[-1] if in_line else None
+
+    @property
     def counts_for_boards(self) -> bool:
-        return not self.private and self.terms.size == SEATS
+        return not self.private and not self.drop_in and self.terms.size == SEATS
 
     @property
     def rated(self) -> bool:
@@ -159,6 +187,12 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
                     return seat
         return None
 
+    def seat_left_by(self, user: int | None) -> int | None:
+        return next((seat for seat, player in self.people if player.left and user and player.user == user), None)
+
+    def is_alone(self, seat: int) -> bool:
+        return [each for each, _ in self.staying] == [seat]
+
     def awaited(self, now: int) -> list[Expected]:
         """Those for whom a seat is still held."""
         return [each for each in self.expected if self.seat_of(each.user) is None] if now < self.held_until else []
@@ -167,6 +201,8 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
         return any(each.user == user for each in self.expected)
 
     def has_seat_for(self, user: int | None, now: int) -> bool:
+        if self.drop_in and self.status == "playing":
+            return any(player.bot for _, player in self.players)
         return self.status == "waiting" and (self.expects(user) or self.seats.count(None) > len(self.awaited(now)))
 
     def with_seat(self, seat: int, player: Player | None) -> "TableState":

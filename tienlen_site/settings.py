@@ -139,6 +139,7 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_RATE_LIMITS = TIENLEN_RATE_LIMITS and {
     "signup": "20/m/ip,200/d/ip",
     "guest": "30/m/ip",
+    "looks": "20/m/user",
     "new_table": "15/m/user,120/m/ip",
     "join": "60/m/user",
     "review": "10/m/user,30/m/ip",

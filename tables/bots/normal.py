@@ -6,6 +6,7 @@ from tables.engine.deal import PASS
 from tables.engine.view import SeatView
 
 from . import penalty_play
+from .advice import Advice
 from .options import distinct_plays, finishing_play, unseen
 from .split import burden, is_reserve, split
 
@@ -17,33 +18,43 @@ ENDGAME_SACRIFICE = 1.0
 
 
 def choose(view: SeatView) -> Cards:
+    return advise(view).cards
+
+
+def advise(view: SeatView) -> Advice:
     if last := finishing_play(view):
-        return last.cards
-    if view.rules.scoring.penalty_factor and (urgent := penalty_play.urgent(view)):
-        return urgent.cards
+        return Advice(last.cards, "goes_out")
     if view.top is None:
-        return _lead(view).cards
-    return _follow(view) if view.legal else PASS
+        return _lead(view)
+    if not view.legal:
+        return Advice(PASS, "cannot_beat")
+    return (view.rules.scoring.penalty_factor and penalty_play.urgent(view)) or _follow(view)
 
 
-def _lead(view: SeatView) -> Combo:
+def _lead(view: SeatView) -> Advice:
     rules, plan = view.rules, split(view.rules, view.hand)
     if not view.moves:
-        return _open(view)
+        return Advice(_open(view).cards, "opens_low")
 
     # With at most one combo that can be beaten, the others keep the lead until that one goes out last.
     sure = [combo for combo in plan if _holds_the_trick(view, combo)]
     if sure and len(sure) >= len(plan) - 1:
-        return sure[0]
+        return Advice(sure[0].cards, "keeps_the_lead")
 
     # Watch for short hands: lead nothing that one could go out on, or else the hardest such combo to beat.
     short = {size for size in _rival_sizes(view) if size <= 2}
     safe = [combo for combo in plan if combo.cards.bit_count() not in short]
     if not safe:
-        return max(plan, key=rules.strength)
+        return Advice(max(plan, key=rules.strength).cards, "hard_to_beat")
 
     # Shed low cards early, and keep bombs and 2s for the end.
-    return min(safe, key=lambda combo: (is_reserve(rules, combo), lowest_rank(combo.cards), -combo.cards.bit_count()))
+    def lateness(combo: Combo) -> tuple[bool, int, int]:
+        return is_reserve(rules, combo), lowest_rank(combo.cards), -combo.cards.bit_count()
+
+    first = min(safe, key=lateness)
+    if first != min(plan, key=lateness):
+        return Advice(first.cards, "avoids_short_hand")
+    return Advice(first.cards, "only_strong_left" if is_reserve(rules, first) else "sheds_low")
 
 
 def _open(view: SeatView) -> Combo:
@@ -53,24 +64,34 @@ def _open(view: SeatView) -> Combo:
     return min(plays, key=lambda combo: burden(view.rules, view.hand ^ combo.cards))
 
 
-def _follow(view: SeatView) -> Cards:
+def _follow(view: SeatView) -> Advice:
     rules, plays = view.rules, distinct_plays(view)
     for combo in plays:
         if rules.combo(view.hand ^ combo.cards) and _holds_the_trick(view, combo):
-            return combo.cards
+            return Advice(combo.cards, "keeps_the_lead")
 
     # Watch for short hands: shut out a last card with the highest single.
     if min(_rival_sizes(view)) == 1 and plays[0].cards.bit_count() == 1:
-        return max(plays, key=lambda combo: (combo.cards.bit_count(), rules.strength(combo))).cards
+        highest = max(plays, key=lambda combo: (combo.cards.bit_count(), rules.strength(combo)))
+        return Advice(highest.cards, "shuts_out")
 
     # The lightest hand left sheds low singles first, and keeps straights and consecutive pairs together.
     best = min(plays, key=lambda combo: burden(rules, view.hand ^ combo.cards))
     if view.top_seat is not None and view.hand_sizes[view.top_seat] <= SHORT_HAND:
-        return best.cards
+        return Advice(best.cards, "takes_a_free_lead" if view.top_seat in view.out else "stops_short_hand")
     ending = len(split(rules, view.hand)) <= ENDGAME or min(_rival_sizes(view)) <= SHORT_HAND
     sacrifice = burden(rules, view.hand ^ best.cards) - burden(rules, view.hand)
     chops_a_two = view.top is not None and best.shape != view.top.shape and is_reserve(rules, view.top)
-    return best.cards if chops_a_two or sacrifice <= (ENDGAME_SACRIFICE if ending else CALM_SACRIFICE) else PASS
+    if chops_a_two:
+        return Advice(best.cards, "chops")
+    if sacrifice <= CALM_SACRIFICE:
+        return Advice(best.cards, "spare_answer")
+    if ending and sacrifice <= ENDGAME_SACRIFICE:
+        return Advice(best.cards, "worth_it_late")
+    breaks_one = any(
+        0 < (combo.cards & best.cards).bit_count() < combo.cards.bit_count() for combo in split(rules, view.hand)
+    )
+    return Advice(PASS, "saves_combo" if breaks_one and not is_reserve(rules, best) else "saves_strong")
 
 
 def _rival_sizes(view: SeatView) -> list[int]:

@@ -1,10 +1,11 @@
 """The answers that penalties call for, ahead of `normal`'s plan for its hand."""
 
 from tables.engine import penalties
-from tables.engine.cards import HAND_SIZE
+from tables.engine.cards import HAND_SIZE, Cards
 from tables.engine.combos import Combo
 from tables.engine.view import SeatView
 
+from .advice import Advice
 from .options import distinct_plays
 from .split import burden
 
@@ -14,20 +15,19 @@ SHED_AT = 10  # to answer with 2s, where the deal stops at the first empty hand
 SHED_LAST_AT = 4  # the same, where only the last seat is left with cards
 
 
-def urgent(view: SeatView) -> Combo | None:
-    if view.top is None:
-        return None
+def urgent(view: SeatView) -> Advice | None:
+    """For a seat that can beat the table."""
     plays, sizes = distinct_plays(view), [view.hand_sizes[seat] for seat in view.rivals]
 
-    def lightest(choice: list[Combo]) -> Combo | None:
-        return min(choice, key=lambda combo: burden(view.rules, view.hand ^ combo.cards), default=None)
+    def lightest(choice: list[Combo]) -> Cards:
+        return min(choice, key=lambda combo: burden(view.rules, view.hand ^ combo.cards)).cards
 
     dear = [combo for combo in plays if penalties.worth(combo)]
     chops = [combo for combo in dear if combo.shape in penalties.WORTH_OF_A_CHOP]
     if chops and view.top_seat not in view.out:
-        return lightest(chops)
+        return Advice(lightest(chops), "chops")
     if view.hand.bit_count() == HAND_SIZE and min(sizes) <= THAW_AT:
-        return lightest(plays)
-    if max(sizes) <= SHED_LAST_AT if view.rules.scoring.plays_on else min(sizes) <= SHED_AT:
-        return max(dear, key=penalties.worth, default=None)
+        return Advice(lightest(plays), "avoids_freezing")
+    if dear and (max(sizes) <= SHED_LAST_AT if view.rules.scoring.plays_on else min(sizes) <= SHED_AT):
+        return Advice(max(dear, key=penalties.worth).cards, "sheds_penalty")
     return None

@@ -192,4 +192,4 @@ def _tick_change(found: TableState, resumed_at: int) -> store.Change:
 
 
 def _waits_for_a_person(state: TableState) -> bool:
-    return state.mover is not None and state.player(state.mover).present
+    return state.mover is not None and not state.pause and state.player(state.mover).present

@@ -30,7 +30,7 @@ NOTHING: Json = {"chances": [], "better": []}
 
 def find(user: User, table_id: str, number: int) -> Json:
     deal, seat = _own_deal(user, table_id, number)
-    return _shown(Review.objects.filter(deal=deal, seat=seat).first())
+    return _shown(Review.objects.filter(deal=deal, seat=seat).first(), deal)
 
 
 @transaction.atomic
@@ -39,7 +39,7 @@ def ask(user: User, table_id: str, number: int) -> Json:
     deal, seat = _own_deal(user, table_id, number)
     failed = Review.objects.filter(deal=deal, seat=seat, verdict__isnull=True, due_at=None)
     failed.update(due_at=timing.now_ms(), tries=0)
-    return _shown(Review.objects.get_or_create(deal=deal, seat=seat, defaults={"due_at": timing.now_ms()})[0])
+    return _shown(Review.objects.get_or_create(deal=deal, seat=seat, defaults={"due_at": timing.now_ms()})[0], deal)
 
 
 def claim_next() -> int | None:
@@ -115,9 +115,11 @@ def _own_deal(user: User, table_id: str, number: int) -> tuple[FinishedDeal, int
     return deal, seat
 
 
-def _shown(review: Review | None) -> Json:
+def _shown(review: Review | None, deal: FinishedDeal) -> Json:
     if review is None:
         return {"status": "none", **NOTHING}
     if review.verdict:
-        return {"status": "done", **review.verdict}
+        # An earlier release also judged the moves of the clock and of stand-ins.
+        better = [each for each in review.verdict["better"] if deal.record["moves"][each["move"]]["by"] == "player"]
+        return {"status": "done", **review.verdict, "better": better}
     return {"status": "failed" if review.due_at is None else "working", **NOTHING}

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,12 +15,13 @@ from accounts import signins
 from plumbing.refusal import Refusal
 from tables.clock.metrics import MOVE_TIME
 from tables.engine.deal import PASS
-from tables.steps import Step, play
+from tables.steps import Step, pace, pausing, play
 from tables.storage import store
 from tables.web import refusals
 
 from . import chat, handshake, hub, live_tables, messages
 from .census import ALL_SOCKETS
+from .silence import Silence
 from .table_room import TableRoom
 from .throttle import Throttle
 
@@ -37,6 +39,7 @@ class TableConsumer(AsyncWebsocketConsumer):
     user: int | None = None
     room: TableRoom | None = None
     counted_as: str | None = None
+    silence: Silence | None = None
     open = False
 
     async def __call__(
@@ -78,6 +81,8 @@ class TableConsumer(AsyncWebsocketConsumer):
             self.shut(4000 + refusals.status(refusal))
 
     async def disconnect(self, code: int | None = None) -> None:
+        if self.silence:
+            self.silence.begun()
         if self.counted_as:
             self.hub.census.add(self.counted_as, -1)
             self.hub.census.add(ALL_SOCKETS, -1)
@@ -85,6 +90,8 @@ class TableConsumer(AsyncWebsocketConsumer):
             await self.hub.exit(self.room, self)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.silence:
+            self.silence.broken()
         try:
             if settings.TIENLEN_RATE_LIMITS and not self.throttle.admits(time.monotonic()):
                 raise Refusal("rate_limited")
@@ -116,6 +123,16 @@ class TableConsumer(AsyncWebsocketConsumer):
                 room, user = self._sitter()
                 line = await self.hub.query(partial(chat.say, room.id, user, message.text))
                 await self.hub.tell(room, encode(line).decode())
+            case messages.Pause():
+                await self._take(partial(pausing.pause, user=self.user, automatic=message.automatic))
+            case messages.Resume():
+                await self._take(partial(pausing.resume, user=self.user))
+            case messages.PauseIfSilent():
+                self._sitter()
+                self.silence = self.silence or Silence(self._pause_for_silence)
+                self.silence.listen(on=message.on)
+            case messages.Pace():
+                await self._take(partial(pace.choose, user=self.user, fast=message.fast))
             case messages.Ping():
                 self.push(PONG)
 
@@ -125,13 +142,18 @@ class TableConsumer(AsyncWebsocketConsumer):
         await self.writer.submit(store.Change(room.id, step, room.state))
         MOVE_TIME.observe(1000 * (time.monotonic() - began))
 
+    async def _pause_for_silence(self) -> None:
+        with suppress(Refusal):  # others may have come since
+            await self._take(partial(pausing.pause, user=self.user, automatic=True))
+
     def _sitter(self) -> tuple[TableRoom, int]:
         """Refuses those who cannot have a seat, whatever the database says, so that watchers cost it nothing."""
         room = self.room
         assert room is not None
         assert room.state is not None
-        # Once a table has started, seats are only ever given up.
-        if self.user is None or (room.state.status != "waiting" and room.state.seat_of(self.user) is None):
+        state = room.state
+        may_have_just_sat = state.status == "waiting" or state.drop_in or state.seat_left_by(self.user) is not None
+        if self.user is None or (state.seat_of(self.user) is None and not may_have_just_sat):
             raise Refusal("not_seated")
         return room, self.user
 

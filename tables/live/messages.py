@@ -55,11 +55,27 @@ class Chat(msgspec.Struct, tag="chat"):
             raise Refusal("bad_message", why="bad_line")
 
 
+class Pause(msgspec.Struct, tag="pause"):
+    automatic: bool = False
+
+
+class Resume(msgspec.Struct, tag="resume"):
+    pass
+
+
+class PauseIfSilent(msgspec.Struct, tag="pause_if_silent"):
+    on: bool = True
+
+
+class Pace(msgspec.Struct, tag="pace"):
+    fast: bool
+
+
 class Ping(msgspec.Struct, tag="ping"):
     pass
 
 
-Message: TypeAlias = Play | Pass | Back | Seed | Chat | Ping
+Message: TypeAlias = Play | Pass | Back | Seed | Chat | Pause | Resume | PauseIfSilent | Pace | Ping
 
 _decoder = msgspec.json.Decoder(Message)
 

@@ -5,16 +5,9 @@ from typing import Any
 from tables.engine import session
 from tables.engine.games import GAMES, Game
 from tables.engine.terms import SIZES
-from tables.selectors import Tier
 from tables.web import words
 
 TURN_SECONDS = (5, 10, 15, 20, 30, 45, 60, 120, 300)
-
-
-def priced(tier: Tier, game: Game, balance: int | None) -> tuple[Tier, int]:
-    """With a game's buy-in, and the chips that are missing for it. None are, for someone who has no wallet."""
-    buy_in = tier.stake * session.new_terms(game.scoring).buy_in
-    return tier._replace(buy_in=buy_in), 0 if balance is None else max(0, buy_in - balance)
 
 
 def rounded_down(balance: int | None) -> int | None:

@@ -21,7 +21,7 @@ from tables.clock import timing
 from tables.engine.games import GAMES, Game
 from tables.engine.session import STAKES
 from tables.engine.terms import SIZES
-from tables.lobby import offer, refills
+from tables.lobby import offer, refills, regulars
 from tables.storage import store
 from tables.web import words
 from tables.web.game_choice import chosen_game
@@ -65,6 +65,7 @@ def _fixed_parts(request: HttpRequest) -> dict[str, Any]:
         "games": offer.in_words(turn_ms),
         "games_for_scripts": offer.for_scripts(),
         "stakes": STAKES,
+        "regular": regulars.about(signed_in(request)),
         "sizes": SIZES,
         "sites_clock": turn_ms / 1000,
         "clocks": sorted({turn_ms / 1000, *offer.TURN_SECONDS}),
@@ -86,13 +87,12 @@ def _chosen_tier(request: HttpRequest, tiers: list[tuple[selectors.Tier, int]]) 
 
 
 def _listed_game(request: HttpRequest) -> Game | None:
-    """A rule set's name is also that of its first game, so older links still filter."""
-    return GAMES.get((request.GET.get("game") or request.GET.get("rules", "")).strip().lower())
+    return GAMES.get(request.GET.get("game", "").strip().lower())
 
 
 def _filter(request: HttpRequest) -> TableFilter:
     game = _listed_game(request)
-    of_game = {"rules": game and game.rules, "scoring": game.scoring if game else "any", "size": "any"}
+    of_game = {"size": "any", **({"rules": game.rules, "scoring": game.scoring} if game else {"scoring": "any"})}
     try:
         return TableFilter.model_validate(request.GET.dict() | of_game)
     except ValidationError:
@@ -106,8 +106,9 @@ def _live_parts(request: HttpRequest, wanted: TableFilter, *, fresh: bool) -> di
     # Nothing else about the viewer may reach the list, as others are shown the same one.
     viewer = {"player": player is not None, "own_table": standing.table, "means": offer.rounded_down(means)}
     key = repr((wanted.stake, wanted.status, wanted.rules, wanted.scoring, get_language(), *viewer.values()))
-    game, tiers = chosen_game(request, "chosen"), _shared("tiers", selectors.tiers, fresh=fresh)
-    priced = [offer.priced(tier, game, means) for tier in tiers]
+    game = chosen_game(request, "chosen")
+    tiers = _shared(f"tiers:{game.name}", partial(selectors.tiers, game), fresh=fresh)
+    priced = [(tier, 0 if means is None else max(0, tier.buy_in - means)) for tier in tiers]
     notices = {"refill": refills.refill_offer(player, standing), "chosen": _chosen_tier(request, priced)}
     return {
         "notice": render_to_string("lobby/notice.html", viewer | notices | {"game": game}).strip(),

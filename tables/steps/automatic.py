@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from tables.bots import levels
 from tables.engine.deal import Move, legal_plays, timeout_cards
 from tables.engine.view import seat_view
-from tables.state import TableState, Turn
+from tables.state import Pause, TableState, Turn
 
-from . import Moment, Pace, play, seating
+from . import Moment, Pace, pausing, play, seating
+from .pace import bot_ms
 
 IDLE_MS = 60_000  # without a connection, before a waiting seat is freed
 QUICK_PLAY_WAIT_MS = 8_000
@@ -24,11 +25,15 @@ def due_at(state: TableState, pace: Pace) -> int | None:
         return waiting_due_at(state, {})
     if state.status == "finished":
         return state.ended_at
+    if state.pause:
+        return pausing.ends_at(state.pause)
     if state.turn is None or state.mover is None:
         return state.next_deal_at
-    if state.player(state.mover).present and not _bot_cut_in(state):
+    present = state.player(state.mover).present
+    if present and not _bot_cut_in(state):
         return state.turn.deadline
-    return min(state.turn.deadline, state.turn.started_at + pace.bot)
+    early = state.turn.early and not present and not _bot_cut_in(state)
+    return min(state.turn.deadline, state.turn.started_at + bot_ms(state, pace, early=early))
 
 
 def waiting_due_at(state: TableState, seen: Mapping[int, int]) -> int:
@@ -52,7 +57,7 @@ def tend_waiting(state: TableState, moment: Moment, *, seen: Mapping[int, int], 
 
 def fresh_clock(state: TableState, moment: Moment, *, resumed_at: int) -> TableState:
     """Give a turn that began before an outage its full time again, under the same id."""
-    if state.turn and state.turn.started_at < resumed_at:
+    if state.turn and state.turn.started_at < resumed_at and not state.pause:
         start = max(moment.now, resumed_at)
         return replace(state, turn=Turn(state.turn.id, start, start + state.turn_ms(moment.pace.turn)))
     return state
@@ -62,6 +67,10 @@ def resume(state: TableState, moment: Moment, *, resumed_at: int) -> TableState:
     """After a gap, in which the date may have been set back: no wait is left longer than it was to begin with."""
     state = fresh_clock(state, moment, resumed_at=resumed_at)
     now, pace = moment
+    if state.pause:
+        if state.pause.since <= now + SKEW_MS:
+            return state
+        return replace(pausing.put_off(state, now - state.pause.since), pause=Pause(now, state.pause.automatic))
 
     def within(at: int | None, longest: int) -> int | None:
         return now + longest if at is not None and at > now + longest + SKEW_MS else at
@@ -85,6 +94,8 @@ def tick(state: TableState, moment: Moment, *, resumed_at: int, next_secret: byt
     due = due_at(state, moment.pace)
     if state.status != "playing" or due is None or due > moment.now:
         return state
+    if state.pause:
+        return pausing.end(state, moment)
     if state.turn is None or state.deal is None or state.mover is None:
         if any(player.present for _, player in state.people):
             return play.start_deal(state, moment, next_secret=next_secret)
@@ -96,6 +107,8 @@ def tick(state: TableState, moment: Moment, *, resumed_at: int, next_secret: byt
     if player.present:
         move = Move(seat, timeout_cards(state.rule_set, state.deal, seat), "timeout")
         return play.act(state, moment, turn=state.turn.id, move=move)
+    if state.turn.plan:
+        return play.act(state, moment, turn=state.turn.id, move=Move(seat, state.turn.plan, "bot"))
     view = seat_view(state.rule_set, state.deal, seat)
     level = player.bot or levels.BASELINE
     if levels.is_slow(level, view) and moment.now <= due + THINKER_WAIT_MS:
@@ -106,6 +119,8 @@ def tick(state: TableState, moment: Moment, *, resumed_at: int, next_secret: byt
 def stood_in(old: TableState, new: TableState) -> bool:
     """Whether a tick made a slow bot's move without it."""
     if old.deal is None or new.deal is None or old.mover is None or len(new.deal.moves) <= len(old.deal.moves):
+        return False
+    if old.turn and old.turn.plan:
         return False
     its_move = old.player(old.mover).bot == levels.STRONGEST and new.deal.moves[-1].seat == old.mover
     return its_move and levels.is_slow(levels.STRONGEST, seat_view(old.rule_set, old.deal, old.mover))

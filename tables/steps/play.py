@@ -10,10 +10,10 @@ from tables.engine import scoring
 from tables.engine.cards import SEATS, THREE_OF_SPADES, Cards, names_of
 from tables.engine.deal import Deal, IllegalMove, Move
 from tables.engine.shuffle import NO_SEED, Shuffle, commitment
-from tables.state import Ending, TableState, Turn
+from tables.state import Ending, TableState
 
-from . import Moment, seat_or_refuse
-from .seating import close
+from . import Moment, pace, seat_or_refuse
+from .seating import close, deal_once_seeded
 
 
 def start_deal(state: TableState, moment: Moment, *, next_secret: bytes) -> TableState:
@@ -32,6 +32,8 @@ def start_deal(state: TableState, moment: Moment, *, next_secret: bytes) -> Tabl
 
 def act(state: TableState, moment: Moment, *, turn: int, move: Move) -> TableState:
     """The one way to move, for people, bots and the clock."""
+    if state.pause:
+        raise Refusal("paused")
     if state.turn is None or state.deal is None or state.turn.id != turn:
         raise Refusal("stale_turn")
     try:
@@ -52,6 +54,16 @@ def player_move(state: TableState, moment: Moment, *, user: int | None, turn: in
     return act(state, moment, turn=turn, move=Move(seat_or_refuse(state, user), cards))
 
 
+def thought(state: TableState, moment: Moment, *, turn: int, move: Move) -> TableState:
+    """A slow bot's move. It thinks early in case it passes, and a play then waits out the rest of its time."""
+    own = state.turn
+    if move.cards and own and own.id == turn and own.early and not state.pause:
+        full_time = min(own.deadline, own.started_at + pace.bot_ms(state, moment.pace))
+        if moment.now < full_time:
+            return replace(state, turn=replace(own, early=False, plan=move.cards))
+    return act(state, moment, turn=turn, move=move)
+
+
 def come_back(state: TableState, moment: Moment, *, user: int | None) -> TableState:
     seat = seat_or_refuse(state, user)
     player = state.player(seat)
@@ -66,11 +78,13 @@ def offer_seed(
     late = meant_for is not None and meant_for != commitment(state.next_secret)
     if late or player.seed is not None or state.status not in ("waiting", "playing"):
         return state
-    return state.with_seat(seat, replace(player, seed=seed))
+    return deal_once_seeded(state.with_seat(seat, replace(player, seed=seed)), moment)
 
 
 def finish(state: TableState, moment: Moment, ending: Ending) -> TableState:
-    return replace(state, status="finished", ending=ending, ended_at=moment.now, turn=None, next_deal_at=None)
+    return replace(
+        state, status="finished", ending=ending, ended_at=moment.now, turn=None, next_deal_at=None, pause=None
+    )
 
 
 def stop(state: TableState, moment: Moment) -> TableState:
@@ -89,8 +103,7 @@ def settle(state: TableState, moment: Moment, *, rating_changes: Mapping[int, in
 
 def _go_on(state: TableState, moment: Moment, deal: Deal) -> TableState:
     if deal.winner is None:
-        turn = Turn(state.turns_given + 1, moment.now, moment.now + state.turn_ms(moment.pace.turn))
-        return replace(state, deal=deal, turn=turn, turns_given=turn.id)
+        return pace.new_turn(replace(state, deal=deal), moment)
     paid = scoring.at_table(state.terms, deal, earlier=state.payments_by_deal, for_chips=state.stake > 0)
     state = replace(
         state,
@@ -98,6 +111,6 @@ def _go_on(state: TableState, moment: Moment, deal: Deal) -> TableState:
         turn=None,
         session=state.session.after(deal.winner),
         payments=(*state.payments, paid),
-        next_deal_at=moment.now + moment.pace.pause,
+        next_deal_at=moment.now + pace.between_deals_ms(state, moment.pace),
     )
     return state if state.winner is None else finish(state, moment, "won")

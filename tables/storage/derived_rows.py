@@ -9,6 +9,7 @@ from django.db import IntegrityError
 
 from plumbing import dates
 from plumbing.refusal import Refusal
+from tables.engine import scoring
 from tables.models import FinishedDeal, NetPayment, Seat, Table
 from tables.signals import table_settled
 from tables.state import Player, TableState
@@ -36,11 +37,12 @@ def _follow_seats(old: TableState, new: TableState) -> None:
         _take_seat(new, seat, player)
     for seat, player in new.people:
         if (before := old.seats[seat]) and before.user != player.user:
-            assert not new.stake  # only a guest's seat changes hands, so no buy-in does
+            assert not new.stake  # only a guest's or a free bot's seat changes hands, so no buy-in does
             with _one_table_a_person():
-                Seat.objects.filter(table=new.id, number=seat).update(user=player.user)
-        if player.left and not old.player(seat).left:
-            Seat.objects.filter(table=new.id, number=seat).update(occupied=False)
+                Seat.objects.filter(table=new.id, number=seat).update(user=player.user, bot="")
+        if before and player.left != before.left:
+            with _one_table_a_person():
+                Seat.objects.filter(table=new.id, number=seat).update(occupied=not player.left)
     if new.stake and (taken or vacated):
         escrow.follow_seats(new, taken=taken, vacated=vacated, paid_in=paid_in)
 
@@ -83,15 +85,17 @@ def _settle(state: TableState) -> None:
     if state.stake:
         escrow.pay_out(state, paid_in=_held(state))
         _store_net_payments(state)
-    session = state.session
-    for seat, points in enumerate(state.points):
+    for seat, player in state.players:
+        # A person's totals count only the deals that they began.
+        winners = state.session.winners[player.deals_missed :]
+        points = scoring.totals(state.payments_by_deal[player.deals_missed :], state.terms.size)[seat]
         Seat.objects.filter(table=state.id, number=seat).update(
             held=0,
-            deals=len(session.winners),
-            wins=session.wins(seat),
+            deals=len(winners),
+            wins=winners.count(seat),
             net=points * state.stake,
             points=points if state.terms.by_points else None,
-            won=seat == state.winner,
+            won=seat == state.winner and bool(winners),
         )
     table_settled.send(Table, state=state)
 

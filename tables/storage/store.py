@@ -113,6 +113,7 @@ def create(empty: TableState, step: Step, *, quick: bool = False) -> TableState:
         size=state.terms.size,
         private=state.private,
         quick=quick,
+        drop_in=state.drop_in,
         created_at=dates.now(),
         escrow=ledger.account(Account.Kind.ESCROW, state.id) if state.stake else None,
         state=encode(state),

@@ -16,7 +16,7 @@ from tables.models import ID_PATTERN
 from tables.state import TableState
 from tables.storage import store
 
-from . import client_view
+from . import client_view, hints
 from .client_view import Json
 from .schemas import (
     BotsIn,
@@ -24,6 +24,7 @@ from .schemas import (
     Page,
     QuickPlayIn,
     RecordOut,
+    RemoveIn,
     ReportIn,
     ReviewOut,
     StateOut,
@@ -60,15 +61,22 @@ def list_tables(request: HttpRequest, wanted: Query[TableFilter]) -> Json:
 @router.post("/tables/", response=StateOut)
 def create_table(request: HttpRequest, body: TableIn = ANY_TABLE) -> Json:
     """A new table with the caller seated."""
-    user, terms = caller(request, "new_table"), body.terms(timing.pace().turn)
-    return shown(request, services.create(user, stake=body.stake, rules=body.rules, private=body.private, terms=terms))
+    user, terms = caller(request, "new_table"), body.terms(timing.pace().turn, private=body.private)
+    return shown(
+        request,
+        services.create(
+            user, stake=body.stake, rules=body.rules, private=body.private, terms=terms, hosted=body.hosted
+        ),
+    )
 
 
 @router.post("/quick-play/", response=StateOut)
 def quick_play(request: HttpRequest, body: QuickPlayIn = ANY_GAME) -> Json:
     """A seat at the fullest waiting table that quick play made, or at a new one."""
     user = caller(request, "new_table")
-    return shown(request, services.quick_play(user, stake=body.stake, rules=body.rules, scoring=body.scoring))
+    return shown(
+        request, services.quick_play(user, stake=body.stake, rules=body.rules, scoring=body.scoring, now=body.now)
+    )
 
 
 @router.get("/tables/{table_id}/", response=StateOut)
@@ -79,7 +87,7 @@ def get_table(request: HttpRequest, table_id: str) -> Json:
 
 @router.post("/tables/{table_id}/join/", response=StateOut)
 def join(request: HttpRequest, table_id: str) -> Json:
-    """Take a seat. The last starts the table."""
+    """Take a free seat, the one that you left, or a bot's at a table that `now` made. The last starts the table."""
     return shown(request, services.join(caller(request, "join"), checked(table_id)))
 
 
@@ -87,6 +95,12 @@ def join(request: HttpRequest, table_id: str) -> Json:
 def leave(request: HttpRequest, table_id: str) -> Json:
     """Free a waiting seat, or hand a started one to the baseline bot."""
     return shown(request, services.leave(caller(request), checked(table_id)))
+
+
+@router.post("/tables/{table_id}/remove/", response=StateOut)
+def remove(request: HttpRequest, table_id: str, body: RemoveIn) -> Json:
+    """As the host of a waiting private table, free a seat. Its person is refused here and at rematches."""
+    return shown(request, services.remove(caller(request), checked(table_id), body.seat))
 
 
 @router.post("/tables/{table_id}/bots/", response=StateOut)
@@ -109,9 +123,9 @@ def rematch(request: HttpRequest, table_id: str) -> Json:
 
 @router.post("/tables/{table_id}/hint/", response=HintOut)
 def hint(request: HttpRequest, table_id: str) -> Json:
-    """What the normal bot would play in the caller's seat. No cards is a pass."""
-    turn, cards = services.hint(caller(request), checked(table_id))
-    return {"turn": turn, "cards": names_of(cards)}
+    """What the normal bot would play in the caller's seat, and why. No cards is a pass."""
+    turn, (cards, reason) = services.hint_with_reason(caller(request), checked(table_id))
+    return {"turn": turn, "cards": names_of(cards), "reason": reason, "why": str(hints.REASONS[reason])}
 
 
 @router.post("/tables/{table_id}/report/")

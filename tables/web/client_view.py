@@ -3,13 +3,16 @@
 from dataclasses import fields
 from typing import Any, TypeAlias
 
+from accounts import avatars
 from tables.clock import timing
 from tables.engine import penalties, scoring
 from tables.engine.cards import names_of
 from tables.engine.deal import Deal, frozen, legal_plays, places
+from tables.engine.rules import RuleSet
 from tables.engine.shuffle import commitment
 from tables.engine.terms import House, Terms
 from tables.state import Player, TableState
+from tables.steps import pace, pausing
 from tables.storage import records
 
 Json: TypeAlias = dict[str, Any]
@@ -22,20 +25,27 @@ def view(state: TableState, user: int | None, now: int) -> Json:
 
 
 def public(state: TableState, now: int) -> Json:
-    deal, turn, awaited = state.deal, state.turn, state.awaited(now)
+    deal, turn, awaited, pause = state.deal, state.turn, state.awaited(now), state.pause
+    clock = pause.since if pause else now
     return {
         "type": "state",
         **summary(state),
         "version": state.version,
         "private": state.private,
         "rated": state.rated,
+        "drop_in": state.drop_in,
+        "host": state.host,
+        "hosted": state.hosted,
+        "paused": pause is not None,
+        "pause": pause and {"automatic": pause.automatic, "ms_left": max(0, pausing.ends_at(pause) - now)},
+        "fast": pace.is_fast(state),
         "deal": state.deal_number,
-        "turn": turn and {"id": turn.id, "seat": state.mover, "ms_left": max(0, turn.deadline - now)},
+        "turn": turn and {"id": turn.id, "seat": state.mover, "ms_left": max(0, turn.deadline - clock)},
         "opening": bool(turn and deal and deal.opening),
         "top": deal and deal.top and {"seat": deal.top.seat, "cards": names_of(deal.top.cards)},
         "last": records.of_move(deal.moves[-1]) if deal and deal.moves else None,
         "trick": [records.of_move(move) for move in deal.moves[deal.trick_start :] if move.cards] if deal else [],
-        "chop": _chop(state, deal) if deal else None,
+        "chop": chop(state.rule_set, deal) if deal else None,
         "result": _result(state, deal) if deal and deal.winner is not None else None,
         "winner": state.winner,
         "ending": state.ending,
@@ -89,6 +99,10 @@ def private(state: TableState, seat: int | None) -> Json | None:
     }
 
 
+def avatar_of(player: Player, seat: int) -> str:
+    return avatars.OF_BOTS[seat] if player.bot else player.avatar or avatars.given_to(player.user or seat)
+
+
 def _seats(state: TableState) -> list[Json | None]:
     deal, rules, points = state.deal, state.rule_set, state.points
     placed, idle = (places(rules, deal), frozen(rules, deal)) if deal else ({}, ())
@@ -96,6 +110,7 @@ def _seats(state: TableState) -> list[Json | None]:
     def shown(seat: int, player: Player) -> Json:
         return {
             "name": player.name,
+            "avatar": avatar_of(player, seat),
             "bot": player.bot,
             "away": player.away,
             "left": player.left,
@@ -113,9 +128,9 @@ def _seats(state: TableState) -> list[Json | None]:
     return [shown(seat, player) if player else None for seat, player in enumerate(state.seats)]
 
 
-def _chop(state: TableState, deal: Deal) -> Json | None:
-    chop = penalties.latest_chop(state.rule_set, deal)
-    return chop and records.of_payments((scoring.chop_payment(state.rule_set, chop),))[0]
+def chop(rules: RuleSet, deal: Deal) -> Json | None:
+    latest = penalties.latest_chop(rules, deal)
+    return latest and records.of_payments((scoring.chop_payment(rules, latest),))[0]
 
 
 def _result(state: TableState, deal: Deal) -> Json:

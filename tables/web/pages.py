@@ -1,9 +1,9 @@
-"""The pages of a table and of its deals."""
+"""The pages of a table, of its deals, and of the leaderboard."""
 
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
@@ -12,14 +12,11 @@ from plumbing.policy import opens_sockets
 from plumbing.refusal import Refusal
 from tables import selectors, services
 from tables.clock import timing
-from tables.engine import penalties, scoring
-from tables.engine.cards import SEATS, THREE_OF_SPADES, names_of
+from tables.engine.cards import SEATS, THREE_OF_SPADES
 from tables.engine.combos import BOMB, SINGLE, Combo, Kind
-from tables.engine.deal import places
 from tables.engine.games import game_of
 from tables.engine.rules import RULE_SETS, STANDARD, RuleSet
-from tables.history import replays
-from tables.models import FinishedDeal, Table
+from tables.models import Table
 from tables.ranking import boards
 from tables.state import TableState
 from tables.storage import records, store
@@ -55,26 +52,31 @@ def rules_for_display(rules: RuleSet, size: int = SEATS) -> dict[str, Any]:
 @ensure_csrf_cookie
 @opens_sockets
 def table(request: HttpRequest, table_id: str) -> HttpResponse:
-    state = table_or_404(table_id)
+    context = table_context(table_or_404(table_id), request.user.pk)
+    context["setup"]["suspended"] = suspended(request)
+    return render(request, "tables/table.html", context)
+
+
+def table_context(state: TableState, user: int | None) -> dict[str, Any]:
+    """The template gets no state object, so it cannot show more than the view does."""
     terms, turn_ms = state.terms, state.turn_ms(timing.pace().turn)
-    game = game_of(state.rules, terms.scoring).name
+    view = client_view.view(state, user, timing.now_ms())
     setup = {
-        "state": client_view.view(state, request.user.pk, timing.now_ms()),
+        "state": view,
         "rules": rules_for_display(state.rule_set, terms.size),
         "turnMs": turn_ms,
         "winsNeeded": 0 if terms.by_points else terms.length,
         "botsAllowed": services.bots_allowed(state.stake),
-        "suspended": suspended(request),
+        "ownSeat": view["you"]["seat"] if view["you"] else state.seat_left_by(user),
+        "suspended": False,
     }
-    # The template gets no state object, so it cannot show more than the view does.
-    context = {
-        "table": setup["state"],
+    return {
+        "table": view,
         "setup": setup,
-        "game": game,
+        "game": game_of(state.rules, terms.scoring).name,
         "terms": words.terms_in_words(state.rules, terms, turn_ms=turn_ms, stake=state.stake),
         "terms_in_brief": words.terms_in_brief(state.rules, terms, turn_ms=turn_ms),
     }
-    return render(request, "tables/table.html", context)
 
 
 @require_safe
@@ -93,7 +95,7 @@ def deals(request: HttpRequest, table_id: str) -> HttpResponse:
             "number": record["number"],
             "winner": record["winner"],
             "nets": records.nets(record, state.stake or 1),
-            "payments": _payment_lines(state, record),
+            "payments": payment_lines(state, record),
         }
         for record in finished
     ]
@@ -102,29 +104,8 @@ def deals(request: HttpRequest, table_id: str) -> HttpResponse:
     return render(request, "tables/deals.html", context)
 
 
-def _payment_lines(state: TableState, record: records.Json) -> list[words.PaymentLine]:
+def payment_lines(state: TableState, record: records.Json) -> list[words.PaymentLine]:
     return words.payment_lines(records.payments_in(record), [player.name for _, player in state.players], state.stake)
-
-
-@require_safe
-@ensure_csrf_cookie
-def replay(request: HttpRequest, table_id: str, number: str) -> HttpResponse:
-    state = table_or_404(table_id)
-    finished = get_object_or_404(FinishedDeal, table=state.id, number=number)
-    rules, positions = state.rule_set, replays.positions(finished)
-    chops = [chop for deal in positions if (chop := penalties.latest_chop(rules, deal))]
-    setup = {
-        "table": state.id,
-        "names": [player.name for _, player in state.players],
-        "rules": rules_for_display(rules, state.terms.size),
-        "record": records.complete(finished.record),
-        "tops": [names_of(deal.top.cards) if deal.top else [] for deal in positions],
-        "places": [places(rules, deal) for deal in positions],
-        "chops": {chop.move + 1: records.of_payments((scoring.chop_payment(rules, chop),))[0] for chop in chops},
-        "seat": selectors.seat_played(request.user.pk, state.id),
-    }
-    context = {"table": client_view.summary(state), "record": finished.record, "setup": setup}
-    return render(request, "tables/replay.html", context | {"lines": _payment_lines(state, finished.record)})
 
 
 @require_safe

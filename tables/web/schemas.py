@@ -1,5 +1,6 @@
 """The shapes of the table routes' requests and answers."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
@@ -20,7 +21,7 @@ from tables.bots import levels
 from tables.engine.cards import SEATS
 from tables.engine.rules import RULE_SETS, STANDARD
 from tables.engine.scorings import SCORINGS, WINNER
-from tables.engine.session import MOST_DEALS, STAKES, new_terms
+from tables.engine.session import MOST_DEALS, STAKES, TURN_SECONDS, new_terms
 from tables.engine.terms import SIZES, House, Terms
 from tables.state import Ending, Status
 
@@ -53,12 +54,17 @@ def _whole(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def named_in(choices: Collection[str]) -> tuple[Any, ...]:
+    """What makes a string one of some names, however it is spelt."""
+    return BeforeValidator(_lower), one_of(*choices), Field(examples=list(choices))
+
+
 Stake = Annotated[StrictInt, BeforeValidator(_whole), one_of(*STAKES), Field(examples=list(STAKES))]
-Rules = Annotated[StrictStr, BeforeValidator(_lower), one_of(*RULE_SETS), Field(examples=list(RULE_SETS))]
-ScoringName = Annotated[StrictStr, BeforeValidator(_lower), one_of(*SCORINGS), Field(examples=list(SCORINGS))]
+Rules = Annotated[StrictStr, *named_in(RULE_SETS)]
+ScoringName = Annotated[StrictStr, *named_in(SCORINGS)]
 Size = Annotated[StrictInt, BeforeValidator(_whole), one_of(*SIZES), Field(examples=list(SIZES))]
 Length = Annotated[StrictInt, BeforeValidator(_whole), Field(ge=1, le=MOST_DEALS)]
-Level = Annotated[StrictStr, BeforeValidator(_lower), one_of(*levels.LEVELS), Field(examples=list(levels.LEVELS))]
+Level = Annotated[StrictStr, *named_in(levels.LEVELS)]
 
 
 class HouseRules(BaseModel):
@@ -82,20 +88,27 @@ class TermsIn(GameIn):
     turn_seconds: StrictFloat | None = Field(default=None, gt=0, description="A whole number from 5 to 300.")
     house: HouseRules | None = None
 
-    def terms(self, sites_turn_ms: int) -> Terms:
-        """To ask for the site's own clock is to choose none."""
-        own_clock = self.turn_seconds if self.turn_seconds != sites_turn_ms / 1000 else None
+    def terms(self, sites_turn_ms: int, *, private: bool) -> Terms:
+        """A table that may not choose its clock may still ask for the site's."""
+        may_choose = private and self.turn_seconds in TURN_SECONDS
+        own_clock = None if self.turn_seconds == sites_turn_ms / 1000 and not may_choose else self.turn_seconds
         house = House(**self.house.model_dump()) if self.house else House()
         return new_terms(self.scoring, self.size, length=self.length, turn_seconds=own_clock, house=house)
 
 
 class QuickPlayIn(GameIn):
     stake: Stake = 0
+    now: StrictBool = Field(default=False, description="At stake 0: a seat at a started table, beside bots.")
 
 
 class TableIn(TermsIn):
     stake: Stake = 0
     private: StrictBool = False
+    hosted: StrictBool = Field(default=False, description="At a private table: only the host may call bots.")
+
+
+class RemoveIn(BaseModel):
+    seat: Annotated[StrictInt, BeforeValidator(_whole), Field(ge=0, lt=SEATS)]
 
 
 class BotsIn(BaseModel):
@@ -138,6 +151,7 @@ class Page(BaseModel, Generic[Item]):
 
 class SeatOut(BaseModel):
     name: str
+    avatar: str
     bot: str | None
     away: bool
     left: bool
@@ -208,11 +222,22 @@ class HeldOut(BaseModel):
     ms_left: int
 
 
+class PauseOut(BaseModel):
+    automatic: bool
+    ms_left: int
+
+
 class StateOut(TableSummary):
     type: Literal["state"]
     version: int
     private: bool
     rated: bool
+    drop_in: bool
+    host: int | None
+    hosted: bool
+    paused: bool
+    pause: PauseOut | None
+    fast: bool
     deal: int
     turn: TurnOut | None
     opening: bool
@@ -234,6 +259,8 @@ class StateOut(TableSummary):
 class HintOut(BaseModel):
     turn: int
     cards: list[str]
+    reason: str
+    why: str
 
 
 class BetterPlay(BaseModel):

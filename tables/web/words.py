@@ -20,7 +20,7 @@ GAME_NAMES = {
     "standard": _("Standard"),
     "southern": _("Southern winner"),
     "places": _("Southern places"),
-    "cards": _("Southern cards"),
+    "cards": _("Southern by cards"),
 }
 GAME_GISTS = {
     "standard": _("♠ is highest. First out wins."),
@@ -108,6 +108,8 @@ def terms_in_words(rules_name: str, terms: Terms, *, turn_ms: int, stake: int | 
     rules = RULE_SETS[rules_name].under(terms)
     gist = RULE_GISTS[rules_name] if terms.house.instant_wins else gettext("♥ is highest, with chops.")
     lines = [pace_of(terms, turn_ms), str(gist), *_scoring_in_words(rules, terms.size), *unusual_terms(rules, terms)]
+    if stake is not None:
+        lines.append(gettext("If everyone is away when a deal is due, the session ends."))
     if not stake:
         return lines if stake is None else [*lines, gettext("No chips are at stake.")]
     amounts = {"stake": chips(stake), "buy_in": chips(stake * terms.buy_in)}

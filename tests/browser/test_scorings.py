@@ -63,7 +63,7 @@ def test_two_people_play_by_cards_on_a_sixty_second_clock(new_page, site):
     host, friend = pages = [new_page(reduced_motion="reduce"), new_page(reduced_motion="reduce", **PHONE)]
     host.goto(site.url)
     host.click("[data-opens=new-table]")
-    host.select_option("#new-game", label="Southern cards")
+    host.select_option("#new-game", label="Southern by cards")
     host.select_option("#new-size", "2")
     expect(host.locator("#new-clock")).to_be_hidden()
     host.get_by_text("More terms").click()
@@ -93,7 +93,7 @@ def test_two_people_play_by_cards_on_a_sixty_second_clock(new_page, site):
     assert faults_on(friend) == []
 
     host.goto(site.url)
-    expect(host.get_by_role("radio", name="Southern cards")).to_be_checked()
+    expect(host.get_by_role("radio", name="Southern by cards")).to_be_checked()
 
 
 def test_places_chops_and_a_frozen_seat_are_shown_as_they_happen(new_page, site):
@@ -149,7 +149,7 @@ def test_three_sit_round_the_table_and_the_opening_card_is_named(new_page, site)
 def test_the_lobby_prices_the_chosen_game_and_remembers_it(new_page, site):
     page = as_client(new_page(), site.player())
     page.goto(site.url)
-    page.get_by_role("radio", name="Southern cards").check()
+    page.get_by_role("radio", name="Southern by cards").check()
     expect(page.locator(".tier[data-stake='100']")).to_contain_text("Buy-in 7,000")
     expect(page.locator(".tier[data-stake='1000']")).to_contain_text("You need 60,000 more chips")
     page.click("[data-opens=new-table]")
@@ -157,6 +157,6 @@ def test_the_lobby_prices_the_chosen_game_and_remembers_it(new_page, site):
     page.select_option("#new-size", "2")
     expect(page.locator("#new-stake [value='100']")).to_have_text("100 · Buy-in 300")
     page.goto(f"{site.url}/rules/")
-    expect(page.locator("[aria-current=page]")).to_have_text("Southern cards")
-    expect(page.get_by_text("Here the three pairs pay 15")).to_be_visible()
+    expect(page.locator("[aria-current=page]")).to_have_text("Southern by cards")
+    expect(page.get_by_text("the three pairs pays 15")).to_be_visible()
     assert faults_on(page) == []

@@ -1,20 +1,26 @@
 """The routes about the caller."""
 
 from datetime import datetime
+from typing import Annotated
 
-from django.http import HttpRequest
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from ninja import Query, Router
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, StrictStr
 
+from accounts import avatars
 from accounts.access import caller, signed_in
-from accounts.services import sign_in_guest
+from accounts.services import choose_avatar, give_nickname, sign_in_guest
 from ledger.selectors import statement
 from plumbing.limits import count_against
+from plumbing.refusal import Refusal
+from tables import services
 from tables.lobby import refills
 from tables.web.client_view import Json
-from tables.web.schemas import Page, Paging
+from tables.web.schemas import Page, Paging, named_in
 
+from ..errors import refusal_response
 from . import personal_data
 
 router = Router(tags=["me"])
@@ -27,6 +33,14 @@ class MeOut(BaseModel):
     held: int
     table: str | None
     refill_in_ms: int | None = Field(None, description="Only for a player who is short of chips. 0 is now.")
+
+
+class NameIn(BaseModel):
+    name: StrictStr = Field(max_length=200, description="2 to 20 characters, once tidied.")
+
+
+class Avatar(BaseModel):
+    avatar: Annotated[StrictStr, *named_in(avatars.NAMES)]
 
 
 class StatementLine(BaseModel):
@@ -52,6 +66,25 @@ def guest(request: HttpRequest) -> Json:
         return personal_data.me(user)
     count_against("guest", request)
     return personal_data.me(sign_in_guest(request))
+
+
+@router.post("/me/name/", response=MeOut, exclude_unset=True)
+def nickname(request: HttpRequest, body: NameIn) -> Json | HttpResponse:
+    """Give a guest a nickname. Their name is then such as `Lan (Guest 4821)`."""
+    try:
+        user = give_nickname(caller(request, "looks"), body.name)
+    except ValidationError as error:
+        return refusal_response(Refusal("bad_request"), error.messages[0])
+    services.show_new_name(user)
+    return personal_data.me(user)
+
+
+@router.post("/me/avatar/", response=Avatar)
+def avatar(request: HttpRequest, body: Avatar) -> Avatar:
+    """Choose the caller's picture."""
+    choose_avatar(user := caller(request, "looks"), body.avatar)
+    services.show_new_avatar(user)
+    return body
 
 
 @router.get("/me/statement/", response=Page[StatementLine])

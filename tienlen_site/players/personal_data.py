@@ -47,6 +47,7 @@ def own_data(user: User) -> dict[str, Any]:
     return {
         **me(user),
         "emails": list(EmailAddress.objects.filter(user=user).values("email", "verified")) or [{"email": user.email}],
+        "avatar": user.shown_avatar,
         "registered_at": user.registered_at,
         "last_seen": user.last_seen,
         "statement": [statement_line(row) for row in statement(user.wallet_id)],

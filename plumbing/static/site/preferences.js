@@ -9,6 +9,7 @@ const DEFAULTS = {
   autoPass: false,
   chat: true,
   byCombo: false,
+  fast: false,
 };
 
 /** @typedef {keyof typeof DEFAULTS} Preference */

@@ -33,16 +33,21 @@ export function go(url) {
   });
 }
 
-/** Take a seat, as a guest if need be, and open its table. @param {string} path @param {object} [body] */
-export async function sitDown(path, body) {
+/** Sign a stranger in as a guest. Someone whom the page shows with an account does not mean to play as one. */
+export async function beSomeone() {
+  const suspension = document.querySelector(".suspension");
+  if (suspension) throw new Refusal({ code: "suspended", message: suspension.textContent ?? "" });
+  if (!document.querySelector(".balance")) await post("guest/");
+  else if (signedOut(await readMe())) throw new Refusal({ code: "login_required", message: "" });
+}
+
+/** Take a seat, as a guest if need be, and open its table. @param {string} path @param {object} [body] @param {string} [nickname] */
+export async function sitDown(path, body, nickname) {
   if (sittingDown) return;
   sittingDown = true;
   try {
-    // Someone whom the page shows with an account does not mean to play as a guest.
-    const suspension = document.querySelector(".suspension");
-    if (suspension) throw new Refusal({ code: "suspended", message: suspension.textContent ?? "" });
-    if (!document.querySelector(".balance")) await post("guest/");
-    else if (signedOut(await readMe())) throw new Refusal({ code: "login_required", message: "" });
+    await beSomeone();
+    if (nickname?.trim()) await post("me/name/", { name: nickname });
     await go(`/tables/${(await post(path, body)).id}/`);
   } finally {
     sittingDown = false;

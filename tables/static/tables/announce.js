@@ -12,7 +12,7 @@ import { sound } from "./sounds.js";
 
 const LINES_KEPT = 12;
 
-/** @typedef {(words: string, note?: string) => void} Flash */
+/** @typedef {(moment: "chop" | "bomb" | "out", words: string, note?: string) => void} Flash */
 
 /** @param {string} words */
 export function say(words) {
@@ -25,10 +25,14 @@ export function say(words) {
 export function announce(before, model, flash) {
   const { state } = model;
   const newTurn = state.turn?.id !== before.turn?.id;
+  announceCompany(before, state);
+  if (state.paused !== before.paused && !(state.pause ?? before.pause)?.automatic) {
+    say(state.paused ? gettext("Paused") : gettext("Play goes on."));
+  }
   if (state.deal !== before.deal) {
     say(fill(gettext("Deal %(number)s"), { number: state.deal }));
     sound("deal");
-  } else if (state.last && newTurn && state.ending !== "stopped") {
+  } else if (state.last && newTurn && state.ending !== "stopped" && moved(before, state)) {
     announceMove(state.last, model, flash);
   }
   if ((state.result && (!before.result || state.deal !== before.deal)) || (isOver(state) && !isOver(before))) {
@@ -47,6 +51,23 @@ export function announce(before, model, flash) {
   }
 }
 
+/** A turn is also given anew when someone takes a bot's seat. @param {State} before @param {State} state */
+const moved = (before, state) =>
+  JSON.stringify([before.last, before.turn?.seat]) !== JSON.stringify([state.last, state.turn?.seat]);
+
+/** @param {State} before @param {State} state */
+function announceCompany(before, state) {
+  if (before.you && !state.you && state.status === "waiting")
+    toast(gettext("You no longer have a seat at this table."));
+  for (const [number, seat] of state.seats.entries()) {
+    const was = before.seats[number];
+    if (!seat || !was || number === state.you?.seat || before.status !== "playing") continue;
+    const names = { name: seat.name, bot: was.name };
+    if (was.bot && !seat.bot) toast(fill(gettext("%(name)s has joined, in place of %(bot)s."), names));
+    else if (was.left && !seat.left) toast(fill(gettext("%(name)s is back."), names));
+  }
+}
+
 /** @param {Move} move @param {Model} model @param {Flash} flash */
 function announceMove(move, { state, rules }, flash) {
   const seat = state.seats[move.seat];
@@ -56,11 +77,12 @@ function announceMove(move, { state, rules }, flash) {
   }
   const kind = kindOf(move.cards, rules);
   const names = state.seats.map((_, number) => labelOf(state, number));
-  const moment = isChop(move, state, rules) ? gettext("Chop!") : kind === "bomb" ? gettext("Bomb!") : "";
+  const chop = isChop(move, state, rules);
+  const moment = chop ? gettext("Chop!") : kind === "bomb" ? gettext("Bomb!") : "";
   const worth = state.chop ? paymentInWords(state.chop, names) : "";
   const place = kind && state.turn && seat?.place ? rules.placeNames[seat.place - 1] : "";
-  if (moment) flash(moment, worth);
-  else if (place) flash(`${place}!`, names[move.seat]);
+  if (moment) flash(chop ? "chop" : "bomb", moment, worth);
+  else if (place) flash("out", gettext("Out!"), `${names[move.seat]} · ${place}`);
   if (worth) say(`${moment} ${worth}.`);
   if (place) say(`${seat?.name}: ${place}`);
   sound(moment ? "bomb" : kind ? "play" : "pass");

@@ -8,8 +8,13 @@ export const remaining = (model, ms) => Math.max(0, ms - (performance.now() - mo
 /** @param {Model} model @returns {import("./seats.js").Countdown | null} */
 export function countdown(model) {
   const { turn } = model.state;
-  if (!turn) return null;
-  const ms = remaining(model, turn.ms_left);
+  if (!turn || model.lesson) return null;
+  const ms = model.state.paused ? turn.ms_left : remaining(model, turn.ms_left);
   const seconds = Math.ceil(ms / 1000);
-  return { seat: turn.seat, seconds, share: Math.min(1, ms / model.turnMs), hurry: seconds <= WARNING_SECONDS };
+  return {
+    seat: turn.seat,
+    seconds,
+    share: Math.min(1, ms / model.turnMs),
+    hurry: !model.state.paused && seconds <= WARNING_SECONDS,
+  };
 }

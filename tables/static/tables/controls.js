@@ -2,7 +2,7 @@
 import { find, write } from "../site/dom.js";
 import { prefers } from "../site/preferences.js";
 import { fill } from "../site/words.js";
-import { advice, canPass, canPlay, canQueue, isMyTurn, mySeat } from "./selection.js";
+import { advice, canPass, canPlay, canQueue, isLastPresent, isMyTurn, mySeat } from "./selection.js";
 
 const button = (/** @type {string} */ id) => find(`#${id}`, HTMLButtonElement);
 
@@ -20,7 +20,12 @@ export function drawControls(model, plainTitle) {
   find("#moves").classList.toggle("idle", !playing);
   find("#table").classList.toggle("my-turn", myTurn);
   find("#table").dataset.turn = String(model.online && state.turn?.id);
+  const mayRetake = Boolean(state.seats[model.ownSeat ?? -1]?.left);
+  const mayDropIn = state.drop_in && state.seats.some((seat) => seat?.bot);
   find("#own-table").hidden = state.status !== "playing" || state.you !== null || absence !== null;
+  button("retake").hidden = !mayRetake && !mayDropIn;
+  write(button("retake"), mayRetake ? gettext("Take your seat back") : gettext("Take a bot's seat"));
+  find("#ends-with-you").hidden = !isLastPresent(state);
   if (absence) absence.hidden = state.you !== null;
   button("back").hidden = !away;
   button("play").hidden = away;

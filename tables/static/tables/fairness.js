@@ -39,7 +39,7 @@ function show(finding) {
   if (badge.dataset.finding === "broken") return;
   const words = findingInWords(finding);
   [badge.hidden, badge.dataset.finding, badge.title] = [false, finding, words];
-  const brief = finding === "unseeded" ? gettext("Shuffle partly checked") : gettext("Shuffle not checked");
+  const brief = finding === "unseeded" ? gettext("Shuffle matches") : gettext("Shuffle not checked");
   write(badge, finding === "proved" || finding === "broken" ? words : brief);
   write(find("#result-fairness"), words);
   if (finding === "broken" || finding === "unrecorded") toast(words);

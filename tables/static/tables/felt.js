@@ -45,9 +45,10 @@ export function createFelt(table, model) {
   }
 
   /** A moment for a bomb, a chop or a seat going out. @type {import("./announce.js").Flash} */
-  function flash(words, note) {
+  function flash(moment, words, note) {
+    part("flash").dataset.moment = moment;
     part("flash").replaceChildren(words, note ? make("small", "", note) : "");
-    shake(pile.element);
+    if (moment !== "out") shake(pile.element);
     clearTimeout(flashTimer);
     flashTimer = setTimeout(() => part("flash").replaceChildren(), note ? FLASH_WITH_NOTE_MS : FLASH_MS);
   }

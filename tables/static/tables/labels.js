@@ -2,8 +2,14 @@
 
 const LETTERS = 12;
 
-/** A long Vietnamese name keeps its end, which is what its owner is called by. @param {string} name */
+/** Of a guest such as "Lan (Guest 4821)". @param {string} name */
+export const nicknameIn = (name) => name.match(/^(.+) \(.+\)$/)?.[1];
+
+/** A long Vietnamese name keeps its end, which is what its owner is called by. @param {string} name @returns {string[]} */
 function ways(name) {
+  const nickname = nicknameIn(name);
+  if (nickname)
+    return /** @type {string[]} */ ([ways(nickname)[0], `${ways(nickname)[0]} #${name.match(/\d+(?=\)$)/)}`]);
   const words = name.split(" ");
   const kept = [...words];
   while (kept.length > 1 && kept.join(" ").length > LETTERS) kept.shift();

@@ -44,6 +44,9 @@ for (const radio of radios) radio.addEventListener("change", () => remember(radi
 // An earlier release kept the choice of rules here.
 if (recall("rules", "") in games) remember(recall("rules", ""));
 keep("rules", null);
+// The rules page links to the game that was being read.
+if (new URLSearchParams(location.search).has("chosen")) remember(chosenGame());
+if (recall("taught", false)) document.querySelector("#learn")?.remove();
 showGame();
 addEventListener("pageshow", ({ persisted }) => {
   showGame(); // Back may have put the radio buttons as they were
@@ -54,8 +57,9 @@ onClick('[data-opens="new-table"]', () => newTable.offer(chosenGame()));
 onClick("[data-quick-play]", (button) => {
   const ownTable = document.querySelector("#back-to-table");
   const { rules, scoring } = games[chosenGame()];
-  if (button.id === "play" && ownTable instanceof HTMLElement) ownTable.click();
-  else attempt(button, () => sitDown("quick-play/", { stake: Number(button.dataset.quickPlay), rules, scoring }));
+  const game = { stake: Number(button.dataset.quickPlay), rules, scoring, now: button.id === "play" };
+  if (game.now && ownTable instanceof HTMLElement) ownTable.click();
+  else attempt(button, () => sitDown("quick-play/", game));
 });
 
 onClick("[data-join]", (button) => attempt(button, () => sitDown(`tables/${button.dataset.join}/join/`)));

@@ -27,7 +27,9 @@ export function bindNewTable(games, chosen) {
   function draw() {
     const { byPoints, house, lengths, buyIns, length: usual } = games[game.value];
     for (const option of [...stake.options].filter(({ value }) => Number(value))) {
-      const amount = chips(Number(option.value) * buyIns[size.value]);
+      const buyIn = Number(option.value) * buyIns[size.value];
+      const amount = chips(buyIn);
+      option.disabled = buyIn > Number(document.querySelector("#balance")?.textContent?.replace(/\D/g, "") ?? 0);
       write(option, `${chips(Number(option.value))} · ${fill(gettext("Buy-in %(amount)s"), { amount })}`);
     }
     const option = (/** @type {number} */ count) => {
@@ -37,6 +39,7 @@ export function bindNewTable(games, chosen) {
       return Object.assign(make("option", "", fill(words, { count })), { value: count, selected: count === usual });
     };
     rebuild(length, byPoints, () => lengths.map(option));
+    if (stake.selectedOptions[0].disabled) stake.value = "0";
     length.disabled = stake.value !== "0";
     if (length.disabled || !isPrivate.checked) length.value = String(usual);
     if (!isPrivate.checked) clock.value = "";
@@ -54,7 +57,14 @@ export function bindNewTable(games, chosen) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const { rules, scoring } = games[game.value];
-    const table = { rules, scoring, stake: Number(stake.value), size: Number(size.value), private: isPrivate.checked };
+    const table = {
+      rules,
+      scoring,
+      stake: Number(stake.value),
+      size: Number(size.value),
+      private: isPrivate.checked,
+      hosted: isPrivate.checked,
+    };
     const house = Object.fromEntries(houseRules.map(({ name, checked }) => [name, checked]));
     const terms = { length: Number(length.value), turn_seconds: Number(clock.value) || null, house };
     chosen(game.value);

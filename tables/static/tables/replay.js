@@ -1,56 +1,103 @@
-/** A finished deal, a move at a time, with every hand open. */
+/** The replay's page: stepping through a deal by buttons, keys, its list of moves, or by itself. */
 import { find, make, onClick, write } from "../site/dom.js";
 import { fill } from "../site/words.js";
 import { cardRow } from "./cards.js";
 import { describeMove, instantWinName } from "./combos.js";
+import { createOpenTable } from "./open_table.js";
 import { paymentInWords } from "./payments.js";
 import { bindReview } from "./review.js";
 import { examine, findingInWords } from "./witness.js";
 
-/** @type {{table: string, names: string[], rules: Rules, record: DealRecord, tops: string[][], places: Record<number, number>[], chops: Record<number, Payment>, seat: number | null}} */
-const { table, names, rules, record, tops, places, chops, seat } = JSON.parse(find("#setup").textContent ?? "");
+const [PLAY_MS, PASS_MS] = [1100, 500];
+
+/** @type {import("./open_table.js").Replay} */
+const replay = JSON.parse(find("#setup").textContent ?? "");
+const { rules, record, frames } = replay;
+const table = createOpenTable(find("#hands"), replay);
+const { names } = table;
 const slider = find("#step", HTMLInputElement);
 const last = record.moves.length;
-const markStep = seat !== null && last ? bindReview(table, record, rules, show) : () => {};
+const list = find("#move-list");
+let [step, timer] = [0, 0];
+const review = document.querySelector("#review") && bindReview(replay, { table, goTo, current: () => step });
 
 /** @param {number} wanted how many moves have been made */
 function show(wanted) {
-  const step = Math.max(0, Math.min(last, wanted));
-  const move = record.moves[step - 1];
-  const gone = new Set(record.moves.slice(0, step).flatMap(({ cards }) => cards));
-  const rows = record.hands.map((hand, number) => {
-    const left = hand.filter((card) => !gone.has(card));
-    const place = record.instant_win ? undefined : rules.placeNames[places[step][number] - 1];
-    const name = make("span", "name", [names[number], place].filter(Boolean).join(" · "));
-    return make("li", move?.seat === number ? "moved" : "", name, cardRow(left, rules));
-  });
-  find("#hands").replaceChildren(...rows);
-  find("#on-table").replaceChildren(cardRow(tops[step], rules));
-
+  step = Math.max(0, Math.min(last, wanted));
+  const [move, { chop }] = [record.moves[step - 1], frames[step]];
+  table.draw(step, { faceUp: true });
   const words = [move ? describeMove(names[move.seat], move, rules) : gettext("The cards as dealt.")];
-  if (chops[step]) words.push(gettext("Chop!"), `${paymentInWords(chops[step], names)}.`);
+  if (chop) words.push(gettext("Chop!"), `${paymentInWords(chop, names)}.`);
   if (record.instant_win) words.push(instantWinName(record.instant_win), "·");
   if (step === last) words.push(fill(gettext("%(name)s wins the deal"), { name: names[record.winner] }));
   find("#step-caption").replaceChildren(words.join(" "));
   slider.value = String(step);
-  history.replaceState(null, "", step ? `#${step}` : location.pathname);
-  markStep(step);
+  history.replaceState(null, "", location.pathname + (step ? `#${step}` : ""));
+  markInList();
+  review?.mark(step);
 }
 
-/** @param {number} by */
-function shift(by) {
-  show(Number(slider.value) + by);
-  find(".replay").scrollIntoView({ block: "nearest" });
+/** The list is one stop for the Tab key, and the arrows move through it. */
+function markInList() {
+  const hadFocus = list.contains(document.activeElement);
+  for (const [number, button] of [...list.querySelectorAll("button")].entries()) {
+    const current = number === Math.max(0, step - 1);
+    button.tabIndex = current ? 0 : -1;
+    button.setAttribute("aria-current", String(number === step - 1));
+    if (!current) continue;
+    list.scrollTop = button.offsetTop - list.clientHeight / 2;
+    if (hadFocus) button.focus({ preventScroll: true });
+  }
 }
-onClick("#previous", () => shift(-1));
-onClick("#next", () => shift(1));
-slider.addEventListener("input", () => show(Number(slider.value)));
+
+/** @param {number} wanted */
+function goTo(wanted) {
+  autoplay(false);
+  show(wanted);
+}
+
+/** @param {boolean} on */
+function autoplay(on) {
+  clearTimeout(timer);
+  find("#autoplay").setAttribute("aria-pressed", String(on && step < last));
+  if (!on || step === last) return;
+  timer = setTimeout(
+    () => {
+      show(step + 1);
+      autoplay(true);
+    },
+    record.moves[step - 1]?.cards.length ? PLAY_MS : PASS_MS,
+  );
+}
+
+list.append(
+  ...record.moves.map((move, number) => {
+    const cards = move.cards.length ? cardRow(move.cards, rules) : make("span", "muted", gettext("Pass"));
+    const button = make(
+      "button",
+      "",
+      make("span", "muted", String(number + 1)),
+      make("span", "name", names[move.seat]),
+      cards,
+    );
+    button.addEventListener("click", () => goTo(number + 1));
+    return make("li", "", button);
+  }),
+);
+onClick("#previous", () => goTo(step - 1));
+onClick("#next", () => goTo(step + 1));
+onClick("#autoplay", (button) => {
+  const on = button.getAttribute("aria-pressed") !== "true";
+  if (on && step === last) show(0);
+  autoplay(on);
+});
+slider.addEventListener("input", () => goTo(Number(slider.value)));
 document.addEventListener("keydown", ({ key, target, altKey }) => {
-  if (target !== slider && !altKey && (key === "ArrowLeft" || key === "ArrowRight"))
-    shift(key === "ArrowLeft" ? -1 : 1);
+  if (target === slider || altKey || find("#stepper").hidden) return;
+  if (key === "ArrowLeft" || key === "ArrowRight") goTo(step + (key === "ArrowLeft" ? -1 : 1));
 });
 show(Number.parseInt(location.hash.slice(1), 10) || 0);
 
-const finding = examine(table, record);
+const finding = examine(replay.table, record);
 write(find("#shuffle-check"), findingInWords(finding));
 find("#shuffle-check").classList.toggle("bad", finding === "broken");

@@ -6,6 +6,7 @@ import { cardRow } from "./cards.js";
 import { instantWinName } from "./combos.js";
 import { labelOf } from "./labels.js";
 import { paymentItems, pointsInBrief, pointsOf } from "./payments.js";
+import { podium, portrait } from "./podium.js";
 import { winMarks } from "./seats.js";
 import { mySeat } from "./selection.js";
 
@@ -37,13 +38,19 @@ export function drawResult(model) {
   write(find("#result-note"), note(model));
 
   const shown = [state.result, state.seats, state.status];
-  rebuild(find("#result-rows"), shown, () => ranked(model).map((seat) => row(model, seat)));
+  panel.classList.toggle("over", over);
+  find("#podium").hidden = !over;
+  rebuild(find("#podium"), shown, () => (over ? podium(model) : []));
+  const dealWinner = over ? null : state.seats[state.result?.winner ?? -1];
+  rebuild(find("#went-out"), dealWinner?.avatar ?? null, () => (dealWinner ? [portrait(dealWinner)] : []));
+  drawReviewLink(state);
+  rebuild(find("#result-rows"), shown, () => (state.result ? ranked(model).map((seat) => row(model, seat)) : []));
   const payments = model.rules.byPoints ? (state.result?.payments ?? []) : [];
   const names = state.seats.map((_, seat) => labelOf(state, seat));
   const table = { names, rules: model.rules, stake: state.stake, own: state.you?.seat };
   rebuild(find("#result-payments"), shown, () => paymentItems(payments, table));
   find("#result-payments").hidden = !payments.length;
-  find("#last-deal").hidden = !payments.length || !over;
+  find("#last-deal").hidden = !state.result || !over;
 
   const buttons = find("#after-session");
   const justEnded = over && (buttons.hidden || !buttons.dataset.drawn);
@@ -52,6 +59,14 @@ export function drawResult(model) {
   drawRematch(model);
   // The title and not Rematch, which a last press of Enter would otherwise hit.
   if (justEnded && state.you && !document.querySelector("dialog[open]")) title.focus({ preventScroll: true });
+}
+
+/** In a new tab while the session goes on. @param {State} state */
+function drawReviewLink(state) {
+  const link = find("#review-deal", HTMLAnchorElement);
+  link.hidden = !state.you || !state.result || state.result.instant_win !== null;
+  link.href = `/tables/${state.id}/deals/${state.deal}/?review`;
+  link.target = isOver(state) ? "" : "_blank";
 }
 
 /** @param {Model} model */
@@ -69,13 +84,10 @@ function drawRematch({ state, meAfterPayout }) {
   find("#refill").hidden = !state.you || meAfterPayout?.refill_in_ms !== 0;
 }
 
-/** The session's standing once it is over; until then, the deal's places. @param {Model} model */
+/** By the deal's places, where it has any. @param {Model} model */
 function ranked({ state, rules }) {
-  const seats = /** @type {Seat[]} */ (state.seats);
-  const order = [...seats.keys()];
-  const points = (/** @type {number} */ seat) => (rules.byPoints ? seats[seat].points : 0);
-  const place = (/** @type {number} */ seat) => seats[seat].place ?? seats.length;
-  if (isOver(state)) return order.sort((a, b) => points(b) - points(a) || seats[b].wins - seats[a].wins);
+  const place = (/** @type {number} */ seat) => state.seats[seat]?.place ?? state.seats.length;
+  const order = [...state.seats.keys()];
   return rules.byPoints ? order.sort((a, b) => place(a) - place(b)) : order;
 }
 
@@ -95,12 +107,12 @@ function row({ state, rules, winsNeeded }, number) {
   const { result, stake } = state;
   const seat = /** @type {Seat} */ (state.seats[number]);
   const name = labelOf(state, number);
-  const points = isOver(state) ? seat.points : pointsOf(result?.payments ?? [], number);
-  const place = isOver(state) || !seat.place || result?.instant_win ? "" : rules.placeNames[seat.place - 1];
-  const badge = seat.frozen && !isOver(state) ? gettext("Frozen") : place;
+  const points = pointsOf(result?.payments ?? [], number);
+  const place = seat.place === 1 ? pgettext("place", "First") : rules.placeNames[(seat.place ?? 0) - 1];
+  const badge = seat.frozen ? gettext("Frozen") : place;
   const item = make(
     "li",
-    winnerShown(state) === number ? "winner" : "",
+    result?.winner === number ? "winner" : "",
     make(
       "span",
       "name",
@@ -110,8 +122,6 @@ function row({ state, rules, winsNeeded }, number) {
     rules.byPoints ? make("span", "points", pointsInBrief(points)) : wins(seat, winsNeeded),
     make("strong", "amount", stake ? signedChips(stake * points) : ""),
   );
-  if (state.rating_changes) item.append(ratingChange(state.rating_changes[number]));
-  item.classList.toggle("rated", state.rating_changes !== null);
   // The seat that ended the deal shows the play that did it; the others, what was left.
   const endedIt = result !== null && state.top?.seat === number;
   const cards = endedIt ? (state.top?.cards ?? []) : (result?.hands[number] ?? []);
@@ -126,15 +136,4 @@ function wins(seat, needed) {
   marks.setAttribute("role", "img");
   marks.setAttribute("aria-label", fill(ngettext("%(count)s win", "%(count)s wins", seat.wins), { count: seat.wins }));
   return marks;
-}
-
-/** @param {number | null} points */
-function ratingChange(points) {
-  const element = make("span", "rating-change small");
-  if (points === null) return element;
-  const change = signedChips(points);
-  element.append(`★${change}`);
-  element.setAttribute("role", "img");
-  element.setAttribute("aria-label", fill(gettext("Rating %(change)s"), { change }));
-  return element;
 }

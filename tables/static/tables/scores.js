@@ -8,6 +8,13 @@ import { paymentItems } from "./payments.js";
 
 /** @param {Model} model */
 export function bindScores(model) {
+  /** @param {number} number */
+  const reviewLink = (number) =>
+    Object.assign(make("a", "", gettext("Review")), {
+      href: `/tables/${model.state.id}/deals/${number}/?review`,
+      target: "_blank",
+    });
+
   async function load() {
     /** @type {{deals: DealRecord[]}} */
     const { deals } = await get(`tables/${model.state.id}/record/`);
@@ -17,7 +24,12 @@ export function bindScores(model) {
     const parts = deals
       .reverse()
       .flatMap(({ number, payments }) => [
-        make("h3", "", fill(gettext("Deal %(number)s"), { number })),
+        make(
+          "div",
+          "deal-head",
+          make("h3", "", fill(gettext("Deal %(number)s"), { number })),
+          state.you ? reviewLink(number) : "",
+        ),
         make("ul", "payments", ...paymentItems(payments, table)),
       ]);
     find("#score-deals").replaceChildren(...parts);

@@ -1,6 +1,7 @@
 /** The ring of seats: who sits where, what they hold, whose turn it is and what they say. */
 import { find, make, rebuild, write } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
+import { nicknameIn } from "./labels.js";
 import { pointsInBrief, pointsInWords } from "./payments.js";
 
 export const SHORT_HAND = 3;
@@ -47,8 +48,9 @@ export function createSeats(element, { winsNeeded, size = 4, placeNames = [] }) 
       place.classList.toggle("placed", placed);
       place.classList.toggle("frozen", placed && Boolean(seat?.frozen));
       place.classList.toggle("short", Boolean(live && seat && !placed && seat.cards <= SHORT_HAND));
-      part("face").dataset.initial = seat ? initial(seat) : "+";
-      if (mover !== number) write(part("face"), seat ? initial(seat) : "+");
+      if (seat) part("face").dataset.avatar = seat.avatar;
+      else part("face").removeAttribute("data-avatar");
+      if (mover !== number) write(part("face"), seat ? "" : "+");
       part("count").hidden = !live || !seat?.cards;
       write(part("count"), String(seat?.cards ?? ""));
       write(part("name"), labels[number] || gettext("Free seat"));
@@ -67,7 +69,7 @@ export function createSeats(element, { winsNeeded, size = 4, placeNames = [] }) 
   function drawClock(clock) {
     for (const place of places) {
       const [face, own] = [find(".face", HTMLElement, place), clock && at(clock.seat) === place ? clock : null];
-      write(face, own ? String(own.seconds) : (face.dataset.initial ?? ""));
+      write(face, own ? String(own.seconds) : place.classList.contains("vacant") ? "+" : "");
       place.style.setProperty("--left", own ? own.share.toFixed(3) : "0");
       place.classList.toggle("hurry", own?.hurry ?? false);
     }
@@ -96,20 +98,17 @@ function emptyPlace(where) {
   return place;
 }
 
-/** @param {Seat} seat */
-const initial = ({ name }) =>
-  (
-    name
-      .split(" ")
-      .pop()
-      ?.match(/^\p{L}/u)?.[0] ?? name[0]
-  ).toUpperCase();
-
-/** A bot's level or a player's rating. @param {Seat} seat */
-function standing({ bot, rating, provisional }) {
+/** A bot's level, a player's rating, or the mark of a guest who has a nickname. @param {Seat} seat */
+function standing({ name, bot, rating, provisional }) {
   /** @type {Record<string, string>} */
   const levels = { easy: gettext("Easy"), normal: gettext("Normal"), expert: gettext("Expert") };
-  return bot ? levels[bot] : rating === null ? "" : `★${rating}${provisional ? "?" : ""}`;
+  return bot
+    ? levels[bot]
+    : rating === null
+      ? nicknameIn(name)
+        ? gettext("Guest")
+        : ""
+      : `★${rating}${provisional ? "?" : ""}`;
 }
 
 /** @param {Seat} seat @param {string[]} placeNames */

@@ -10,8 +10,17 @@ export const isMyTurn = (state) => state.you !== null && state.turn?.seat === st
 /** @param {State} state */
 export const mySeat = (state) => (state.you ? state.seats[state.you.seat] : null);
 
+/** With only bots for company. @param {State} state */
+export const isAlone = ({ seats, you }) =>
+  you !== null && seats.every((seat, number) => number === you.seat || !seat || seat.bot || seat.left);
+
+/** Nobody else keeps the session going. @param {State} state */
+export const isLastPresent = ({ seats, you }) =>
+  seats.every((seat, number) => number === you?.seat || !seat || seat.bot || seat.away);
+
 /** @param {Model} model */
-const mayMove = ({ state, online, sentForTurn }) => online && state.turn !== null && sentForTurn !== state.turn.id;
+const mayMove = ({ state, online, sentForTurn }) =>
+  online && !state.paused && state.turn !== null && sentForTurn !== state.turn.id;
 
 /** @param {string[][]} plays @param {string[]} cards */
 const holding = (plays, cards) => plays.filter((play) => cards.every((card) => play.includes(card)));
@@ -56,7 +65,11 @@ export function advice(model) {
   const { turn, top, you } = state;
   if (model.suspended) return gettext("Staff have suspended your account.");
   if (!you) return state.status === "playing" ? gettext("You are watching.") : "";
-  if (mySeat(state)?.away && state.status === "playing") return gettext("You are away, so a bot plays for you.");
+  if (state.paused) return "";
+  if (mySeat(state)?.away && state.status === "playing") {
+    const warning = isLastPresent(state) ? gettext("Come back, or the session ends with this deal.") : "";
+    return `${gettext("You are away, so a bot plays for you.")} ${warning}`.trim();
+  }
   if (!turn) return "";
   const { place, frozen } = /** @type {Seat} */ (mySeat(state));
   if (frozen) return gettext("You are frozen: you had played no card when the winner went out.");
@@ -64,6 +77,8 @@ export function advice(model) {
     return fill(gettext("You are out: %(place)s. The others play on."), { place: rules.placeNames[place - 1] });
   const card = state.opening ? cardSign(you.hand[0]) : ""; // the server lists a hand in the order in which cards open
   const combo = comboName([...selected], rules);
+  const { hinted } = model;
+  if (hinted?.turn === turn.id && `${[...selected].sort()}` === `${[...hinted.cards].sort()}`) return hinted.why;
   if (isLegal(model)) return `${combo} ✓`;
   if (model.queued) return fill(gettext("On your turn you will play: %(combo)s"), { combo });
   if (!isMyTurn(state)) {

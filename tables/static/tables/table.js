@@ -14,6 +14,8 @@ import { drawControls, hintsAllowed } from "./controls.js";
 import { keepFair } from "./fairness.js";
 import { createFelt } from "./felt.js";
 import { listenToKeys, listenToPointer } from "./input.js";
+import { teach } from "./lesson.js";
+import { createPause } from "./pause.js";
 import { drawResult } from "./result.js";
 import { bindScores } from "./scores.js";
 import * as selection from "./selection.js";
@@ -34,6 +36,7 @@ const model = {
   pickedAlong: new Set(),
   queued: false,
   sentForTurn: null,
+  hinted: null,
   meAfterPayout: null,
 };
 const felt = createFelt(find("#table"), model);
@@ -41,7 +44,8 @@ const plainTitle = document.title;
 let justOpened = true;
 let signInEnded = false;
 
-const send = connect(model.state.id, {
+/** @type {Parameters<typeof connect>[1]} */
+const listener = {
   message(message, first) {
     if (message.type === "pong") return;
     if (message.type === "state") take(message, first);
@@ -52,7 +56,8 @@ const send = connect(model.state.id, {
     else if (message.type === "error") {
       model.sentForTurn = null;
       chat.lineRefused();
-      toast(message.message);
+      // A pause that the page asked for by itself may cross with someone sitting down.
+      if (message.why !== "no_pause") toast(message.message);
     }
     draw();
   },
@@ -62,7 +67,9 @@ const send = connect(model.state.id, {
     write(find("#connection"), gettext("Reconnecting…"));
     draw();
   },
-});
+};
+const send = model.lesson ? teach(model.lesson, model.rules, listener) : connect(model.state.id, listener);
+const pause = createPause(model, send);
 
 const chat = new Chat(find("#chat"), { model, send, opener: find("#open-chat"), bubble: felt.seats.say });
 
@@ -90,9 +97,10 @@ function take(state, first) {
   }
   if (state.status !== before.status || (first && state.status === "settled")) readBalance(state);
   if (state.you && state.deal !== before.deal) closeSheet(find("#invitation"));
-  keepFair(state, send, first);
+  if (!model.lesson) keepFair(state, send, first);
+  pause.tend(first);
   announce(before, model, felt.flash);
-  if (first || state.turn?.id !== before.turn?.id) moveUnasked();
+  if (first || state.turn?.id !== before.turn?.id || before.paused) moveUnasked();
 }
 
 /** @param {State} state */
@@ -106,13 +114,19 @@ async function readBalance({ status }) {
 /** The play that was queued, or the pass that the player asked to have made for them. */
 function moveUnasked() {
   const { state } = model;
+  if (state.paused) return;
   if (!selection.isMyTurn(state)) {
     model.queued &&= selection.canQueue(model);
     return;
   }
   if (model.queued && !play()) dropQueued(gettext("The cards that you chose cannot be played now."));
   model.queued = false;
-  if (prefers("autoPass") && !state.you?.legal.length && !selection.mySeat(state)?.away) {
+  passUnasked();
+}
+
+function passUnasked() {
+  const { state } = model;
+  if (prefers("autoPass") && selection.isMyTurn(state) && !state.you?.legal.length && !selection.mySeat(state)?.away) {
     // At an uneven pace, so that the pass says less about the hand.
     setTimeout(() => model.state.turn?.id === state.turn?.id && pass(), AUTO_PASS_MS * (1 + Math.random()));
   }
@@ -155,14 +169,14 @@ function choose(cards) {
 }
 
 function hint() {
-  if (!hintsAllowed(model.state) || !selection.isMyTurn(model.state)) return;
+  if (model.lesson || !hintsAllowed(model.state) || !selection.isMyTurn(model.state)) return;
   attempt(find("#hint"), async () => {
-    /** @type {{turn: number, cards: string[]}} */
-    const { turn, cards } = await post(`tables/${model.state.id}/hint/`);
-    if (turn !== model.state.turn?.id) return;
-    choose(cards);
-    if (cards.length) say(cards.map(cardName).join(", "));
-    else toast(gettext("Hint: pass."));
+    /** @type {NonNullable<Model["hinted"]>} */
+    const hinted = await post(`tables/${model.state.id}/hint/`);
+    if (hinted.turn !== model.state.turn?.id) return;
+    model.hinted = hinted;
+    choose(hinted.cards);
+    say([hinted.cards.map(cardName).join(", "), hinted.why].filter(Boolean).join(". "));
   });
 }
 
@@ -171,10 +185,11 @@ const sort = () => prefer("byCombo", !prefers("byCombo"));
 function drawTime() {
   if (model.state.held) felt.drawSeats();
   drawWaiting(model);
+  pause.draw();
   const clock = countdown(model);
   const seconds = clock?.seconds ?? null;
   felt.seats.drawClock(clock);
-  countDown(model.state, seconds);
+  countDown(model.state, model.state.paused ? null : seconds);
   chat.drawTurn(seconds);
 }
 
@@ -203,7 +218,7 @@ const intents = {
 listenToPointer(felt.hand, intents);
 listenToKeys(felt.hand, intents);
 // A button that was clicked would keep the focus, and so the keys.
-for (const button of document.querySelectorAll("#tools button, #moves button")) {
+for (const button of document.querySelectorAll("#tools button, #moves button, #fast")) {
   button.addEventListener("mousedown", (event) => event.preventDefault());
 }
 allowSounds();
@@ -222,6 +237,7 @@ bindScores(model);
 addEventListener("pageshow", ({ persisted }) => persisted && returned());
 document.addEventListener("visibilitychange", () => document.hidden || returned());
 document.addEventListener("preference", draw);
+find("#auto-pass").addEventListener("change", () => setTimeout(passUnasked));
 addEventListener("resize", draw);
 setInterval(drawTime, 100);
 draw();

@@ -6,6 +6,7 @@ declare function ngettext(one: string, many: string, count: number): string;
 
 interface Seat {
   name: string;
+  avatar: string;
   bot: string | null;
   away: boolean;
   left: boolean;
@@ -41,6 +42,12 @@ interface State {
   buy_in: number;
   terms: Terms;
   rated: boolean;
+  drop_in: boolean;
+  host: number | null;
+  hosted: boolean;
+  paused: boolean;
+  pause: { automatic: boolean; ms_left: number } | null;
+  fast: boolean;
   seats: (Seat | null)[];
   deal: number;
   turn: { id: number; seat: number; ms_left: number } | null;
@@ -122,6 +129,9 @@ interface Setup {
   winsNeeded: number;
   botsAllowed: boolean;
   suspended: boolean;
+  /** The seat that the viewer had when the page was made, even if they had left it. */
+  ownSeat: number | null;
+  lesson?: import("./lesson.js").Step[];
 }
 
 /** All that the table page knows. */
@@ -133,5 +143,6 @@ interface Model extends Setup {
   pickedAlong: Set<string>;
   queued: boolean;
   sentForTurn: number | null;
+  hinted: { turn: number; cards: string[]; why: string } | null;
   meAfterPayout: import("../accounts/balance.js").Me | null;
 }

@@ -1,7 +1,7 @@
 /** The panel of a table that has not started, and the ways in and out of a table. */
 
 import { post, Refusal } from "../site/api.js";
-import { find, onClick, toast, write } from "../site/dom.js";
+import { find, make, onClick, rebuild, toast, write } from "../site/dom.js";
 import { closeSheet, openSheet } from "../site/sheets.js";
 import { chips, fill } from "../site/words.js";
 import { attempt, go, sitDown } from "./actions.js";
@@ -22,9 +22,13 @@ export function drawWaiting(model) {
     count,
   });
   const seconds = state.bots_in_ms === null ? null : Math.ceil(remaining(model, state.bots_in_ms) / 1000);
+  const hosting = state.host !== null && state.host === state.you?.seat;
+  const waitsForHost = state.hosted && !hosting && !closed && botsAllowed;
   const notes = [
     closed && whyClosed(state),
     awaitedInWords(model),
+    waitsForHost &&
+      fill(gettext("%(name)s, the host, can start with bots."), { name: state.seats[state.host ?? 0]?.name ?? "" }),
     state.stake && fill(gettext("Buy-in: %(amount)s chips."), { amount: chips(state.buy_in) }),
     seconds !== null && fill(gettext("Bots join in %(seconds)s s."), { seconds }),
   ];
@@ -32,7 +36,9 @@ export function drawWaiting(model) {
   write(find("#waiting-note"), notes.filter(Boolean).join(" "));
   find("#for-watcher").hidden = closed || state.you !== null;
   find("#for-seated").hidden = state.you === null;
-  find("#bot-choice").hidden = !botsAllowed;
+  find("#bot-choice").hidden = !botsAllowed || waitsForHost;
+  const company = hosting ? state.seats.map((seat, number) => (number === state.host ? null : seat?.name)) : [];
+  rebuild(find("#company"), company, () => company.flatMap((name, seat) => (name ? removable(name, seat) : [])));
   find("#when-closed").hidden = !closed;
   find("#waiting-rules").hidden = closed;
   // Others came to play at once, so neither a friend nor another level can be waited for.
@@ -41,6 +47,14 @@ export function drawWaiting(model) {
   find("#level").hidden = hurried || state.stake > 0;
   const reopen = document.querySelector("#reopen");
   if (reopen) write(reopen, state.rematch ? gettext("Join the new table") : gettext("Reopen it"));
+}
+
+/** @param {string} name @param {number} seat */
+function removable(name, seat) {
+  const button = make("button", "button small", gettext("Remove"));
+  button.setAttribute("aria-label", fill(gettext("Remove %(name)s"), { name }));
+  Object.assign(button.dataset, { remove: seat, name });
+  return make("li", "", make("span", "grow name", name), button);
 }
 
 /** @param {State} state */
@@ -76,7 +90,13 @@ export function bindSeating(model) {
   }
   for (const event of ["pointerdown", "change"]) level.addEventListener(event, callOffTheBots);
   onClick("[data-invite]", callOffTheBots);
-  onClick("#sit", (button) => attempt(button, () => sitDown(`${table}join/`)));
+  const nickname = /** @type {HTMLInputElement | null} */ (document.querySelector("#nickname"));
+  onClick("#sit, #retake", (button) => attempt(button, () => sitDown(`${table}join/`, {}, nickname?.value)));
+  nickname?.addEventListener(
+    "keydown",
+    ({ key, isComposing }) => key === "Enter" && !isComposing && find("#sit").click(),
+  );
+  bindRemoval(model, table);
   onClick("#rematch, #reopen", (button) => attempt(button, () => followTo(table)));
   onClick("#call-bots", (button) => attempt(button, () => post(`${table}bots/`, { level: level.value })));
   onClick("[data-leave]", (button) =>
@@ -91,6 +111,24 @@ export function bindSeating(model) {
     history.replaceState(null, "", location.pathname);
     openSheet(find("#terms"));
   }
+}
+
+/** It cannot be undone, so it is asked twice. @param {Model} model @param {string} table */
+function bindRemoval(model, table) {
+  let [seat, name] = [0, ""];
+  onClick("[data-remove]", ({ dataset }) => {
+    [seat, name] = [Number(dataset.remove), dataset.name ?? ""];
+    write(
+      find("#removal-note"),
+      fill(gettext("%(name)s will not be able to sit here again, or at a rematch."), { name }),
+    );
+    openSheet(find("#removal"));
+  });
+  onClick("#confirm-removal", (button) => {
+    closeSheet(find("#removal"));
+    // Someone else may have the seat by now.
+    if (model.state.seats[seat]?.name === name) attempt(button, () => post(`${table}remove/`, { seat }));
+  });
 }
 
 /** @param {string} url */

@@ -1,0 +1,65 @@
+"""Each lesson's moves, from seat 0's opening on. A move with words is the learner's, and they come before it."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from tables.engine.games import GAMES, Game
+
+PASS = ""
+
+
+class Script(NamedTuple):
+    game: Game
+    moves: tuple[str | tuple[str, StrOrPromise], ...]  # once they run out, the baseline plays on
+    closing_words: StrOrPromise
+
+
+_OPENING = ("3S", _("Be first to play all your cards. Whoever has 3♠ starts: tap it, then press Play."))
+
+STANDARD = Script(
+    GAMES["standard"],
+    (
+        *(_OPENING, "5H", "7H", "9H"),
+        ("9S", _("Beat a card with a higher one. Between equal ranks the suit decides, and ♠ is highest.")),
+        *("KH", PASS, "AH"),
+        ("2S", _("The 2 is the highest rank, even above the ace. Play yours.")),
+        *(PASS, PASS, PASS),
+        ("JH JD", _("Everyone passed, so you lead anything you like. Lead a pair: only a higher pair beats it.")),
+        *("KD KC", PASS, PASS),
+        (PASS, _("You may always pass, unless you lead. Your queens are worth more together, so press Pass.")),
+        *("2H", PASS, PASS),
+        ("QS QC QD QH", _("Four of a kind is a bomb. It beats any other kind of combo, even a 2.")),
+        *(PASS, PASS, PASS),
+        ("4H 5D 6C 7S", _("Three or more ranks in a row are a straight. Lead yours, and you are out.")),
+    ),
+    _("That is the game. At a real table each turn has a clock, and three deals won take the session."),
+)
+
+SOUTHERN = Script(
+    GAMES["places"],
+    (
+        *(_OPENING, "5D", "7S", "9D"),
+        ("9H", _("Beat a card with a higher one. Between equal ranks the suit decides, and ♥ is highest.")),
+        *("KS", PASS, PASS),
+        (PASS, _("Keep your high cards together, and press Pass. You are then out until this trick is over.")),
+        *("JC JD", PASS, PASS),
+        ("JS JH", _("A pair needs a higher pair. The top card decides, so your J♥ beats their J♦.")),
+        "QC QD",
+        (PASS, _("Nothing of yours beats these, so pass. The last to play then leads anything.")),
+        *("2D", PASS, PASS),
+        (
+            "4S 4C 5S 5C 6S 6C",
+            _("The 2 is the highest card, but three pairs in a row chop it, and its player pays you."),
+        ),
+        PASS,
+        (
+            "QS KH AD",
+            _("Ranks in a row are a straight. Lead yours to go out first. The others play on for places."),
+        ),
+    ),
+    _("That is the game. At a real table each turn has a clock, and a 2 that is left in your hand costs points."),
+)
+
+SCRIPTS = {script.game.rules: script for script in (STANDARD, SOUTHERN)}

@@ -1,0 +1,30 @@
+"""A page cannot ask for a pause once its connection is lost, so it asks beforehand."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+SECONDS = 5  # a page that has asked speaks every two
+
+
+class Silence:
+    """Acts once, when a socket that is listened to has said nothing for a while or has closed."""
+
+    def __init__(self, act: Callable[[], Awaitable[None]]) -> None:
+        self._act = act
+        self._listening = False
+        self._timer: asyncio.TimerHandle | None = None
+        self._acting: asyncio.Future[None] | None = None
+
+    def listen(self, *, on: bool) -> None:
+        self._listening = on
+        self.broken()
+
+    def broken(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(SECONDS, self.begun) if self._listening else None
+
+    def begun(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer, self._acting = None, asyncio.ensure_future(self._act())
