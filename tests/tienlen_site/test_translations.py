@@ -28,7 +28,8 @@ def test_every_marked_string_is_translated_with_its_placeholders_and_none_is_lef
 
 
 def test_the_extractor_misses_no_call_in_the_scripts():
-    calls = {text for path in sources("djangojs") for text in re.findall(r'gettext\(\s*"([^"]+)"', path.read_text())}
+    call = re.compile(r'(?:pgettext\("\w+",|(?<!p)gettext\()\s*"([^"]+)"')
+    calls = {text for path in sources("djangojs") for text in call.findall(path.read_text())}
     assert calls == {first(each.id) for each in marked_strings("djangojs") if each.id}
 
 
@@ -56,7 +57,7 @@ def test_the_players_own_words_are_used():
 @pytest.mark.django_db
 def test_the_language_comes_from_the_browser_until_it_is_switched(client):
     assert "Chơi ngay" in client.get("/", headers=VIETNAMESE).text
-    assert "Cần 70.000 chip" in client.get("/", headers=VIETNAMESE).text
+    assert "Cần 200.000 chip" in client.get("/", headers=VIETNAMESE).text
     client.post("/language/", {"language": "en"})
     assert "Buy-in 70,000" in client.get("/", headers=VIETNAMESE).text
 

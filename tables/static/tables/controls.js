@@ -4,6 +4,7 @@ import { prefers } from "../site/preferences.js";
 import { fill } from "../site/words.js";
 import { advice, canPass, canPlay, canQueue, isLastPresent, isMyTurn, mySeat } from "./selection.js";
 
+const ONE_LINE = 38; // letters of advice, on a small phone
 const button = (/** @type {string} */ id) => find(`#${id}`, HTMLButtonElement);
 
 /** @param {State} state */
@@ -39,7 +40,9 @@ export function drawControls(model, plainTitle) {
   button("hint").hidden = !myTurn || !hintsAllowed(state);
   button("sort").setAttribute("aria-pressed", String(prefers("byCombo")));
   button("open-chat").hidden = !state.you;
-  write(find("#advice"), advice(model));
+  const words = advice(model);
+  write(find("#advice"), words);
+  find("#advice").classList.toggle("long", words.length > ONE_LINE);
 
   const numbered = model.rules.byPoints ? gettext("Deal %(number)s of %(length)s") : gettext("Deal %(number)s");
   const deal = state.deal && fill(numbered, { number: state.deal, length: state.terms.length });

@@ -127,7 +127,7 @@ export function bindReview(replay, { table, goTo, current }) {
     for (const end of ["x1", "x2"]) find("#cursor").setAttribute(end, String(WIDTH * share(step)));
     const lesson = review.better.find(({ move }) => move === step - 1);
     const advised = lesson && isSeen(lesson.move) ? lesson.cards : null;
-    for (const card of document.querySelectorAll("#hands .card")) {
+    for (const card of document.querySelectorAll(".open-hand .card")) {
       card.classList.toggle("advised", advised?.includes(card.getAttribute("data-card") ?? "") ?? false);
     }
     if (!lesson) return;

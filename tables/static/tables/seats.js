@@ -101,7 +101,7 @@ function emptyPlace(where) {
 /** A bot's level, a player's rating, or the mark of a guest who has a nickname. @param {Seat} seat */
 function standing({ name, bot, rating, provisional }) {
   /** @type {Record<string, string>} */
-  const levels = { easy: gettext("Easy"), normal: gettext("Normal"), expert: gettext("Expert") };
+  const levels = { easy: gettext("Easy bot"), normal: gettext("Normal bot"), expert: gettext("Expert bot") };
   return bot
     ? levels[bot]
     : rating === null

@@ -109,7 +109,7 @@ def test_a_move_between_two_timeouts_keeps_a_seat_present(world):
 def test_being_back_gives_what_is_left_of_the_turn_and_never_more(world):
     table_id, users = world.table()
     turn = make_away(world, table_id, 0).turn
-    world.pass_time(900)
+    world.pass_time(300)  # the stand-in would pass at 333
     state = come_back(table_id, users[0])
     assert (state.player(0).away, state.turn, Table.objects.get().due_at) == (False, turn, turn.started_at + 15_000)
 

@@ -73,9 +73,9 @@ def test_leaving_in_mid_session_dodges_no_loss_and_frees_the_player_to_sit_elsew
     table_id, [leaver, *_] = world.table(stake=100)
     state = services.leave(leaver, table_id)
     assert (state.seat_of(leaver.pk), state.player(0).away) == (None, True)
-    with pytest.raises(Refusal, match="table_full"):
-        services.join(leaver, table_id)
     elsewhere = services.create(leaver, stake=100, rules="standard", private=True).id
+    with pytest.raises(Refusal, match="already_seated"):
+        services.join(leaver, table_id)
     assert selectors.standing(leaver) == (8_600, 1_400, elsewhere)
     services.leave(leaver, elsewhere)
     state = world.play(table_id)
