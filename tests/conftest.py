@@ -4,6 +4,7 @@ import pytest
 from django.conf import settings
 from django.core.cache import caches
 from django.db import connection
+from django.utils import translation
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
@@ -50,6 +51,7 @@ def django_db_modify_db_settings(redis):
 def _fresh_caches(redis):
     for cache in caches.all():
         cache.clear()
+    translation.deactivate()  # a request leaves its language active
 
 
 @pytest.fixture(autouse=True)

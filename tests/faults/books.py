@@ -10,6 +10,12 @@ def net(deals, seat, stake):
     return sum(3 * stake if deal["winner"] == seat else -stake for deal in deals)
 
 
+def paid(deals, seat, stake):
+    """Under any terms. The audit holds the payments against the moves."""
+    payments = [payment for deal in deals for payment in deal["payments"]]
+    return stake * sum(each["points"] * ((each["to"] == seat) - (each["from"] == seat)) for each in payments)
+
+
 def check_wallet(client, stake, nets):
     """`nets` has the result of each session that the client has played, by table."""
     lines, buy_in = [], BUY_IN_STAKES * stake

@@ -22,7 +22,7 @@ from tables.engine.shuffle import NO_SEED, Shuffle
 from tables.engine.terms import House
 from tables.models import Heartbeat, Table
 from tables.state import decode
-from tables.steps import play
+from tables.steps import pausing, play
 from tables.storage import store
 from tests.support.world import TASKS, new_player, seed_secrets
 
@@ -38,6 +38,7 @@ WANTED = {
     *("won", "abandoned", "stopped", "timeout", "bot", "chop out of turn", "stale_turn", "stale cache"),
     *("crash", "race", "task lost", "task twice", "left a started table", "paid", "rated"),
     *("paid for place", "paid for cards", "paid for chop", "paid for leftovers", "small table"),
+    *("paused", "took a bot's seat"),
     *GAPS,
 }
 
@@ -157,6 +158,8 @@ class Simulation:
         for seat, player in state.people:
             if player.away and self._chance(0.2):
                 yield partial(play.come_back, user=player.user)
+            if self._chance(0.1 if state.pause else 0.01):
+                yield partial(pausing.resume if state.pause else pausing.pause, user=player.user)
             if self._chance(0.002):
                 yield partial(play.offer_seed, user=player.user, seed=self.dice.randbytes(32), meant_for=None)
             if state.turn is None:
@@ -184,6 +187,8 @@ class Simulation:
                 services.call_bots(self._someone_at(state), state.id, self.dice.choice(levels.LEVELS))
             else:
                 services.join(user, state.id)
+        elif self._chance(0.2):
+            self.met.update(["took a bot's seat"] * (len(self._play_now(user).people) > 1))
         elif self._chance(0.3):
             services.quick_play(user, scoring=scoring, **game)
         elif self._chance(0.2) and (over := [was[-1] for was in self.history.values() if was[-1].ending]):
@@ -194,6 +199,9 @@ class Simulation:
             house = House(*(not private or rules == "standard" or self._chance(0.5) for _ in range(4)))
             terms = new_terms(scoring, self.dice.choice([4, 4, 3, 2]), house=house)
             services.create(user, private=private, terms=terms, **game)
+
+    def _play_now(self, user):
+        return services.quick_play(user, stake=0, rules="southern", scoring="places", now=True)
 
     def _leave(self):
         if tables := self._tables("waiting", "playing"):

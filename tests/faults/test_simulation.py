@@ -36,12 +36,13 @@ def test_whatever_happens_every_table_ends_and_the_books_are_right(world, monkey
         for deal in deals:
             check_record(deal, history)
         registered = [player.user for _, player in end.people if player.rating is not None]
-        if deals and not end.private and len(registered) > 1:
+        on_the_boards = not end.private and not end.drop_in and len(end.seats) == 4
+        if deals and on_the_boards and len(registered) > 1:
             rated += [(user, end.rules, table_id) for user in registered]
         for seat, player in end.people:
-            net = books.net([deal.record for deal in deals], seat, end.stake)
+            net = books.paid([deal.record for deal in deals], seat, end.stake)
             chips[player.user] += net
-            winnings[player.user] += net if len(end.people) == 4 and not end.private else 0
+            winnings[player.user] += net if len(end.people) == 4 and on_the_boards else 0
 
     assert sorted(RatingChange.objects.values_list("rating__user", "rating__rules", "table")) == sorted(rated)
     sessions = {(rating.user_id, rating.rules): rating.sessions for rating in Rating.objects.all()}
@@ -57,7 +58,8 @@ def check_record(deal, history):
     positions, shuffle = replays.positions(deal), deal.record["shuffle"]
     assert positions[-1].winner == deal.winner
     secret = bytes.fromhex(shuffle["secret"])
-    assert Shuffle(secret, tuple(map(bytes.fromhex, shuffle["seeds"]))).hands() == positions[0].hands
+    dealt = Shuffle(secret, tuple(map(bytes.fromhex, shuffle["seeds"]))).hands()
+    assert dealt[: history[-1].terms.size] == positions[0].hands
     for state in history:
         if state.deal_number == deal.number:
             assert state.deal == positions[len(state.deal.moves)]
