@@ -112,8 +112,7 @@ def test_a_play_chosen_while_waiting_is_made_as_an_answer_or_a_lead_or_else_the_
 def test_the_automatic_pass_is_made_only_when_nothing_beats(table):
     page = table.page
     table.show(following(table, "7H"))
-    page.click("[data-opens=menu]")
-    page.get_by_label("Pass for me when nothing beats").check()
+    page.get_by_role("switch", name="Auto pass").check()
     table.show(following(table, "7D"))
     table.show(following(table, "2S"))
     assert table.until(lambda: table.sent) == [{"type": "pass", "turn": table.state.turn.id}]

@@ -46,7 +46,7 @@ def test_two_who_press_play_apart_sit_together_and_the_first_is_told(site, new_p
     expect(first.locator("#fast")).to_be_visible()
     second = press_play(site, new_page(), "standard")
     assert second.url == first.url
-    expect(first.locator("#toast")).to_have_text(re.compile(r"Guest \d+ has joined, in place of Bot \w+\."))
+    expect(first.locator("#toast")).to_have_text(re.compile(r"Guest \d+ has joined, in place of Bot (Lan|Cúc|Trúc)\."))
     assert set(cards_in(second)) == set(state_of(second)["you"]["hand"])
     for lone_players_control in ("#fast", "#pause"):
         expect(first.locator(lone_players_control)).to_be_hidden()

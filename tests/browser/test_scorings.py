@@ -77,7 +77,8 @@ def test_two_people_play_by_cards_on_a_sixty_second_clock(new_page, site):
 
     friend.goto(host.url)
     expect(friend.locator("#waiting")).to_contain_text("2 players, 2 deals, 60 seconds a turn. No instant wins.")
-    friend.click("#sit")
+    with friend.expect_navigation():
+        friend.click("#sit")
     expect(friend.locator(".to-move .face")).to_have_text(re.compile(r"^(60|[45]\d)$"))
     assert friend.locator(".seat").evaluate_all("seats => seats.map((seat) => seat.dataset.place)") == ["bottom", "top"]
     while (state := state_of(host))["status"] == "playing":
@@ -107,7 +108,7 @@ def test_places_chops_and_a_frozen_seat_are_shown_as_they_happen(new_page, site)
     go_on("3S", "3C", "3D", "pass", "pass", "pass")
     go_on("7D")
     expect(page.locator(".seat .tag")).to_have_text(["", "", "Nhất", "Cóng"])
-    expect(page.locator("#flash")).to_have_text("Nhất!Chi")
+    expect(page.locator("#flash")).to_have_text("Tới!Chi · Nhất")
     deal = position(f"3S {THREE_PAIRS}", "3C 2H KS KH", "3D 7D 8D", "3H 9S 2S")
     go_on("3S", "3C", "3D", "3H", "pass", "pass", "pass", "9S", "pass", "2H", "pass", "pass", "KS", "pass", "2S")
     go_on(THREE_PAIRS)

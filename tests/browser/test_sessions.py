@@ -30,7 +30,6 @@ def test_a_stranger_plays_by_clicking_reloads_sees_a_timeout_and_gets_a_rematch(
         page = new_page(reduced_motion="reduce")
         page.goto(site.url)
         page.click("#play")
-        browsing.start_with_bots(page, Locator.click)
         make_move(page, my_turn(page), **browsing.by_mouse(page))
 
         before = my_turn(page)
@@ -84,24 +83,15 @@ def test_a_new_player_signs_up_plays_for_100_and_finds_the_right_balance(new_pag
     page.reload()
     expect(page.locator("#chances")).to_have_attribute("points", re.compile(r"^0,.* 300,"))
 
-    # Not every deal has a lesson, so the page is given one.
-    better = page.locator("#hands li").first.locator(".card").last.get_attribute("data-card")
-    review = {"status": "done", "chances": [0.2, 0.2], "better": [{"move": 0, "cards": [better], "chance": 0.5}]}
-    page.route("**/review/", lambda route: route.fulfill(json=review))
-    page.reload()
-    page.get_by_role("button", name="Move 1").click()
-    expect(page.locator("#hands .advised")).to_have_attribute("data-card", better)
-    expect(page.locator("#step-caption")).to_contain_text("Better: ")
-
 
 def test_a_southern_session_by_touch_on_a_phone_in_vietnamese(new_page, patient_site):
     page = new_page(locale="vi-VN", reduced_motion="reduce", **PHONE)
     page.goto(patient_site.url)
-    page.get_by_label("Miền Nam").first.tap()
-    expect(page.locator(".gist:visible")).to_contain_text("♥")
+    page.get_by_label("Nhất ăn tất").first.tap()
+    expect(page.locator("details.terms:visible")).to_contain_text("♥")
     page.get_by_role("button", name="Chơi ngay").tap()
-    browsing.start_with_bots(page, Locator.tap)
-    expect(page.locator("h1")).to_contain_text("Miền Nam")
+    page.wait_for_url("**/tables/*/")
+    expect(page.locator("h1")).to_contain_text("Nhất ăn tất")
     my_turn(page)
     assert cards_in(page) == state_of(page)["you"]["hand"]  # the protocol's order is the Southern one
     fingers = {

@@ -22,9 +22,9 @@ def settle(table, **fields):
 
 def test_the_summary_shows_what_each_rated_seat_gained(table):
     settle(table, stake=1_000, rating_changes=(-12, 31, None, 0))
-    rows = table.page.locator("#result-rows li")
+    rows = table.page.locator("#podium li")
     expect(rows.locator(".amount")).to_have_text(["+8,000", "0", "−4,000", "−4,000"])
-    expect(rows.locator(".rating-change")).to_have_text(["★+31", "★−12", "", "★0"])
+    expect(rows.locator(".rating-change")).to_have_text(["★+31", "★−12", "★0"])
     expect(rows.nth(1).get_by_role("img", name="Rating −12")).to_be_visible()
     expect(table.page.locator("#rematch-cost")).to_have_text("A rematch has a buy-in of 7,000.")
     expect(table.page.locator("#rematch")).to_be_visible()

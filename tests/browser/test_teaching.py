@@ -124,3 +124,6 @@ def test_a_mistake_is_marked_tried_again_and_then_shown_under_its_own_move(site,
     page.reload()
     expect(page.locator("#step")).to_have_value(str(number + 1))
     expect(page.locator("#step-caption")).to_contain_text("Better: Pass")
+    better[0]["cards"] = deal["moves"][number]["cards"][:1]
+    page.reload()
+    expect(page.locator(".advised")).to_have_attribute("data-card", better[0]["cards"][0])
