@@ -20,7 +20,7 @@ install: | $(UV)
 # The source and the expert are compiled first, or each of those servers would do it again.
 test: dev
 	@echo "Running the tests in four parts. Each reports when it ends, after some minutes."
-	@$(BIN)/python -m compileall -q accounts ledger plumbing tables tienlen_site
+	@$(BIN)/python -m compileall -q accounts gatherings ledger plumbing tables tienlen_site
 	@$(BIN)/python -c "from tables.bots import levels; levels.warm_up()"
 	@$(MAKE) --no-print-directory --keep-going --jobs=2 $(if $(filter output-sync,$(.FEATURES)),--output-sync) \
 		test-browser test-faults test-main test-postgresql

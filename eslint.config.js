@@ -18,8 +18,8 @@ export default [
   {
     ignores: [
       "**/*",
-      "!{accounts,plumbing,tables,tienlen_site}/",
-      "!{accounts,plumbing,tables,tienlen_site}/static/**",
+      "!{accounts,gatherings,plumbing,tables,tienlen_site}/",
+      "!{accounts,gatherings,plumbing,tables,tienlen_site}/static/**",
     ],
   },
   {

@@ -135,7 +135,8 @@ class Heartbeat(models.Model):
 class ChatLine(models.Model):
     """Kept for a week, so that a report shows staff what was really said. A reported line lasts as its author does."""
 
-    table = models.ForeignKey(Table, models.PROTECT, related_name="+")
+    table = models.ForeignKey(Table, models.PROTECT, null=True, related_name="+")
+    topic = models.CharField(max_length=30, blank=True, default="", help_text="Where it was said, if at no table.")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="chat_lines")
     seat = models.SmallIntegerField(null=True, help_text="Null for an old line whose author had given the seat up.")
     text = models.TextField()
@@ -143,6 +144,7 @@ class ChatLine(models.Model):
 
     class Meta:
         default_permissions = ()
+        indexes = [models.Index(fields=["topic"], name="chat_by_topic")]
 
     def __str__(self) -> str:
         return self.text

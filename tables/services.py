@@ -7,6 +7,7 @@ from functools import partial
 
 from django.conf import settings
 from django.db import connection, transaction
+from django.db.models import Model
 from msgspec.structs import replace
 
 from accounts.models import User
@@ -44,7 +45,7 @@ def create(
 ) -> TableState:
     """Make `terms` with `engine.session.new_terms`."""
     if terms:
-        _check_terms(terms, stake=stake, rules=rules, private=private)
+        check_terms(terms, stake=stake, rules=rules, private=private)
     if hosted and not private:
         raise Refusal("bad_request", why="bad_hosted")
     return _open(user, replace(_empty(stake, rules, private, terms), hosted=hosted))
@@ -58,12 +59,13 @@ def open_seated(
     private: bool = True,
     terms: Terms | None = None,
     bots: str | None = None,
+    pausable: bool = True,
 ) -> TableState:
     """A started table that nobody hosts, with these users in this order and any other seats given to `bots`.
 
     If one of them may not sit, nobody is seated. `signals.table_settled` tells of its end.
     """
-    empty = _empty(stake, rules, private, terms)
+    empty = replace(_empty(stake, rules, private, terms), pausable=pausable)
     if not 0 < len(set(users)) == len(users) <= empty.terms.size or (len(users) < empty.terms.size and not bots):
         raise ValueError("Each seat needs one user, or a level of bot.")
     if rules not in RULE_SETS or bots not in (None, *levels.LEVELS):
@@ -98,7 +100,7 @@ def join(user: User, table_id: str) -> TableState:
 def quick_play(user: User, *, stake: int, rules: str, scoring: str = WINNER.name, now: bool = False) -> TableState:
     """With `now`, at stake 0, the table has started, and bots have the seats that people do not."""
     terms = session.new_terms(scoring)
-    _check_terms(terms, stake=stake, rules=rules, private=False)
+    check_terms(terms, stake=stake, rules=rules, private=False)
     if connection.vendor == "postgresql":
         # Two people who press Play together must meet. SQLite's write lock does the same.
         with connection.cursor() as cursor:
@@ -120,6 +122,11 @@ def leave(user: User, table_id: str) -> TableState:
 
 def remove(user: User, table_id: str, seat: int) -> TableState:
     return store.change(table_id, partial(seating.remove, user=user.pk, seat=seat))
+
+
+def expel(user_id: int, table_id: str) -> TableState:
+    """Take a user from their seat, as if they had left it, and refuse them there from now on."""
+    return store.change(table_id, partial(seating.expel, user=user_id))
 
 
 def call_bots(user: User, table_id: str, level: str) -> TableState:
@@ -258,6 +265,17 @@ def show_new_name(user: User) -> None:
             store.change(table_id, partial(seating.rename, user=user.pk, name=user.username))
 
 
+def unused_id(model: type[Model]) -> str:
+    while model._default_manager.filter(pk=(id := "".join(secrets.choice(ID_LETTERS) for _ in range(10)))).exists():
+        pass
+    return id
+
+
+def check_terms(terms: Terms, *, stake: int, rules: str, private: bool) -> None:
+    if name := session.forbidden_term(terms, RULE_SETS[rules], stake=stake, private=private):
+        raise Refusal("bad_request", why=f"bad_{name}")
+
+
 def _open(user: User, empty: TableState, *, quick: bool = False, after: TableState | None = None) -> TableState:
     stake = empty.stake
     _check_may_sit(user, stake)
@@ -295,24 +313,13 @@ def _following(old: TableState, last: TableState) -> TableState:
 
 def _empty(stake: int, rules: str, private: bool, terms: Terms | None) -> TableState:
     return states.empty(
-        table_id=_unused_id(),
+        table_id=unused_id(Table),
         stake=stake,
         rules=rules,
         private=private,
         terms=terms or session.new_terms(),
         next_secret=secrets.token_bytes(SECRET_BYTES),
     )
-
-
-def _unused_id() -> str:
-    while Table.objects.filter(pk=(table_id := "".join(secrets.choice(ID_LETTERS) for _ in range(10)))).exists():
-        pass
-    return table_id
-
-
-def _check_terms(terms: Terms, *, stake: int, rules: str, private: bool) -> None:
-    if name := session.forbidden_term(terms, RULE_SETS[rules], stake=stake, private=private):
-        raise Refusal("bad_request", why=f"bad_{name}")
 
 
 def _check_may_sit(user: User, stake: int, table_id: str | None = None) -> None:

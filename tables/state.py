@@ -100,6 +100,7 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
     hosted: bool = False  # only the host may call bots
     barred: tuple[int, ...] = ()  # users whom a host has removed
     pause: Pause | None = None
+    pausable: bool = True  # not where people elsewhere wait for its end
     fast: bool = False  # the pace that a lone player has chosen
 
     def __repr__(self) -> str:

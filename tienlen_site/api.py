@@ -9,6 +9,7 @@ from ninja.errors import HttpError, ValidationError
 from ninja.security import APIKeyCookie
 from ninja.utils import check_csrf
 
+from gatherings.web.api import router as gatherings_router
 from plumbing.refusal import Refusal
 from tables.web.api import router
 
@@ -34,6 +35,7 @@ class AnyoneWithCsrf(APIKeyCookie):
 api = NinjaAPI(title="Tien Len", urls_namespace="api", auth=AnyoneWithCsrf())
 api.add_router("", players_router)
 api.add_router("", router)
+api.add_router("", gatherings_router)
 
 
 @api.exception_handler(Refusal)

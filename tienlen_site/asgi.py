@@ -15,6 +15,8 @@ django.setup(set_prefix=False)
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.urls import re_path  # noqa: E402
 
+from gatherings.live import presence  # noqa: E402
+from gatherings.live.consumer import GatheringConsumer  # noqa: E402
 from tables.live import live_tables  # noqa: E402
 from tables.live.consumer import TableConsumer  # noqa: E402
 
@@ -26,6 +28,12 @@ async def pages(scope: Any, receive: Any, send: Any) -> None:
     await django_application(scope, receive, send)
 
 
+async def sockets(scope: Any, receive: Any, send: Any) -> None:
+    live_tables.running()
+    presence.running()
+    await socket_routes(scope, receive, send)
+
+
 async def no_such_socket(scope: Any, receive: Any, send: Any) -> None:
     await receive()
     await send({"type": "websocket.close"})
@@ -35,16 +43,18 @@ def has_content_hash(path: str, url: str) -> bool:
     return re.search(r"\.[0-9a-f]{12}\.\w+$", url) is not None
 
 
+socket_routes = URLRouter(
+    [
+        re_path(r"^ws/tables/(?P<table_id>[A-Za-z0-9]{1,40})/$", TableConsumer.as_asgi()),
+        re_path(r"^ws/gatherings/(?P<gathering_id>[A-Za-z0-9]{1,40})/$", GatheringConsumer.as_asgi()),
+        re_path("", no_such_socket),  # type: ignore[arg-type]
+    ]
+)
 application = ProtocolTypeRouter(
     {
         "http": ServeStaticASGI(
             pages, root=settings.STATIC_ROOT, prefix=settings.STATIC_URL, immutable_file_test=has_content_hash
         ),
-        "websocket": URLRouter(
-            [
-                re_path(r"^ws/tables/(?P<table_id>[A-Za-z0-9]{1,40})/$", TableConsumer.as_asgi()),
-                re_path("", no_such_socket),  # type: ignore[arg-type]
-            ]
-        ),
+        "websocket": sockets,
     }
 )

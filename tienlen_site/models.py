@@ -30,12 +30,15 @@ class StaffAction(models.Model):
         ROLE = "role", "Changed a role"
         RESET_LINK = "reset_link", "Made a reset link"
         EXPORT = "export", "Exported"
+        SCHEDULE = "schedule", "Scheduled a tournament"
+        END = "end", "Ended a gathering"
 
     at = models.DateTimeField(default=timezone.now)
     staff = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=12, choices=Kind)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     table = models.CharField(max_length=10, blank=True)
+    gathering = models.CharField(max_length=10, blank=True, default="")
     transfer = models.OneToOneField(Transfer, models.PROTECT, null=True, related_name="+")
     detail = models.TextField(blank=True)
     reason = models.CharField(max_length=REASON_LENGTH, blank=True)

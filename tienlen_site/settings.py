@@ -111,7 +111,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
-TIENLEN_GUEST_SEATS = "tables.lobby.guest_seats"
+TIENLEN_GUEST_SEATS = "gatherings.people"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 SESSION_ENGINE = "accounts.sessions"
@@ -142,6 +142,8 @@ ACCOUNT_RATE_LIMITS = TIENLEN_RATE_LIMITS and {
     "looks": "20/m/user",
     "new_table": "15/m/user,120/m/ip",
     "join": "60/m/user",
+    "new_gathering": "10/h/user,60/h/ip",
+    "gathering": "120/m/user",
     "review": "10/m/user,30/m/ip",
 }
 
@@ -154,6 +156,7 @@ DEFAULT_FROM_EMAIL = env.text("TIENLEN_EMAIL_FROM", f"tienlen@{_site.hostname if
 
 INSTALLED_APPS = [
     "tienlen_site",
+    "gatherings",
     "tables",
     "accounts",
     "ledger",
@@ -198,6 +201,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "accounts.template_tags",
                 "tables.web.template_tags",
+                "gatherings.web.template_tags",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -4,6 +4,8 @@ from django.views.decorators.gzip import gzip_page
 from django.views.i18n import JavaScriptCatalog, set_language
 
 from accounts.passwords import hashing
+from gatherings.web import pages as gathering_pages
+from tables.lobby.page import lobby
 
 from . import errors, manifest
 from .api import api
@@ -11,6 +13,9 @@ from .maintenance import health, metrics
 from .players import profile
 
 urlpatterns = [
+    # The first two stand in front of the plain lobby and table page of `tables.urls`.
+    path("", lobby, {"more_parts": [gathering_pages.lobby_parts]}),
+    path("", include("gatherings.urls")),
     path("", include("tables.urls")),
     path("api/", api.urls),
     path("accounts/", include("accounts.urls")),

@@ -1,4 +1,4 @@
-"""Chat among the seated."""
+"""Chat among the seated, and the limits of any other."""
 
 import re
 import unicodedata
@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -48,37 +49,47 @@ def _is_newer_than_python(letter: str) -> bool:
 
 @transaction.atomic
 def say(table_id: str, user_id: int, text: str) -> Json:
-    """Store a line, and give the message that carries it."""
     state = store.read(table_id, lock=True)
     seat = seat_or_refuse(state, user_id)
-    now = timezone.now()
-    recent = ChatLine.objects.filter(author=user_id, at__range=(now - BURST_WINDOW, now + BURST_WINDOW))
-    if settings.TIENLEN_RATE_LIMITS and recent.count() >= BURST:
-        raise Refusal("rate_limited")
-    line = ChatLine.objects.create(table_id=table_id, author_id=user_id, seat=seat, text=text)
-    return _message(table_id, line.pk, seat, user_id, state.player(seat).name, text)
+    return keep(ChatLine(table_id=table_id, author_id=user_id, seat=seat, text=text), name=state.player(seat).name)
 
 
 def history(table_id: str) -> Json:
-    """The message that gives a seat the latest lines, oldest first."""
-    lines = ChatLine.objects.filter(table=table_id, seat__isnull=False).order_by("-pk")[:HISTORY]
-    rows = list(lines.values_list("pk", "seat", "author", "author__username", "text"))
-    return {"type": "chat_history", "lines": [_message(table_id, *row) for row in reversed(rows)]}
-
-
-def _message(table_id: str, line_id: int, seat: int | None, user_id: int, name: str, text: str) -> Json:
-    # A mute must outlast a change of name or seat.
-    author = salted_hmac(__name__, f"{table_id} {user_id}", algorithm="sha256").hexdigest()[:12]
-    return {"type": "chat", "seat": seat, "name": name, "author": author, "text": text, "id": line_id}
+    return latest(ChatLine.objects.filter(table=table_id, seat__isnull=False))
 
 
 def report(user: User, table_id: str, line_id: int) -> None:
     if not Seat.objects.filter(table=table_id, user=user).exists():
         raise Refusal("not_seated")
-    line = ChatLine.objects.filter(pk=line_id, table=table_id).exclude(author=user).first()
+    report_among(ChatLine.objects.filter(table=table_id), user, line_id)
+
+
+def keep(line: ChatLine, *, name: str) -> Json:
+    """Store a line, and give the message that carries it."""
+    recent = ChatLine.objects.filter(author=line.author_id, at__range=(line.at - BURST_WINDOW, line.at + BURST_WINDOW))
+    if settings.TIENLEN_RATE_LIMITS and recent.count() >= BURST:
+        raise Refusal("rate_limited")
+    line.save()
+    return _message(line, name)
+
+
+def latest(lines: QuerySet[ChatLine]) -> Json:
+    """The message that gives the last of these lines, oldest first."""
+    named = list(lines.annotate(name=F("author__username")).order_by("-pk")[:HISTORY])
+    return {"type": "chat_history", "lines": [_message(line, line.name) for line in reversed(named)]}
+
+
+def report_among(lines: QuerySet[ChatLine], user: User, line_id: int) -> None:
+    line = lines.filter(pk=line_id).exclude(author=user).first()
     if line is None:
         raise Refusal("not_found")
     ChatReport.objects.get_or_create(line=line, reporter=user)
+
+
+def _message(line: ChatLine, name: str) -> Json:
+    # A mute must outlast a change of name or seat.
+    author = salted_hmac(__name__, f"{line.table_id or line.topic} {line.author_id}", algorithm="sha256").hexdigest()
+    return {"type": "chat", "seat": line.seat, "name": name, "author": author[:12], "text": line.text, "id": line.pk}
 
 
 def forget_old_lines() -> None:

@@ -10,6 +10,7 @@ from accounts.signins import SignIn
 class Socket(Protocol):
     sign_in: SignIn | None
     user: int | None
+    language: str
 
     def push(self, text: str) -> None: ...
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tables.clock import timing
 from tables.engine import session
 from tables.engine.games import GAMES, Game
 from tables.engine.terms import SIZES
@@ -16,6 +17,19 @@ def rounded_down(balance: int | None) -> int | None:
         return None
     in_stakes = {session.new_terms(game.scoring, size).buy_in for game in GAMES.values() for size in SIZES}
     return max(stake * each for stake in session.STAKES for each in in_stakes if stake * each <= balance)
+
+
+def for_a_form() -> dict[str, Any]:
+    """The context of a page on which terms are chosen."""
+    turn_ms = timing.pace().turn
+    return {
+        "games": in_words(turn_ms),
+        "games_for_scripts": for_scripts(),
+        "sizes": SIZES,
+        "sites_clock": turn_ms / 1000,
+        "clocks": sorted({turn_ms / 1000, *TURN_SECONDS}),
+        "house_rules": {name: label for name, (label, _) in words.HOUSE_RULES.items()},
+    }
 
 
 def in_words(turn_ms: int) -> list[dict[str, Any]]:

@@ -1,5 +1,5 @@
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -20,10 +20,8 @@ from tables import selectors
 from tables.clock import timing
 from tables.engine.games import GAMES, Game
 from tables.engine.session import STAKES
-from tables.engine.terms import SIZES
 from tables.lobby import offer, refills, regulars
 from tables.storage import store
-from tables.web import words
 from tables.web.game_choice import chosen_game
 from tables.web.schemas import TableFilter
 from tables.web.template_tags import chips
@@ -38,14 +36,19 @@ SHARED_SECONDS = 1
 
 @require_safe
 @ensure_csrf_cookie
-def lobby(request: HttpRequest) -> HttpResponse:
-    """The page, or for htmx only its live parts, and nothing when the page already shows the same."""
+def lobby(request: HttpRequest, more_parts: Sequence[Callable[..., dict[str, str]]] = ()) -> HttpResponse:
+    """The page, or for htmx only its live parts, and nothing when the page already shows the same.
+
+    Each of `more_parts` is given the request and `fresh`, and gives markup by its element's id.
+    """
     wanted, is_poll = _filter(request), "HX-Request" in request.headers
     player = registered(request)
     shown_to = str(player.pk if player else "")
     if is_poll and request.GET.get("player", shown_to) != shown_to:
         return _reload(request)
     parts = _live_parts(request, wanted, fresh=not is_poll)
+    for more in more_parts:
+        parts |= more(request, fresh=not is_poll)
     digest = hashlib.sha256("".join(parts.values()).encode()).hexdigest()[:16]
     context: dict[str, Any] = {"parts": {name: mark_safe(html) for name, html in parts.items()}, "digest": digest}
     if not is_poll:
@@ -58,18 +61,11 @@ def lobby(request: HttpRequest) -> HttpResponse:
 
 
 def _fixed_parts(request: HttpRequest) -> dict[str, Any]:
-    turn_ms = timing.pace().turn
-    return {
+    return offer.for_a_form() | {
         "game": chosen_game(request, "chosen"),
         "listed_game": _listed_game(request),
-        "games": offer.in_words(turn_ms),
-        "games_for_scripts": offer.for_scripts(),
         "stakes": STAKES,
         "regular": regulars.about(signed_in(request)),
-        "sizes": SIZES,
-        "sites_clock": turn_ms / 1000,
-        "clocks": sorted({turn_ms / 1000, *offer.TURN_SECONDS}),
-        "house_rules": {name: label for name, (label, _) in words.HOUSE_RULES.items()},
     }
 
 
@@ -107,13 +103,13 @@ def _live_parts(request: HttpRequest, wanted: TableFilter, *, fresh: bool) -> di
     viewer = {"player": player is not None, "own_table": standing.table, "means": offer.rounded_down(means)}
     key = repr((wanted.stake, wanted.status, wanted.rules, wanted.scoring, get_language(), *viewer.values()))
     game = chosen_game(request, "chosen")
-    tiers = _shared(f"tiers:{game.name}", partial(selectors.tiers, game), fresh=fresh)
+    tiers = shared(f"tiers:{game.name}", partial(selectors.tiers, game), fresh=fresh)
     priced = [(tier, 0 if means is None else max(0, tier.buy_in - means)) for tier in tiers]
     notices = {"refill": refills.refill_offer(player, standing), "chosen": _chosen_tier(request, priced)}
     return {
         "notice": render_to_string("lobby/notice.html", viewer | notices | {"game": game}).strip(),
         "tiers": render_to_string("lobby/tiers.html", viewer | {"tiers": priced, "game": game}),
-        "tables": _shared(key.replace(" ", ""), partial(_table_list, wanted, viewer), fresh=fresh),
+        "tables": shared(key.replace(" ", ""), partial(_table_list, wanted, viewer), fresh=fresh),
         **({"balance": chips(standing.balance)} if player else {}),
     }
 
@@ -126,7 +122,7 @@ def _table_list(wanted: TableFilter, viewer: dict[str, Any]) -> str:
     return render_to_string("lobby/tables.html", viewer | {"tables": rows, "more_tables": more})
 
 
-def _shared(key: str, read: Callable[[], Value], *, fresh: bool) -> Value:
+def shared(key: str, read: Callable[[], Value], *, fresh: bool) -> Value:
     value: Value | None = None if fresh else caches["process"].get(key)
     if value is None:
         caches["process"].set(key, value := read(), SHARED_SECONDS)

@@ -12,7 +12,7 @@ LONGEST_MS = 30 * 60_000
 
 def may_pause(state: TableState, seat: int, *, automatic: bool = False) -> bool:
     """A page that is hidden must not stop other people's game."""
-    return not state.stake and (state.is_alone(seat) or (seat == state.host and not automatic))
+    return state.pausable and not state.stake and (state.is_alone(seat) or (seat == state.host and not automatic))
 
 
 def pause(state: TableState, moment: Moment, *, user: int | None, automatic: bool = False) -> TableState:

@@ -102,6 +102,12 @@ def leave(state: TableState, moment: Moment, *, user: int) -> TableState:
     return state
 
 
+def expel(state: TableState, moment: Moment, *, user: int) -> TableState:
+    if state.seat_of(user) is not None:
+        state = leave(state, moment, user=user)
+    return state if user in state.barred else replace(state, barred=(*state.barred, user))
+
+
 def vacate(state: TableState, seat: int) -> TableState:
     user = state.player(seat).user
     state = replace(state.with_seat(seat, None), expected=tuple(each for each in state.expected if each.user != user))

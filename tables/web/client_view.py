@@ -36,6 +36,7 @@ def public(state: TableState, now: int) -> Json:
         "drop_in": state.drop_in,
         "host": state.host,
         "hosted": state.hosted,
+        "pausable": state.pausable and not state.stake,
         "paused": pause is not None,
         "pause": pause and {"automatic": pause.automatic, "ms_left": max(0, pausing.ends_at(pause) - now)},
         "fast": pace.is_fast(state),

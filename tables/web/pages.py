@@ -51,10 +51,12 @@ def rules_for_display(rules: RuleSet, size: int = SEATS) -> dict[str, Any]:
 @require_safe
 @ensure_csrf_cookie
 @opens_sockets
-def table(request: HttpRequest, table_id: str) -> HttpResponse:
+def table(
+    request: HttpRequest, table_id: str, template: str = "tables/table.html", more: dict[str, Any] | None = None
+) -> HttpResponse:
     context = table_context(table_or_404(table_id), request.user.pk)
     context["setup"]["suspended"] = suspended(request)
-    return render(request, "tables/table.html", context)
+    return render(request, template, context | (more or {}))
 
 
 def table_context(state: TableState, user: int | None) -> dict[str, Any]:

@@ -59,11 +59,12 @@ def named_in(choices: Collection[str]) -> tuple[Any, ...]:
     return BeforeValidator(_lower), one_of(*choices), Field(examples=list(choices))
 
 
-Stake = Annotated[StrictInt, BeforeValidator(_whole), one_of(*STAKES), Field(examples=list(STAKES))]
+Whole = Annotated[StrictInt, BeforeValidator(_whole)]
+Stake = Annotated[Whole, one_of(*STAKES), Field(examples=list(STAKES))]
 Rules = Annotated[StrictStr, *named_in(RULE_SETS)]
 ScoringName = Annotated[StrictStr, *named_in(SCORINGS)]
-Size = Annotated[StrictInt, BeforeValidator(_whole), one_of(*SIZES), Field(examples=list(SIZES))]
-Length = Annotated[StrictInt, BeforeValidator(_whole), Field(ge=1, le=MOST_DEALS)]
+Size = Annotated[Whole, one_of(*SIZES), Field(examples=list(SIZES))]
+Length = Annotated[Whole, Field(ge=1, le=MOST_DEALS)]
 Level = Annotated[StrictStr, *named_in(levels.LEVELS)]
 
 
@@ -108,7 +109,7 @@ class TableIn(TermsIn):
 
 
 class RemoveIn(BaseModel):
-    seat: Annotated[StrictInt, BeforeValidator(_whole), Field(ge=0, lt=SEATS)]
+    seat: Annotated[Whole, Field(ge=0, lt=SEATS)]
 
 
 class BotsIn(BaseModel):
@@ -235,6 +236,7 @@ class StateOut(TableSummary):
     drop_in: bool
     host: int | None
     hosted: bool
+    pausable: bool
     paused: bool
     pause: PauseOut | None
     fast: bool

@@ -1,7 +1,7 @@
 """python -m tests.bench.first_visit [DEALS]: a new visitor on a phone, at default settings.
 
-It times Play to cards, and the waiting in each deal: all the time from one dealing to the next in which the page does not
-offer a move. The visitor makes the hint's move. Then it weighs the table's page.
+It times Play to cards, and the waiting in each deal: all the time from one dealing to the next in which the page does
+not offer a move. The visitor makes the hint's move. Then it weighs the table's page.
 """
 
 import json

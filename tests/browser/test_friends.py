@@ -84,8 +84,8 @@ def test_quick_phrases_arrive_in_the_readers_language_and_the_chat_opens_at_its_
     page = table.page
     table.tell()
     for number in range(12):
-        table.push(type="chat", seat=1, text=f"line {number}", id=number)
-    table.push(type="chat", seat=1, text="Thanks!", id=12)
+        table.say(seat=1, text=f"line {number}", id=number)
+    table.say(seat=1, text="Thanks!", id=12)
     expect(page.locator("[data-place=right] .bubble")).to_contain_text("Cảm ơn")
     page.click("#open-chat.unread")
     expect(page.locator("#chat-lines li").last).to_be_in_viewport(ratio=0.9)

@@ -191,14 +191,14 @@ def test_markup_in_a_name_or_a_chat_line_stays_text_and_a_speaker_can_be_muted(t
     page, markup = table.page, "<img src=x id=injected>"
     seats = (table.state.player(0), replace(table.state.player(1), name=markup), *table.state.seats[2:])
     table.show(after(table.rules, position(*HANDS, turn=1), "4S"), seats=seats)
-    table.push(type="chat", seat=1, text=markup, id=1)
+    table.say(seat=1, text=markup, id=1)
     expect(page.locator("[data-place=right] .bubble")).to_have_text(markup)
     page.click("#open-chat")
     expect(page.locator("#chat-lines p")).to_have_text(f"{markup}: {markup}")
     assert page.locator("#injected").count() == 0
     page.get_by_role("button", name="Mute").click()
-    table.push(type="chat", seat=1, text="again", id=2)
-    table.push(type="chat", seat=2, text="hello", id=3)
+    table.say(seat=1, text="again", id=2)
+    table.say(seat=2, text="hello", id=3)
     expect(page.locator("#chat-lines p")).to_have_text([re.compile("img"), "Chi: hello"])
 
 

@@ -43,7 +43,7 @@ def test_people_can_talk_of_a_rematch_over_the_whole_summary(table, size):
     settle(table, stake=1_000, rating_changes=(-12, 31, None, 0), rematch="abcdefghjk")
     expect(page.locator("#rematch-cost")).to_be_in_viewport(ratio=0.9)
     expect(page.locator("#toast")).to_contain_text("shuffle")  # a scripted deal has no record
-    table.push(type="chat", seat=1, text="again?", id=1)
+    table.say(seat=1, text="again?", id=1)
     expect(page.locator("#toast")).to_have_text("Bình: again?")
     page.tap("#open-chat")
     expect(page.locator("#chat-lines")).to_contain_text("again?")

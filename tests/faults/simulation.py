@@ -27,6 +27,7 @@ from tables.storage import store
 from tests.support.world import TASKS, new_player, seed_secrets
 
 from .crashes import crash_after
+from .evenings import Evenings
 
 TABLES_AT_ONCE = 6
 LEAST_ROUNDS, MOST_ROUNDS = 350, 5_000
@@ -38,7 +39,7 @@ WANTED = {
     *("won", "abandoned", "stopped", "timeout", "bot", "chop out of turn", "stale_turn", "stale cache"),
     *("crash", "race", "task lost", "task twice", "left a started table", "paid", "rated"),
     *("paid for place", "paid for cards", "paid for chop", "paid for leftovers", "small table"),
-    *("paused", "took a bot's seat"),
+    *("paused", "took a bot's seat", "a host's round", "the clock's round", "scored", "ended in mid-round"),
     *GAPS,
 }
 
@@ -58,6 +59,8 @@ class Simulation:
         self._sent = []  # moves that may arrive again, or late
         self._sweeps = [world.sweep, self._new_sweep()]
         self._racing = False
+        self.evenings = Evenings(world, self.dice, self.met)
+        self.users += self.evenings.users[:2]  # who may be seated elsewhere when a round starts
 
         seed_secrets(monkeypatch, self.dice, self._secret)
         # How the expert thinks is not at stake here, and it is slow to load.
@@ -88,6 +91,8 @@ class Simulation:
         for mishap, chance in ((self._leave, 0.02), (self._walk_out, 0.004), (self._stop, 0.008)):
             if self._chance(chance):
                 self._attempt(mishap, crashes=0.2, within=10)
+        if self._chance(0.25):
+            self._attempt(self.evenings.go_on, crashes=0.3, within=40)
         if self._chance(0.03):
             self._gap()
             self._look()
@@ -283,7 +288,11 @@ class Simulation:
         return [state for state in self.live.values() if state.status in statuses]
 
     def _users_at(self, state):
-        return [user for user in self.users if user.pk in {player.user for _, player in state.people}]
+        return [
+            user
+            for user in self.users + self.evenings.users[2:]
+            if user.pk in {player.user for _, player in state.people}
+        ]
 
     def _someone_at(self, state):
         return self.dice.choice(self._users_at(state))

@@ -5,11 +5,13 @@ from collections import Counter
 
 import pytest
 
+from gatherings.models import PLAYING, Gathering
 from tables.engine.shuffle import Shuffle, commitment
 from tables.history import replays
 from tables.models import FinishedDeal, Rating, RatingChange, Seat, Table, Winnings
 from tests.faults import books
 from tests.faults.simulation import ENDED, Simulation
+from tests.support.evening import check_scores
 from tests.support.world import balance_of
 from tienlen_site.maintenance import audit
 
@@ -29,6 +31,9 @@ def test_whatever_happens_every_table_ends_and_the_books_are_right(world, monkey
     assert list(audit.faults()) == []
     assert not Table.objects.exclude(status__in=ENDED, due_at=None).exists()
     assert not Seat.objects.filter(occupied=True).exists()
+    for gathering in Gathering.objects.all():
+        assert gathering.status != PLAYING
+        check_scores(gathering.id)
     chips, winnings, rated = Counter(), Counter(), []
     for table_id, history in simulation.history.items():
         deals, end = list(FinishedDeal.objects.filter(table=table_id).order_by("number")), history[-1]

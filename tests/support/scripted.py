@@ -53,6 +53,9 @@ class ScriptedTable:
     def push(self, **message):
         self.until(lambda: self.sockets)[-1].send(json.dumps(message))
 
+    def say(self, *, seat, text, id):
+        self.push(type="chat", seat=seat, name=self.state.player(seat).name, author=f"author{seat}", text=text, id=id)
+
     def tell(self, **fields):
         self.state = replace(self.state, version=self.state.version + 1, **fields)
         self.push(**client_view.view(self.state, 0, 0))

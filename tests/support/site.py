@@ -128,10 +128,10 @@ class Client:
         assert self.send("POST", "/accounts/login/", data={"login": name, "password": PASSWORD}).status_code == 302
         return self
 
-    def socket(self, table_id, **options):
+    def socket(self, id, *, at="tables", **options):
         cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
         options = {"origin": self.url, "additional_headers": {"Cookie": cookies}, "max_queue": None} | options
-        return Socket(connect(f"ws{self.url[4:]}/ws/tables/{table_id}/", proxy=None, legacy=True, **options))
+        return Socket(connect(f"ws{self.url[4:]}/ws/{at}/{id}/", proxy=None, legacy=True, **options))
 
 
 class Socket:

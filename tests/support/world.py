@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 from accounts.models import User
 from accounts.services import create_guest
+from gatherings import services as gatherings
 from ledger import services as ledger
 from ledger.models import Transfer
 from tables import services
@@ -51,7 +52,7 @@ def balance_of(user):
 
 def seed_secrets(monkeypatch, dice, token_bytes):
     seeded = SimpleNamespace(token_bytes=token_bytes, choice=dice.choice, randbits=dice.getrandbits)
-    for module in (services, sweep):
+    for module in (services, sweep, gatherings):
         monkeypatch.setattr(module, "secrets", seeded)
 
 

@@ -9,6 +9,7 @@ from django.core.cache import cache
 from django.utils import timezone
 
 from accounts import outbox
+from gatherings import clock as gatherings
 from plumbing.checkpoints import Checkpoints
 from plumbing.jobs import Job
 from tables.history import reviews
@@ -34,6 +35,7 @@ class Chores:
         self._enqueue = enqueue
         self._date_offset = time.time() - time.monotonic()
         self._jobs = [
+            Job(gatherings.GatheringClock().run, gatherings.EVERY_SECONDS),
             Job(self._send_hourly, 60),
             Job(self._send_review, 0.5),
             Job(self._send_mail, 0.5),

@@ -10,6 +10,7 @@ from django.db.models import F
 
 from accounts.models import User
 from accounts.services import anonymise
+from gatherings import people as gatherings
 from ledger.models import Transfer
 from ledger.selectors import statement
 from plumbing.batches import delete_in_batches
@@ -31,6 +32,7 @@ def me(user: User | None) -> dict[str, Any]:
 
 def delete(user: User) -> None:
     leave_any_table(user)
+    gatherings.forget(user)
     # Histories first, a little at a time: after a crash the person can still sign in and ask again.
     ratings.forget_history(user)
     delete_in_batches(user.chat_lines.all())
@@ -59,6 +61,7 @@ def own_data(user: User) -> dict[str, Any]:
             for rating in user.ratings.all()
         ],
         "chat": list(user.chat_lines.values("table", "at", "text")),
+        "gatherings": gatherings.own_data(user),
         "sessions": list(
             seats.values(
                 *("table", "number", "deals", "wins", "points", "net"),

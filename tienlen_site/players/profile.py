@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.access import account_required, caller
 from accounts.forms import PasswordCheck
+from gatherings.selectors import parts
 from ledger.selectors import statement
 from tables import selectors
 from tables.lobby import refills
@@ -28,6 +29,7 @@ def profile(request: HttpRequest) -> HttpResponse:
     user = caller(request)
     context = {
         "totals": selectors.totals(user),
+        "parts": parts(user.pk, tournaments_only=True),
         "ratings": [(rating, ratings.chart(rating)) for rating in user.ratings.order_by("-sessions")],
         "page": Paginator(selectors.history(user), PAGE_SIZE).get_page(request.GET.get("page")),
     }

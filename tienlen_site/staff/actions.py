@@ -1,5 +1,6 @@
 """What staff do. Each action is logged in its own transaction, or raises ValidationError and changes nothing."""
 
+from typing import Any
 from uuid import UUID
 
 from allauth.account.forms import default_token_generator
@@ -10,12 +11,15 @@ from django.db import transaction
 from django.urls import reverse as path_of
 
 from accounts.models import User
+from gatherings import services as gatherings
+from gatherings.models import Gathering
 from ledger import services as ledger
 from ledger.models import Account, Transfer
 from plumbing.refusal import Refusal
 from tables import services
 from tables.models import OPEN
 from tables.storage import set_aside, store
+from tables.web import refusals
 
 from ..models import StaffAction
 from .groups import PERMISSIONS
@@ -134,6 +138,22 @@ def return_buy_ins(staff: User, table_id: str, *, reason: str) -> None:
         StaffAction.objects.create(
             staff=staff, kind=Kind.STOP, table=table_id, detail="Buy-ins returned", reason=reason
         )
+
+
+@transaction.atomic
+def schedule_tournament(staff: User, **details: Any) -> Gathering:
+    try:
+        made = gatherings.schedule(**details)
+    except Refusal as refusal:
+        raise ValidationError(str(refusals.describe(refusal)["message"])) from None
+    StaffAction.objects.create(staff=staff, kind=Kind.SCHEDULE, gathering=made.pk, detail=made.repeats)
+    return made
+
+
+@transaction.atomic
+def end_gathering(staff: User, gathering_id: str, *, reason: str) -> None:
+    if gatherings.end_as_staff(gathering_id):
+        StaffAction.objects.create(staff=staff, kind=Kind.END, gathering=gathering_id, reason=reason)
 
 
 def note_export(staff: User, *, detail: str, player: User | None = None) -> None:

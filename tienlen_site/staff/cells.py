@@ -27,6 +27,12 @@ def table(table_id: str) -> str:
     return link("tables_table", table_id, format_html("<code>{}</code>", table_id)) if table_id else ""
 
 
+def gathering(gathering_id: str) -> str:
+    return (
+        link("gatherings_gathering", gathering_id, format_html("<code>{}</code>", gathering_id)) if gathering_id else ""
+    )
+
+
 def account(holder: Account) -> str:
     if holder.kind == Account.Kind.WALLET and hasattr(holder, "user"):
         return player(holder.user)

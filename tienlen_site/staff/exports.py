@@ -1,7 +1,5 @@
 """CSV files of any length, a chunk at a time."""
 
-import csv
-import io
 import zlib
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from datetime import datetime
@@ -14,14 +12,14 @@ from django.utils import timezone
 
 from accounts.models import User
 from ledger.models import Account, Transfer
+from plumbing import spreadsheets
+from plumbing.spreadsheets import text
 from plumbing.sql import among
 from tables.models import Seat
 
 Chunks: TypeAlias = Iterator[Sequence[Sequence[object]]]
 
 CHUNK = 2_000
-EXCEL_READS_UTF8 = "\ufeff"
-FORMULA_STARTS = tuple("=+-@\t\r")
 
 
 def balances(players: QuerySet[User]) -> Chunks:
@@ -39,7 +37,7 @@ def balances(players: QuerySet[User]) -> Chunks:
     )
     for chunk in _newest_first(players, columns):
         yield [
-            (pk, _text(name), _text(email), balance or 0, held or 0, _status(active, deleted), *map(_time, times))
+            (pk, text(name), text(email), balance or 0, held or 0, _status(active, deleted), *map(_time, times))
             for pk, name, email, balance, held, active, deleted, *times in chunk
         ]
 
@@ -50,23 +48,23 @@ def transfers(rows: QuerySet[Transfer]) -> Chunks:
         accounts = Account.objects.filter(among("id", {account for row in chunk for account in row[3:5]}))
         # Brackets, which no name holds, tell the house from a player called house.
         names = {
-            pk: _text(name) if name else f"({kind})"
+            pk: text(name) if name else f"({kind})"
             for pk, kind, name in accounts.values_list("pk", "kind", "user__username")
         }
         members = User.objects.filter(among("id", {row[7] for row in chunk if row[7]}))
-        staff = {pk: _text(name) for pk, name in members.values_list("pk", "username")}
+        staff = {pk: text(name) for pk, name in members.values_list("pk", "username")}
         yield [
-            (pk, _time(at), kind, names[source], names[target], amount, table, staff.get(staff_id), _text(reason))
+            (pk, _time(at), kind, names[source], names[target], amount, table, staff.get(staff_id), text(reason))
             for pk, at, kind, source, target, amount, table, staff_id, reason in chunk
         ]
 
 
 def response(request: HttpRequest, name: str, chunks: Chunks) -> StreamingHttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="{name}-{timezone.now():%Y-%m-%d}.csv"'}
-    body = _encoded(chunks)
+    body = spreadsheets.encoded(chunks)
     if "gzip" in request.headers.get("Accept-Encoding", ""):
         body, headers["Content-Encoding"] = _zipped(body), "gzip"
-    return StreamingHttpResponse(_off_the_loop(body), content_type="text/csv; charset=utf-8", headers=headers)
+    return StreamingHttpResponse(_off_the_loop(body), content_type=spreadsheets.TYPE, headers=headers)
 
 
 def _newest_first(rows: QuerySet[Any], columns: Sequence[str | Subquery]) -> Iterator[list[Any]]:
@@ -76,14 +74,6 @@ def _newest_first(rows: QuerySet[Any], columns: Sequence[str | Subquery]) -> Ite
         yield chunk
         # As a range: against a filter's own range of ids, SQLite would test a plain bound and not seek by it.
         rest = rows.filter(pk__range=(0, chunk[-1][0] - 1))
-
-
-def _encoded(chunks: Chunks) -> Iterator[bytes]:
-    yield EXCEL_READS_UTF8.encode()
-    for chunk in chunks:
-        lines = io.StringIO()
-        csv.writer(lines).writerows(chunk)
-        yield lines.getvalue().encode()
 
 
 def _zipped(parts: Iterable[bytes]) -> Iterator[bytes]:
@@ -98,11 +88,6 @@ async def _off_the_loop(parts: Iterator[bytes]) -> AsyncIterator[bytes]:
     following = sync_to_async(lambda: next(parts, None))
     while (part := await following()) is not None:
         yield part
-
-
-def _text(text: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running it as a formula."""
-    return f"'{text}" if text.startswith(FORMULA_STARTS) else text
 
 
 def _time(at: datetime | None) -> str:

@@ -1,5 +1,6 @@
 """The forms above the lists. They are the only way from a query string to a query."""
 
+import re
 from datetime import UTC, date, datetime, time
 from typing import Any
 
@@ -11,7 +12,7 @@ from accounts.models import User
 from ledger.models import Transfer
 from tables.engine.scorings import SCORINGS
 from tables.engine.session import STAKES
-from tables.models import Seat
+from tables.models import ID_PATTERN, Seat
 from tables.web.template_tags import RULE_NAMES
 
 from ..models import StaffAction
@@ -177,3 +178,18 @@ class LogFilters(Filters):
 
 class FlowFilters(forms.Form):
     days = Choice({1: "A day", 7: "A week", 30: "30 days"}, label="One account is younger than", unset="Any age")
+
+
+class GatheringFilters(Filters):
+    q = forms.CharField(label="Name or link", required=False, max_length=254)
+    status = Choice({"open": "Open", "playing": "Playing", "ended": "Ended"})
+    kind = Choice({"private": "Private", "public": "Public", "staff": "By staff"})
+
+    def by_q(self, typed: str) -> Q:
+        return Q(pk__in=re.findall(ID_PATTERN, typed.lower())) | Q(search_text__contains=names.plain(typed))
+
+    def by_status(self, status: str) -> Q:
+        return Q(status=status)
+
+    def by_kind(self, kind: str) -> Q:
+        return Q(by_staff=True) if kind == "staff" else Q(public=kind == "public")

@@ -53,7 +53,10 @@ class RoleForm(ReasonForm):
         choices=[
             ("", "Player: no dashboard"),
             (SUPPORT, "Support: reads everything, changes nothing"),
-            (MANAGERS, "Managers: also adjusts, suspends, resets passwords, stops tables and exports"),
+            (
+                MANAGERS,
+                "Managers: also adjusts, suspends, resets passwords, stops tables, runs tournaments and exports",
+            ),
         ],
     )
     field_order = ["group", "reason"]

@@ -10,6 +10,7 @@ SUPPORT, MANAGERS = "Support", "Managers"
 
 READING = (
     "accounts.view_user",
+    "gatherings.view_gathering",
     "ledger.view_transfer",
     "tables.view_chatreport",
     "tables.view_table",
@@ -22,6 +23,7 @@ ACTING = (
     "accounts.export_chips",
     "accounts.reset_password",
     "accounts.suspend_user",
+    "gatherings.manage_gathering",
     "tables.stop_table",
 )
 PERMISSIONS = {SUPPORT: READING, MANAGERS: READING + ACTING}

@@ -41,14 +41,20 @@ export async function beSomeone() {
   else if (signedOut(await readMe())) throw new Refusal({ code: "login_required", message: "" });
 }
 
-/** Take a seat, as a guest if need be, and open its table. @param {string} path @param {object} [body] @param {string} [nickname] */
-export async function sitDown(path, body, nickname) {
+/** Take a seat and open its table. @param {string} path @param {object} [body] @param {string} [nickname] */
+export const sitDown = (path, body, nickname) => enter(path, body, { nickname, at: "tables" });
+
+/**
+ * Ask for a place, as a guest if need be, and open the page that has the answer's id.
+ * @param {string} path @param {object | undefined} body @param {{nickname?: string, at: string}} options
+ */
+export async function enter(path, body, { nickname, at }) {
   if (sittingDown) return;
   sittingDown = true;
   try {
     await beSomeone();
     if (nickname?.trim()) await post("me/name/", { name: nickname });
-    await go(`/tables/${(await post(path, body)).id}/`);
+    await go(`/${at}/${(await post(path, body)).id}/`);
   } finally {
     sittingDown = false;
   }

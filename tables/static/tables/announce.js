@@ -36,7 +36,7 @@ export function announce(before, model, flash) {
     announceMove(state.last, model, flash);
   }
   if ((state.result && (!before.result || state.deal !== before.deal)) || (isOver(state) && !isOver(before))) {
-    say(resultTitle(state));
+    say(resultTitle(model));
     const names = state.seats.map((seat) => seat?.name ?? "");
     const paid = state.result?.payments.map(
       (each) => `${paymentInWords(each, names)}: ${model.rules.paymentKinds[each.kind]}.`,

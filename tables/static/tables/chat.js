@@ -1,29 +1,34 @@
-/** The chat's sheet. */
+/** A chat's lines, phrases and box, wherever they are shown and whatever carries them. */
 import { post } from "../site/api.js";
-import { find, make, onClick, rebuild, toast, write } from "../site/dom.js";
+import { find, make, onClick, rebuild, toast } from "../site/dom.js";
 import { prefers } from "../site/preferences.js";
-import { closeSheet, isOpen } from "../site/sheets.js";
+import { closeSheet } from "../site/sheets.js";
 import { keep, recall } from "../site/storage.js";
 import { fill } from "../site/words.js";
 import { attempt } from "./actions.js";
-import { say } from "./announce.js";
-import { labelOf } from "./labels.js";
-import { isMyTurn } from "./selection.js";
+
+/**
+ * @typedef {object} Channel
+ * @property {string} id
+ * @property {string} path of its routes in the API
+ * @property {Send} send
+ * @property {() => string | undefined} ownName none for someone who may not speak
+ * @typedef {(line: ChatLine, words: string, mine: boolean) => void} Heard
+ */
 
 const LINES_KEPT = 50;
 const MUTED_KEPT = 200;
 
-/** Each is for one table alone, so that a mute is never forgotten and left on for good. */
+/** Each is for one chat alone, so that a mute is never forgotten and left on for good. */
 const mutes = () => recall("mutes", /** @type {{table: string, author: string, name: string}[]} */ ([]));
 
 export class Chat {
-  /**
-   * @param {HTMLElement} sheet
-   * @param {{model: Model, send: Send, opener: HTMLElement, bubble: (seat: number, words: string) => void}} options
-   */
-  constructor(sheet, options) {
+  /** @param {HTMLElement} sheet @param {Heard} heard is told of each new line that is not muted */
+  constructor(sheet, heard) {
     this.sheet = sheet;
-    this.options = options;
+    this.heard = heard;
+    /** @type {Channel} */
+    this.channel = { id: "", path: "", send: () => false, ownName: () => undefined };
     this.list = this.part("#chat-lines");
     this.input = find("#chat-text", HTMLInputElement, sheet);
     /** Quick phrases travel in English, and each page shows them in its own language. */
@@ -42,10 +47,6 @@ export class Chat {
     this.listen();
   }
 
-  get state() {
-    return this.options.model.state;
-  }
-
   /** @param {string} selector */
   part(selector) {
     return find(selector, HTMLElement, this.sheet);
@@ -59,18 +60,13 @@ export class Chat {
       this.speak(button.getAttribute("value") ?? "");
       closeSheet(sheet);
     });
-    this.options.opener.addEventListener("click", () => {
-      this.options.opener.classList.remove("unread");
-      // Once the sheet is open: a hidden list cannot scroll.
-      requestAnimationFrame(() => this.showNewest());
-    });
     // The box is cleared when the line comes back, so a refused one is not lost.
     this.part("form").addEventListener("submit", (event) => {
       event.preventDefault();
       if (input.value.trim() && input.value !== this.sending && this.speak(input.value)) this.sending = input.value;
     });
     tapped("[data-mute]", ({ dataset }) => {
-      const mute = { table: this.state.id, author: dataset.mute, name: dataset.name };
+      const mute = { table: this.channel.id, author: dataset.mute, name: dataset.name };
       const others = mutes().filter(({ table, author }) => table !== mute.table || author !== mute.author);
       keep("mutes", others.length < mutes().length ? others : [...others, mute].slice(-MUTED_KEPT));
       this.draw();
@@ -79,7 +75,7 @@ export class Chat {
     tapped("[data-report]", (button) =>
       attempt(button, async () => {
         const line = Number(button.dataset.report);
-        await post(`tables/${this.state.id}/report/`, { line });
+        await post(`${this.channel.path}report/`, { line });
         this.reported.add(line);
         this.draw();
         toast(gettext("Staff will see this line."));
@@ -89,7 +85,7 @@ export class Chat {
 
   /** @param {string} text */
   speak(text) {
-    const sent = this.options.send({ type: "chat", text });
+    const sent = this.channel.send({ type: "chat", text });
     if (!sent) toast(gettext("Reconnecting…"));
     return sent;
   }
@@ -113,25 +109,19 @@ export class Chat {
 
   /** @param {ChatLine} line */
   hear(line) {
-    const { state, sheet, input } = this;
+    const { channel, input } = this;
     if (this.lines.some(({ id }) => id === line.id)) return;
     this.lines = [...this.lines, line].slice(-LINES_KEPT);
     this.sinceConnecting = [...this.sinceConnecting, line].slice(-LINES_KEPT);
-    const [mine, words] = [isMine(state, line), this.wordsOf(line)];
+    const mine = isMine(channel, line);
     if (mine && input.value === this.sending) input.value = "";
     if (mine) this.sending = null;
-    if (!isHeard(state, line)) return;
-    if (!mine && !isOpen(sheet)) this.options.opener.classList.add("unread");
-
-    // The result's panel covers the seats.
-    if (!find("#result").hidden && !isOpen(sheet)) return toast(`${labelOf(state, line.seat)}: ${words}`);
-    say(`${speaker(state, line)}: ${words}`);
-    this.options.bubble(line.seat, words);
+    if (isHeard(channel, line)) this.heard(line, this.wordsOf(line), mine);
   }
 
   draw() {
-    const { state, list, lines, seen } = this;
-    const [shown, muted] = [lines.filter((line) => seen.has(line.id) || isHeard(state, line)), mutedAt(state)];
+    const { channel, list, lines, seen } = this;
+    const [shown, muted] = [lines.filter((line) => seen.has(line.id) || isHeard(channel, line)), mutedAt(channel)];
     for (const line of shown) seen.add(line.id);
     const atNewest = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
     const changed = rebuild(list, [shown, muted, [...this.reported]], () => shown.map((line) => this.row(line)));
@@ -145,13 +135,6 @@ export class Chat {
     );
   }
 
-  /** The sheet covers the hand and the clock, so it tells of a turn. @param {number | null} seconds */
-  drawTurn(seconds) {
-    const notice = this.part("#chat-turn");
-    notice.hidden = !isMyTurn(this.state);
-    write(notice, fill(gettext("Your turn: %(seconds)s s. Back to the cards"), { seconds: seconds ?? 0 }));
-  }
-
   showNewest() {
     this.list.scrollTop = this.list.scrollHeight;
   }
@@ -163,30 +146,25 @@ export class Chat {
 
   /** @param {ChatLine} line */
   row(line) {
-    const { state } = this;
-    const name = speaker(state, line);
+    const [{ channel }, { name }] = [this, line];
     const item = make("li", "", make("p", "grow", make("strong", "", `${name}: `), this.wordsOf(line)));
-    if (isMine(state, line)) return item;
+    if (isMine(channel, line)) return item;
     const report = button(gettext("Report"), { report: String(line.id) });
     report.disabled = this.reported.has(line.id);
-    if (!isMuted(state, line)) item.append(button(gettext("Mute"), { mute: authorOf(state, line), name }));
+    if (!isMuted(channel, line)) item.append(button(gettext("Mute"), { mute: line.author, name }));
     item.append(report);
     return item;
   }
 }
 
-/** @param {State} state */
+/** @param {Channel} channel */
 const mutedAt = ({ id }) => mutes().filter(({ table }) => table === id);
-/** @param {State} state @param {ChatLine} line */
-const speaker = (state, line) => line.name ?? state.seats[line.seat]?.name ?? "";
-/** @param {State} state @param {ChatLine} line */
-const authorOf = (state, line) => line.author ?? speaker(state, line);
-/** @param {State} state @param {ChatLine} line */
-const isMuted = (state, line) => mutedAt(state).some(({ author }) => author === authorOf(state, line));
-/** @param {State} state @param {ChatLine} line */
-const isMine = (state, line) => speaker(state, line) === state.seats[state.you?.seat ?? -1]?.name;
-/** @param {State} state @param {ChatLine} line */
-const isHeard = (state, line) => isMine(state, line) || (prefers("chat") && !isMuted(state, line));
+/** @param {Channel} channel @param {ChatLine} line */
+const isMuted = (channel, line) => mutedAt(channel).some(({ author }) => author === line.author);
+/** @param {Channel} channel @param {ChatLine} line */
+const isMine = (channel, line) => line.name === channel.ownName();
+/** @param {Channel} channel @param {ChatLine} line */
+const isHeard = (channel, line) => isMine(channel, line) || (prefers("chat") && !isMuted(channel, line));
 
 /** @param {string} words @param {Record<string, string>} data */
 function button(words, data) {

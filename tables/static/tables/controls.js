@@ -39,7 +39,6 @@ export function drawControls(model, plainTitle) {
   button("queue").setAttribute("aria-pressed", String(model.queued));
   button("hint").hidden = !myTurn || !hintsAllowed(state);
   button("sort").setAttribute("aria-pressed", String(prefers("byCombo")));
-  button("open-chat").hidden = !state.you;
   const words = advice(model);
   write(find("#advice"), words);
   find("#advice").classList.toggle("long", words.length > ONE_LINE);

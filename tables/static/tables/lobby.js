@@ -6,7 +6,7 @@ import { bindNewTable } from "./new_table.js";
 const REFRESH_MS = 2500;
 const A_YEAR = 365 * 24 * 3600;
 
-/** @type {Record<string, import("./new_table.js").Game>} */
+/** @type {Record<string, import("./terms_form.js").Game>} */
 const games = JSON.parse(find("#games").textContent ?? "");
 const filters = find("#filters");
 const refresh = () => document.hidden || filters.dispatchEvent(new Event("refresh"));

@@ -10,7 +10,7 @@ const SPEAK_EVERY_MS = 2000; // well within the silence at which the server paus
 
 /** @param {State} state */
 const mayPause = (state) =>
-  state.status === "playing" && !state.stake && (isAlone(state) || state.host === state.you?.seat);
+  state.status === "playing" && state.pausable && (isAlone(state) || state.host === state.you?.seat);
 
 /** @param {Model} model @param {Send} send */
 export function createPause(model, send) {

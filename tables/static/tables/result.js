@@ -16,9 +16,9 @@ export const isOver = (state) => state.status === "finished" || state.status ===
 /** Of the session once it is over, which may be nobody; until then, of the deal. @param {State} state */
 export const winnerShown = (state) => (isOver(state) ? state.winner : state.result?.winner);
 
-/** @param {State} state */
-export function resultTitle(state) {
-  if (state.ending === "stopped") return gettext("Staff stopped this table");
+/** @param {Model} model */
+export function resultTitle({ state, stoppedInWords }) {
+  if (state.ending === "stopped") return stoppedInWords ?? gettext("Staff stopped this table");
   if (state.ending === "abandoned") return gettext("The session ended because everyone was away");
   const winner = winnerShown(state) ?? -1;
   const [mine, name] = [winner === state.you?.seat, state.seats[winner]?.name ?? ""];
@@ -34,7 +34,7 @@ export function drawResult(model) {
   panel.hidden = !over && !state.result;
   find("#back-from-result").hidden = over || !mySeat(state)?.away;
   if (panel.hidden) return;
-  write(title, resultTitle(state));
+  write(title, resultTitle(model));
   write(find("#result-note"), note(model));
 
   const shown = [state.result, state.seats, state.status];
@@ -56,7 +56,7 @@ export function drawResult(model) {
   const justEnded = over && (buttons.hidden || !buttons.dataset.drawn);
   buttons.hidden = !over;
   buttons.dataset.drawn = "true";
-  drawRematch(model);
+  if (document.querySelector("#rematch")) drawRematch(model);
   // The title and not Rematch, which a last press of Enter would otherwise hit.
   if (justEnded && state.you && !document.querySelector("dialog[open]")) title.focus({ preventScroll: true });
 }

@@ -1,22 +1,23 @@
-/** The table's connection, which mends itself. */
+/** A connection to a table or another topic, which mends itself. */
 
 const QUIET_MS = 1800; // before asking whether the server is still there
 const ANSWER_MS = 2200;
 const OPENING_MS = 4000;
 const LONGEST_WAIT_MS = 2500;
 const CROWDED_WAIT_MS = 10_000;
-const NO_SUCH_TABLE = 4404;
+const NOT_FOUND = 4404;
 const SIGNED_OUT = 4401;
 const NEW_COOKIE_MS = 3000;
 const TOO_MUCH = 4429;
 
 /**
- * @param {string} tableId
- * @param {{message: (message: ServerMessage, first: boolean) => void, lost: (signedOut: boolean) => void}} on
+ * @template [Message=ServerMessage]
+ * @param {string} path such as `tables/ID/`
+ * @param {{message: (message: Message, first: boolean) => void, lost: (signedOut: boolean) => void}} on
  *   `first` marks a connection's first state.
  * @returns {Send} false while there is no connection
  */
-export function connect(tableId, on) {
+export function connect(path, on) {
   /** @type {WebSocket | null} */
   let socket = null;
   let version = 0;
@@ -31,11 +32,10 @@ export function connect(tableId, on) {
     if (socket) return;
     version = 0;
     answerBy = performance.now() + OPENING_MS * (1 + Math.min(failures, 2));
-    socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/tables/${tableId}/`);
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/${path}`);
     socket.onclose = ({ code }) => drop(code);
     socket.onmessage = ({ data }) => {
       [heardAt, answerBy] = [performance.now(), null];
-      /** @type {ServerMessage} */
       const message = JSON.parse(data);
       const first = message.type === "state" && version === 0;
       if (message.type === "state") {
@@ -53,7 +53,7 @@ export function connect(tableId, on) {
     socket.close();
     socket = null;
     on.lost(code === SIGNED_OUT);
-    if (code === NO_SUCH_TABLE) return;
+    if (code === NOT_FOUND) return;
     const wait = code === TOO_MUCH ? CROWDED_WAIT_MS : Math.min(LONGEST_WAIT_MS, 250 * 2 ** failures++);
     // Signing up in another tab ends this sign-in a little before the browser has the new one.
     const delay = code === SIGNED_OUT ? NEW_COOKIE_MS : 0;

@@ -8,6 +8,7 @@ const SOUNDS = {
   pass: { wave: "sine", notes: [200], each: 0.08, fall: 0.7 },
   deal: { wave: "triangle", notes: [500, 540, 500, 560, 520, 580], each: 0.04, fall: 0.4 },
   turn: { wave: "sine", notes: [660, 880], each: 0.11 },
+  round: { wave: "triangle", notes: [587, 784, 1175], each: 0.14 },
   tick: { wave: "sine", notes: [1050], each: 0.05 },
   bomb: { wave: "sawtooth", notes: [130], each: 0.5, fall: 0.2 },
   win: { wave: "triangle", notes: [523, 659, 784, 1047], each: 0.13 },

@@ -8,7 +8,6 @@ import { closeSheet } from "../site/sheets.js";
 import { attempt } from "./actions.js";
 import { announce, countDown, say } from "./announce.js";
 import { cardName } from "./cards.js";
-import { Chat } from "./chat.js";
 import { countdown } from "./clock.js";
 import { drawControls, hintsAllowed } from "./controls.js";
 import { keepFair } from "./fairness.js";
@@ -21,13 +20,14 @@ import { bindScores } from "./scores.js";
 import * as selection from "./selection.js";
 import { connect } from "./socket.js";
 import { allowSounds } from "./sounds.js";
+import { createChat, drawChatControls } from "./table_chat.js";
 import { bindSeating, drawWaiting } from "./waiting.js";
 
 const AUTO_PASS_MS = 700; // long enough to see what was played
 const RETURN_MS = 6000; // long enough to find that the connection died while the page slept
 
 /** @type {Model} */
-const model = {
+export const model = {
   ...JSON.parse(find("#setup").textContent ?? ""),
   receivedAt: performance.now(),
   online: false,
@@ -44,18 +44,18 @@ const plainTitle = document.title;
 let justOpened = true;
 let signInEnded = false;
 
-/** @type {Parameters<typeof connect>[1]} */
+/** @type {Parameters<typeof connect<ServerMessage>>[1]} */
 const listener = {
   message(message, first) {
     if (message.type === "pong") return;
     if (message.type === "state") take(message, first);
-    else if (message.type === "chat") chat.hear(message);
-    else if (message.type === "chat_history") chat.catchUp(message.lines);
+    else if (message.type === "chat") ownChat()?.hear(message);
+    else if (message.type === "chat_history") ownChat()?.catchUp(message.lines);
     else if (message.type === "watchers") model.watchers = message.count;
     else if (message.type === "error" && message.why === "set_aside") location.reload();
     else if (message.type === "error") {
       model.sentForTurn = null;
-      chat.lineRefused();
+      ownChat()?.lineRefused();
       // A pause that the page asked for by itself may cross with someone sitting down.
       if (message.why !== "no_pause") toast(message.message);
     }
@@ -68,10 +68,14 @@ const listener = {
     draw();
   },
 };
-const send = model.lesson ? teach(model.lesson, model.rules, listener) : connect(model.state.id, listener);
+const path = `tables/${model.state.id}/`;
+const send = model.lesson ? teach(model.lesson, model.rules, listener) : connect(path, listener);
 const pause = createPause(model, send);
 
-const chat = new Chat(find("#chat"), { model, send, opener: find("#open-chat"), bubble: felt.seats.say });
+/** A script that imports this one may give it another channel. */
+export const chat = createChat(model, felt.seats.say);
+chat.channel = { id: model.state.id, path, send, ownName: () => selection.mySeat(model.state)?.name };
+const ownChat = () => (chat.channel.send === send ? chat : null);
 
 /** @param {State} state @param {boolean} first of its connection */
 function take(state, first) {
@@ -80,7 +84,7 @@ function take(state, first) {
   if (first) {
     Object.assign(model, { sentForTurn: null, watchers: 0 });
     write(find("#connection"), "");
-    chat.connectionOpened();
+    ownChat()?.connectionOpened();
     // The page was made for someone else, and only the server knows why they are gone.
     if (signInEnded && !state.you) location.replace(`${location.pathname}?signed-out`);
     signInEnded = false;
@@ -172,7 +176,7 @@ function hint() {
   if (model.lesson || !hintsAllowed(model.state) || !selection.isMyTurn(model.state)) return;
   attempt(find("#hint"), async () => {
     /** @type {NonNullable<Model["hinted"]>} */
-    const hinted = await post(`tables/${model.state.id}/hint/`);
+    const hinted = await post(`${path}hint/`);
     if (hinted.turn !== model.state.turn?.id) return;
     model.hinted = hinted;
     choose(hinted.cards);
@@ -190,7 +194,7 @@ function drawTime() {
   const seconds = clock?.seconds ?? null;
   felt.seats.drawClock(clock);
   countDown(model.state, model.state.paused ? null : seconds);
-  chat.drawTurn(seconds);
+  drawChatControls(chat, model.state, seconds);
 }
 
 function draw() {

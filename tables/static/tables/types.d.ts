@@ -25,6 +25,8 @@ interface Terms {
   scoring: string;
   size: number;
   length: number;
+  turn_seconds: number;
+  house: Record<string, boolean>;
 }
 
 interface Move {
@@ -45,6 +47,7 @@ interface State {
   drop_in: boolean;
   host: number | null;
   hosted: boolean;
+  pausable: boolean;
   paused: boolean;
   pause: { automatic: boolean; ms_left: number } | null;
   fast: boolean;
@@ -83,9 +86,9 @@ interface Payment {
 interface ChatLine {
   type: "chat";
   id: number;
-  seat: number;
-  name?: string;
-  author?: string;
+  seat: number | null;
+  name: string;
+  author: string;
   text: string;
 }
 
@@ -137,6 +140,8 @@ interface Setup {
 /** All that the table page knows. */
 interface Model extends Setup {
   receivedAt: number;
+  /** Why the table was stopped, where that is not by staff. */
+  stoppedInWords?: string;
   online: boolean;
   watchers: number;
   selected: Set<string>;

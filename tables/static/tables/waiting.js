@@ -1,11 +1,12 @@
 /** The panel of a table that has not started, and the ways in and out of a table. */
 
 import { post, Refusal } from "../site/api.js";
-import { find, make, onClick, rebuild, toast, write } from "../site/dom.js";
+import { find, make, onClick, rebuild, write } from "../site/dom.js";
 import { closeSheet, openSheet } from "../site/sheets.js";
 import { chips, fill } from "../site/words.js";
 import { attempt, go, sitDown } from "./actions.js";
 import { remaining } from "./clock.js";
+import { bindInvitation } from "./invitation.js";
 
 /** @param {Model} model */
 export function drawWaiting(model) {
@@ -128,28 +129,5 @@ function bindRemoval(model, table) {
     closeSheet(find("#removal"));
     // Someone else may have the seat by now.
     if (model.state.seats[seat]?.name === name) attempt(button, () => post(`${table}remove/`, { seat }));
-  });
-}
-
-/** @param {string} url */
-function bindInvitation(url) {
-  const link = find("#invite-link", HTMLInputElement);
-  link.value = url;
-  find("#share-link").hidden = !navigator.share;
-  onClick("[data-invite]", (button) => {
-    closeSheet(button.closest("dialog"));
-    openSheet(find("#invitation"));
-  });
-  // It rejects when the player changes their mind, which needs no answer.
-  onClick("#share-link", () => navigator.share({ title: "Tiến Lên", url }).catch(() => {}));
-  onClick("#copy-link", async () => {
-    link.select();
-    try {
-      await navigator.clipboard.writeText(url);
-    } catch {
-      // A page on plain HTTP, as on a home network, has no clipboard object.
-      if (!document.execCommand("copy")) return;
-    }
-    toast(gettext("Link copied."));
   });
 }

@@ -11,11 +11,13 @@ from django.urls import URLResolver, reverse
 
 from accounts.models import User
 from accounts.services import create_guest
+from gatherings.models import Gathering
 from ledger.models import Account, Transfer
 from tables.engine.cards import names_of
 from tables.models import Table
 from tables.storage import store
 from tables.web.template_tags import cards
+from tests.support.evening import Evening
 from tests.support.world import new_player
 from tienlen_site.maintenance import audit
 from tienlen_site.models import StaffAction
@@ -31,6 +33,8 @@ NEEDS = {
     "accounts_user_export": "export_chips",
     "ledger_transfer_export": "export_chips",
     "tables_table_stop": "stop_table",
+    "gatherings_gathering_schedule": "manage_gathering",
+    "gatherings_gathering_end": "manage_gathering",
     "accounts_user_role": "superuser",
 }
 EVERY_FIELD = {"amount": "5", "reason": "why", "key": uuid4(), "group": "Managers", "post": "yes", "balance": "1"}
@@ -48,6 +52,7 @@ def urls(world):
     adjustment = actions.adjust(new_player(), users[0], amount=5, reason="why", key=uuid4())
     rows = {
         "accounts_user": users[0].pk,
+        "gatherings_gathering": Evening(world, 2).id,
         "ledger_transfer": adjustment.pk,
         "tables_table": table_id,
         "tienlen_site_auditrun": audit.run_and_keep().pk,
@@ -67,6 +72,7 @@ def everything_that_staff_can_change():
         list(Account.objects.order_by("pk").values()),
         list(Transfer.objects.order_by("pk").values()),
         list(Table.objects.values()),
+        list(Gathering.objects.values()),
         StaffAction.objects.count(),
     ]
 
@@ -115,7 +121,7 @@ def test_a_manager_does_all_but_give_roles(urls, manager, superuser):
     assert refused(superuser, urls) == set()
 
 
-@pytest.mark.parametrize("codename", ["adjust_balance", "suspend_user", "export_chips", "stop_table", "reset_password"])
+@pytest.mark.parametrize("codename", sorted(set(NEEDS.values()) - {"superuser"}))
 def test_each_action_has_a_permission_of_its_own(urls, support, codename):
     support.user.user_permissions.add(Permission.objects.get(codename=codename))
     assert refused(support, urls) == {name for name, needed in NEEDS.items() if needed != codename}

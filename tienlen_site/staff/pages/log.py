@@ -26,9 +26,9 @@ class Log(ReadOnlyAdmin):
     def member(self, action: StaffAction) -> str:
         return cells.player(action.staff)
 
-    @admin.display(description="Player or table")
+    @admin.display(description="About")
     def subject(self, action: StaffAction) -> str:
-        return cells.player(action.player) or cells.table(action.table)
+        return cells.player(action.player) or cells.table(action.table) or cells.gathering(action.gathering)
 
     @admin.display(description="Detail")
     def what(self, action: StaffAction) -> str:

@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from gatherings.models import TOPIC
 from tables.models import ChatReport
 
 from .. import cells
@@ -13,7 +14,7 @@ from ..site import site
 class ChatReports(ReadOnlyAdmin):
     title, icon, position = "Chat reports", "flag", 45
     when_empty = "Nobody has reported a chat line."
-    list_display = ("time", "author", "said", "table", "reported_by")
+    list_display = ("time", "author", "said", "where", "reported_by")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[ChatReport]:
         return ChatReport.objects.select_related("line__author", "reporter").order_by("-pk")
@@ -27,8 +28,8 @@ class ChatReports(ReadOnlyAdmin):
     def said(self, report: ChatReport) -> str:
         return report.line.text
 
-    def table(self, report: ChatReport) -> str:
-        return cells.table(report.line.table_id)
+    def where(self, report: ChatReport) -> str:
+        return cells.table(report.line.table_id or "") or cells.gathering(report.line.topic.removeprefix(TOPIC))
 
     def reported_by(self, report: ChatReport) -> str:
         return cells.player(report.reporter) or "A guest"

@@ -1,0 +1,1 @@
+"""One lasting link for a group: its members, rounds and standings."""

@@ -1,0 +1,1 @@
+"""A gathering's socket: its state, its chat and who is present."""

@@ -1,0 +1,30 @@
+"""One chat for all of a gathering's members, with the limits of a table's."""
+
+from django.db import transaction
+
+from accounts.models import User
+from gatherings.models import TOPIC, Member
+from plumbing.refusal import Refusal
+from tables.live import chat
+from tables.models import ChatLine
+from tables.web.client_view import Json
+
+
+@transaction.atomic
+def say(gathering_id: str, user_id: int, text: str) -> Json:
+    # Locked, so that one person's lines are counted in turn.
+    members = Member.objects.staying().select_for_update(no_key=True, of=("self",))
+    name = members.filter(gathering=gathering_id, user=user_id).values_list("user__username", flat=True).first()
+    if name is None:
+        raise Refusal("not_seated", why="not_a_member")
+    return chat.keep(ChatLine(topic=TOPIC + gathering_id, author_id=user_id, text=text), name=name)
+
+
+def history(gathering_id: str) -> Json:
+    return chat.latest(ChatLine.objects.filter(topic=TOPIC + gathering_id))
+
+
+def report(user: User, gathering_id: str, line_id: int) -> None:
+    if not Member.objects.filter(gathering=gathering_id, user=user).exists():
+        raise Refusal("not_seated", why="not_a_member")
+    chat.report_among(ChatLine.objects.filter(topic=TOPIC + gathering_id), user, line_id)

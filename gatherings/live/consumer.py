@@ -1,0 +1,31 @@
+"""The gathering's WebSocket."""
+
+from functools import partial
+
+from msgspec.json import encode
+
+from plumbing.refusal import Refusal
+from tables.live import messages
+from tables.live.room_consumer import RoomConsumer
+
+from . import chat, presence
+from .room import GatheringRoom
+
+
+class GatheringConsumer(RoomConsumer[GatheringRoom]):
+    async def enter(self) -> None:
+        gathering_id = self.scope["url_route"]["kwargs"]["gathering_id"].lower()
+        if self.user:
+            await self.hub.query(partial(presence.arrive, gathering_id, self.user))
+        self.room = await self.hub.enter(GatheringRoom, gathering_id, self)
+        if self.room.state and self.room.state.member_of(self.user):
+            self.push(encode(await self.hub.query(partial(chat.history, gathering_id))).decode())
+
+    async def answer(self, message: messages.Message) -> None:
+        if not isinstance(message, messages.Chat):
+            raise Refusal("bad_message")
+        assert self.room is not None
+        if self.user is None:
+            raise Refusal("not_seated", why="not_a_member")
+        line = await self.hub.query(partial(chat.say, self.room.id, self.user, message.text))
+        await self.hub.tell(self.room, encode(line).decode())

@@ -1,0 +1,153 @@
+from typing import Any, NamedTuple
+
+import msgspec
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts import names
+from tables.engine.terms import Terms
+from tables.models import Table
+
+from .seating import SPLIT
+
+MOST_MEMBERS = 64
+MOST_ROUNDS = 50
+LONGEST_NAME = 60
+OPEN, PLAYING, ENDED = "open", "playing", "ended"
+TOPIC = "gathering:"
+REPEAT_DAYS = {"daily": 1, "weekly": 7}
+
+
+class Arrangement(NamedTuple):
+    """What a host may change between rounds. Make `terms` with `tables.engine.session.new_terms`."""
+
+    rules: str
+    terms: Terms
+    seating: str = SPLIT
+    bots: str | None = None
+    rounds: int | None = None
+
+
+class Gathering(models.Model):
+    """Its row is locked for every change to it or its members, and `version` counts them. See `store.changing`."""
+
+    id = models.CharField(primary_key=True, max_length=10)
+    version = models.IntegerField(default=1)
+    name = models.CharField(max_length=LONGEST_NAME)
+    search_text = models.TextField()
+    status = models.CharField(max_length=10, default=OPEN, help_text="`playing` while a round is, and else `open`.")
+    round = models.SmallIntegerField(default=0, help_text="The latest that was started.")
+    host = models.ForeignKey("Member", models.SET_NULL, null=True, related_name="+")
+    rules = models.CharField(max_length=20)
+    terms = models.JSONField()
+    seating = models.CharField(max_length=10)
+    bots = models.CharField(max_length=10, blank=True)
+    rounds = models.SmallIntegerField(null=True)
+    public = models.BooleanField(default=False)
+    locked = models.BooleanField(default=False)
+    starts_at = models.DateTimeField(null=True)
+    due_at = models.BigIntegerField(null=True, help_text="When the clock is to start the next round.")
+    seed = models.BigIntegerField()
+    by_staff = models.BooleanField(default=False, help_text="Then it never has a host.")
+    repeats = models.CharField(max_length=10, blank=True, help_text="Passed on to the next when this one is due.")
+    zone = models.CharField(max_length=60, default="UTC", help_text="In which a repeat keeps its time of day.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ("view",)
+        permissions = [("manage_gathering", "Can schedule and end gatherings")]
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="gatherings_due"),
+            models.Index(fields=["status", "starts_at"], condition=Q(public=True), name="gatherings_listed"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, **options: Any) -> None:
+        self.search_text = names.plain(self.name)
+        super().save(**options)
+
+    @property
+    def arrangement(self) -> Arrangement:
+        terms = msgspec.convert(self.terms, Terms)
+        return Arrangement(self.rules, terms, self.seating, self.bots or None, self.rounds)
+
+    def arrange(self, arrangement: Arrangement) -> None:
+        self.rules, terms, self.seating, bots, self.rounds = arrangement
+        self.terms, self.bots = msgspec.to_builtins(terms), bots or ""
+
+    @property
+    def is_tournament(self) -> bool:
+        return self.public and self.starts_at is not None and self.rounds is not None
+
+
+class MemberSet(models.QuerySet["Member"]):
+    def staying(self) -> "MemberSet":
+        return self.filter(left=False, removed=False)
+
+    def able(self) -> "MemberSet":
+        """Not suspended, deleted, or a guest who has expired."""
+        return self.staying().filter(user__is_active=True)
+
+
+class Member(models.Model):
+    gathering = models.ForeignKey(Gathering, models.CASCADE, related_name="members", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="memberships")
+    kept_name = models.CharField(max_length=40, help_text="For the standings, once a guest has expired.")
+    joined_at = models.BigIntegerField()
+    present_until = models.BigIntegerField(default=0)
+    resting = models.BooleanField(default=False)
+    left = models.BooleanField(default=False)
+    removed = models.BooleanField(default=False)
+    score = models.IntegerField(default=0)
+    wins = models.IntegerField(default=0, help_text="Deals.")
+    sessions = models.IntegerField(default=0)
+    last_entered = models.SmallIntegerField(default=0, help_text="The latest round that they could have played.")
+    last_sat_out = models.SmallIntegerField(default=0)
+    sat_out = models.SmallIntegerField(default=0)
+
+    objects = MemberSet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["gathering", "user"], name="one_membership_a_person")]
+
+    def __str__(self) -> str:
+        return f"Member {self.pk}"
+
+
+class Match(models.Model):
+    """One table of a round."""
+
+    table = models.OneToOneField(Table, models.PROTECT, primary_key=True, related_name="+")
+    gathering = models.ForeignKey(Gathering, models.CASCADE, related_name="matches", db_index=False)
+    round = models.SmallIntegerField()
+    number = models.SmallIntegerField(help_text="From 1, within its round.")
+    over = models.BooleanField(default=False)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["gathering"], condition=Q(over=False), name="matches_in_play")]
+        constraints = [models.UniqueConstraint(fields=["gathering", "round", "number"], name="one_start_a_round")]
+
+    def __str__(self) -> str:
+        return f"Round {self.round} at {self.table_id}"
+
+
+class Sitting(models.Model):
+    """A member's seat. Its result is theirs whoever plays it out."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="sittings", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="sittings")
+    seat = models.SmallIntegerField()
+    points = models.SmallIntegerField(null=True, help_text="Null until the table is settled.")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["match", "seat"], name="one_member_a_seat")]
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} at {self.match_id}"

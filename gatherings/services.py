@@ -1,0 +1,197 @@
+"""What members, hosts and staff do to a gathering. Each raises Refusal or has done it."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import transaction
+
+from accounts.models import User
+from plumbing import dates
+from plumbing.refusal import Refusal
+from tables import services as tables
+from tables.clock import timing
+from tables.live.chat import tidy
+
+from . import rounds, store
+from .models import ENDED, LONGEST_NAME, MOST_MEMBERS, PLAYING, Arrangement, Gathering, Member
+
+PRESENT_FOR_MS = 60_000
+MOST_PUBLIC_A_HOST = 3
+EARLIEST_START, LATEST_START = timedelta(minutes=-5), timedelta(days=366)
+START_TRIES = 3
+
+
+@transaction.atomic
+def create(
+    user: User, *, name: str, arrangement: Arrangement, starts_at: datetime | None = None, public: bool = False
+) -> str:
+    """The id of a new gathering, with this user as its host."""
+    if public and user.is_guest:
+        raise Refusal("account_required", why="public_needs_account")
+    hosted = Gathering.objects.filter(public=True, host__user=user).exclude(status=ENDED)
+    if public and settings.TIENLEN_RATE_LIMITS and hosted.count() >= MOST_PUBLIC_A_HOST:
+        raise Refusal("not_eligible", why="too_many_public")
+    gathering = _new(name, arrangement, starts_at, public=public)
+    join(user, gathering.id)
+    return gathering.id
+
+
+def schedule(
+    *, name: str, arrangement: Arrangement, starts_at: datetime, repeats: str = "", zone: str = "UTC"
+) -> Gathering:
+    """A tournament of the site's own. `repeats` is blank, `daily` or `weekly`, at the same time of day in `zone`."""
+    return _new(name, arrangement, starts_at, public=True, by_staff=True, repeats=repeats, zone=zone)
+
+
+def join(user: User, gathering_id: str) -> None:
+    with store.changing(gathering_id) as gathering:
+        now = timing.now_ms()
+        member = gathering.members.filter(user=user).first()
+        if member and member.removed:
+            raise Refusal("not_eligible", why="removed_from_gathering")
+        if member is None or member.left:
+            _refuse_if_ended(gathering)
+            if gathering.locked and member is None:
+                raise Refusal("not_eligible", why="door_locked")
+            if gathering.members.staying().filter(user__isnull=False).count() >= MOST_MEMBERS:
+                raise Refusal("table_full", why="gathering_full")
+            member = member or Member(gathering=gathering, user=user)
+            member.left, member.resting, member.joined_at = False, False, now
+        member.kept_name, member.present_until = user.username, now + PRESENT_FOR_MS
+        member.save()
+
+
+def leave(user: User, gathering_id: str) -> None:
+    """A bot plays out any seat, and its result is still theirs. Leaving again is no error."""
+    with store.changing(gathering_id) as gathering:
+        gathering.members.filter(user=user).update(left=True)
+    for table_id in _tables_in_play(Member.objects.filter(gathering=gathering_id, user=user).first()):
+        with suppress(Refusal):
+            tables.leave(user, table_id)
+
+
+def rest(user: User, gathering_id: str, *, resting: bool) -> None:
+    """From the next round."""
+    with store.changing(gathering_id) as gathering:
+        if not gathering.members.staying().filter(user=user).update(resting=resting):
+            raise Refusal("not_seated", why="not_a_member")
+
+
+def start_round(user: User, gathering_id: str) -> None:
+    for _ in range(START_TRIES):
+        try:
+            with _as_host(user, gathering_id) as gathering:
+                _refuse_unless_between_rounds(gathering)
+                if gathering.starts_at:
+                    raise Refusal("not_eligible", why="clock_starts_rounds")
+                rounds.start(gathering)
+                return
+        except Refusal as refusal:
+            # These are about a member who has just sat down elsewhere, or been suspended, and not about the host.
+            if refusal.code not in ("already_seated", "login_required"):
+                raise
+    raise Refusal("unavailable")
+
+
+def rearrange(user: User, gathering_id: str, arrangement: Arrangement, *, name: str | None = None) -> None:
+    _check(arrangement)
+    with _as_host(user, gathering_id) as gathering:
+        _refuse_unless_between_rounds(gathering)
+        if arrangement.rounds is not None and arrangement.rounds <= gathering.round:
+            raise Refusal("bad_request", why="rounds_are_played")
+        gathering.name = gathering.name if name is None else _checked_name(name)
+        gathering.arrange(arrangement)
+
+
+def lock(user: User, gathering_id: str, *, locked: bool) -> None:
+    with _as_host(user, gathering_id) as gathering:
+        gathering.locked = locked
+
+
+def hand_over(user: User, gathering_id: str, member_id: int) -> None:
+    with _as_host(user, gathering_id) as gathering:
+        if not gathering.members.able().filter(pk=member_id).exists():
+            raise Refusal("not_found", why="no_such_member")
+        gathering.host_id = member_id
+
+
+def remove(user: User, gathering_id: str, member_id: int) -> None:
+    """For good: they lose their place in the standings, and any seat."""
+    with _as_host(user, gathering_id) as gathering:
+        _refuse_if_ended(gathering)
+        if member_id == gathering.host_id:
+            raise Refusal("not_eligible", why="host_stays")
+        if (member := gathering.members.filter(pk=member_id).first()) is None:
+            raise Refusal("not_found", why="no_such_member")
+        gathering.members.filter(pk=member_id).update(removed=True)
+    for table_id in _tables_in_play(member):
+        with suppress(Refusal):
+            tables.expel(member.user_id or 0, table_id)
+
+
+def end(user: User, gathering_id: str) -> None:
+    with _as_host(user, gathering_id) as gathering:
+        rounds.end(gathering)
+
+
+def end_as_staff(gathering_id: str) -> bool:
+    """False where it had ended already. One that was to repeat no longer does."""
+    with store.changing(gathering_id) as gathering:
+        was_on = gathering.status != ENDED
+        rounds.end(gathering)
+    return was_on
+
+
+def _new(name: str, arrangement: Arrangement, starts_at: datetime | None, **fields: bool | str) -> Gathering:
+    _check(arrangement)
+    now = dates.now()
+    if starts_at and not now + EARLIEST_START <= starts_at <= now + LATEST_START:
+        raise Refusal("bad_request", why="bad_starts_at")
+    gathering = Gathering(
+        id=tables.unused_id(Gathering),
+        name=_checked_name(name),
+        starts_at=starts_at,
+        due_at=int(starts_at.timestamp() * 1000) if starts_at else None,
+        seed=secrets.randbits(48),
+        created_at=now,
+        **fields,
+    )
+    gathering.arrange(arrangement)
+    gathering.save(force_insert=True)
+    return gathering
+
+
+@contextmanager
+def _as_host(user: User, gathering_id: str) -> Iterator[Gathering]:
+    with store.changing(gathering_id) as gathering:
+        if not gathering.members.filter(pk=gathering.host_id or 0, user=user).exists():
+            raise Refusal("not_eligible", why="not_the_host")
+        yield gathering
+
+
+def _tables_in_play(member: Member | None) -> list[str]:
+    return list(member.sittings.filter(match__over=False).values_list("match", flat=True)) if member else []
+
+
+def _check(arrangement: Arrangement) -> None:
+    tables.check_terms(arrangement.terms, stake=0, rules=arrangement.rules, private=True)
+
+
+def _checked_name(typed: str) -> str:
+    if not 0 < len(name := tidy(typed)) <= LONGEST_NAME:
+        raise Refusal("bad_request", why="bad_gathering_name")
+    return name
+
+
+def _refuse_if_ended(gathering: Gathering) -> None:
+    if gathering.status == ENDED:
+        raise Refusal("not_eligible", why="gathering_ended")
+
+
+def _refuse_unless_between_rounds(gathering: Gathering) -> None:
+    _refuse_if_ended(gathering)
+    if gathering.status == PLAYING:
+        raise Refusal("not_eligible", why="round_in_play")

@@ -1,0 +1,129 @@
+"""A gathering as it stands: what its sockets are sent, and its pages are made from."""
+
+from collections.abc import Collection
+from datetime import datetime
+from itertools import groupby
+
+import msgspec
+from django.db.models import Q
+from django.db.models.functions import Coalesce
+
+from accounts import avatars
+from plumbing.refusal import Refusal
+from plumbing.sql import among
+from tables.clock import timing
+
+from .models import PLAYING, Arrangement, Gathering, Member, Sitting
+
+ROUNDS_SHOWN = 3
+
+
+class Standing(msgspec.Struct, frozen=True):
+    id: int
+    user: int | None
+    name: str
+    avatar: str
+    score: int
+    wins: int
+    sessions: int
+    place: int | None  # among those who have played; equals share one
+    present: bool
+    resting: bool
+    left: bool
+
+
+class Player(msgspec.Struct, frozen=True):
+    member: int
+    name: str
+    points: int | None
+
+
+class RoundTable(msgspec.Struct, frozen=True):
+    id: str
+    round: int
+    number: int
+    over: bool
+    players: list[Player]
+
+
+class Snapshot(msgspec.Struct, frozen=True):
+    id: str
+    version: int
+    name: str
+    status: str
+    round: int
+    host: int | None
+    arrangement: Arrangement
+    public: bool
+    locked: bool
+    starts_at: datetime | None
+    due_at: int | None
+    members: list[Standing]
+    removed: list[int]  # users
+    tables: list[RoundTable]  # of the latest rounds, the newest first
+
+    def member_of(self, user: int | None) -> Standing | None:
+        return next((each for each in self.members if user and each.user == user and not each.left), None)
+
+    @property
+    def seats(self) -> dict[int, str]:
+        """Each member's table in the round that is being played."""
+        now = [table for table in self.tables if table.round == self.round and self.status == PLAYING]
+        return {player.member: table.id for table in now for player in table.players}
+
+
+def read(gathering_id: str) -> Snapshot:
+    # The row first: what follows may then be newer than its version, but never older.
+    row = Gathering.objects.filter(pk=gathering_id).first()
+    if row is None:
+        raise Refusal("not_found")
+    removed = row.members.filter(removed=True).values_list("user", flat=True)
+    return Snapshot(
+        *(row.id, row.version, row.name, row.status, row.round, row.host_id, row.arrangement),
+        public=row.public,
+        locked=row.locked,
+        starts_at=row.starts_at,
+        due_at=row.due_at,
+        members=standings([row.id]).get(row.id, []),
+        removed=[user for user in removed if user],
+        tables=tables(row.id, first=row.round - ROUNDS_SHOWN + 1, last=row.round),
+    )
+
+
+def standings(gathering_ids: Collection[str]) -> dict[str, list[Standing]]:
+    """Someone who has left is listed only if they have played."""
+    listed = Member.objects.filter(among("gathering", gathering_ids), Q(left=False) | Q(last_entered__gt=0))
+    columns = ("gathering", "id", "user", "score", "wins", "sessions", "resting", "left", "present_until")
+    rows = listed.filter(removed=False).order_by("gathering", "-score", "-wins", "joined_at", "pk")
+    named = rows.values(*columns, "user__avatar", "user__is_active", name=Coalesce("user__username", "kept_name"))
+    now, found = timing.now_ms(), {}
+    for gathering, group in groupby(named, key=lambda row: row["gathering"]):
+        members = list(group)
+        results = [(row["score"], row["wins"]) for row in members if row["sessions"]]
+        found[gathering] = [
+            Standing(
+                *(row["id"], row["user"], row["name"]),
+                avatar=row["user__avatar"] or avatars.given_to(row["user"] or row["id"]),
+                score=row["score"],
+                wins=row["wins"],
+                sessions=row["sessions"],
+                place=results.index((row["score"], row["wins"])) + 1 if row["sessions"] else None,
+                present=row["present_until"] > now and bool(row["user__is_active"]) and not row["left"],
+                resting=row["resting"],
+                left=row["left"],
+            )
+            for row in members
+        ]
+    return found
+
+
+def tables(gathering_id: str, *, first: int, last: int) -> list[RoundTable]:
+    sittings = Sitting.objects.filter(match__gathering=gathering_id, match__round__range=(first, last))
+    rows = sittings.order_by("-match__round", "match__number", "-points", "seat").values_list(
+        *("match", "match__round", "match__number", "match__over"),
+        *("member", Coalesce("member__user__username", "member__kept_name"), "points"),
+    )
+    return [
+        RoundTable(*table, [Player(*row[4:]) for row in seats])  # type: ignore[call-arg]
+        for table, seats in groupby(rows, key=lambda row: row[:4])
+    ]

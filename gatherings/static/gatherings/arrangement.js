@@ -1,0 +1,35 @@
+/** The fields that making a gathering and changing its terms share. */
+import { find } from "../site/dom.js";
+import { bindTerms, choose } from "../tables/terms_form.js";
+
+/** @type {Record<string, import("../tables/terms_form.js").Game>} */
+const games = JSON.parse(find("#games").textContent ?? "");
+
+/** @param {Gathering} state */
+export const gameOf = ({ rules, terms }) =>
+  Object.keys(games).find((name) => games[name].rules === rules && games[name].scoring === terms.scoring) ?? "";
+
+/** @param {HTMLFormElement} form */
+export function bindArrangement(form) {
+  const terms = bindTerms(form, games);
+  const name = find("[name=name]", HTMLInputElement, form);
+  const [seating, rounds] = ["seating", "rounds"].map((each) => find(`[name=${each}]`, HTMLSelectElement, form));
+  form.addEventListener("change", () => terms.draw());
+
+  function read() {
+    // Its other choices are levels of bot.
+    const bots = ["split", "rotate"].includes(seating.value) ? null : seating.value;
+    const seats = { bots, seating: bots ? "split" : seating.value };
+    return { ...terms.read(), ...seats, name: name.value, rounds: Number(rounds.value) || null };
+  }
+
+  /** @param {Gathering} state */
+  function show(state) {
+    terms.show(gameOf(state), state.terms);
+    [name.value, seating.value] = [state.name, state.bots ?? state.seating];
+    choose(rounds, state.rounds ?? "");
+    for (const option of rounds.options) option.disabled = option.value !== "" && Number(option.value) <= state.round;
+  }
+
+  return { read, show, offer: terms.show, rounds };
+}

@@ -1,0 +1,44 @@
+/** A round's table: the table page, with the gathering's chat and a way back to it. */
+import { find, write } from "../site/dom.js";
+import { fill, signedChips } from "../site/words.js";
+import { isOver } from "../tables/result.js";
+import { chat, model } from "../tables/table.js";
+import { follow, me } from "./following.js";
+
+const RESULT_MS = 8000;
+
+model.stoppedInWords = gettext("The gathering has ended");
+const view = follow(chat, drawScore, model.state.id);
+const back = find("#to-gathering", HTMLAnchorElement);
+// Someone who opens a finished table has come to look at it.
+let mayReturn = !isOver(model.state);
+let returnAt = Infinity;
+
+function drawScore() {
+  const { state } = view;
+  const own = me(state);
+  const counted = state.tables.find(({ id }) => id === model.state.id)?.over;
+  const words = gettext("In the gathering you have %(score)s, and are in place %(place)s.");
+  write(find("#so-far"), counted && own?.place ? fill(words, { score: signedChips(own.score), place: own.place }) : "");
+}
+
+function countDown() {
+  if (!isOver(model.state)) return;
+  const busy = !mayReturn || document.querySelector("dialog[open]");
+  returnAt = busy ? Infinity : Math.min(returnAt, performance.now() + RESULT_MS);
+  const seconds = Math.ceil((returnAt - performance.now()) / 1000);
+  write(find("#going-in"), busy ? "" : `\u00a0(${Math.max(0, seconds)})`);
+  if (seconds > 0) return;
+  mayReturn = false;
+  location.assign(back.href);
+}
+
+// To touch or scroll the result is to be reading it. The next round still calls.
+for (const event of ["click", "wheel", "touchmove", "keydown"]) {
+  const reading = () => {
+    mayReturn &&= !isOver(model.state);
+  };
+  find("#result").addEventListener(event, reading, { passive: true });
+}
+setInterval(countDown, 250);
+drawScore();

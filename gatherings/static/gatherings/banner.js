@@ -1,0 +1,100 @@
+/** The top of a gathering's page: where it stands, and the one thing to do next. */
+import { find, make, rebuild, write } from "../site/dom.js";
+import { dateAndTime, fill, signedChips } from "../site/words.js";
+import { gameOf } from "./arrangement.js";
+import { duration } from "./countdown.js";
+import { me, ownTable } from "./following.js";
+import { portrait } from "./standings.js";
+
+const PODIUM = 3;
+
+/** @param {Gathering} state */
+const ready = (state) => state.members.filter(({ present, resting }) => present && !resting).length;
+/** @param {Gathering} state */
+const hasEnough = (state) => ready(state) >= (state.bots ? 1 : 2);
+/** @param {Gathering} state */
+const startsRounds = (state) => state.you !== null && state.you === state.host && !state.starts_at;
+
+/** @param {Gathering} state */
+export function drawBanner(state) {
+  const { status, round, rounds } = state;
+  const [ended, table] = [status === "ended", ownTable(state)];
+  write(find("#name"), state.name);
+  write(find("#game"), state.words.game);
+  const number = status === "open" ? round + 1 : round;
+  const progress = rounds ? gettext("Round %(number)s of %(rounds)s") : gettext("Round %(number)s");
+  write(find("#progress"), ended ? "" : `· ${fill(progress, { number, rounds: rounds ?? 0 })}`);
+  write(find("#news"), news(state));
+  rebuild(find("#terms-list"), state.words.terms, () => state.words.terms.map((line) => make("li", "", line)));
+  find("#how-to-play", HTMLAnchorElement).search = `game=${gameOf(state)}`;
+
+  const winners = ended ? state.members.filter(({ place }) => place).slice(0, PODIUM) : [];
+  find("#winners").hidden = !winners.length;
+  rebuild(find("#winners"), winners, () => winners.map(step));
+
+  find("#join-form").hidden = ended || state.you !== null || state.removed;
+  find("#to-seat").hidden = !table || ended;
+  find("#to-seat", HTMLAnchorElement).href = `/tables/${table}/`;
+  find("#start").hidden = status !== "open" || !startsRounds(state) || !hasEnough(state);
+  write(find("#start"), fill(gettext("Start round %(number)s"), { number }));
+  find("#invite").hidden = state.you === null && !ended;
+  write(find("#invite"), ended ? gettext("Share the standings") : gettext("Invite friends"));
+  find("#invite").classList.toggle("primary", status === "open" && startsRounds(state) && !hasEnough(state));
+}
+
+/** @param {Gathering} state @param {number} sinceMs since it was received */
+export function drawCountdown(state, sinceMs) {
+  const ms = (state.next_round_in_ms ?? 0) - sinceMs;
+  find("#countdown").hidden = ms <= 0;
+  write(find("#countdown"), duration(Math.max(0, ms)));
+  write(find("#news"), news(state, ms <= 0));
+}
+
+/** @param {Gathering} state @param {boolean} [due] */
+function news(state, due = state.next_round_in_ms === 0) {
+  if (state.removed) return gettext("The host has removed you from this gathering.");
+  if (state.status === "ended") return gettext("This gathering has ended.");
+  const own = me(state);
+  const stage = state.status === "playing" ? inRound(state) : state.starts_at ? byTheClock(state, due) : byHost(state);
+  const note = own?.resting
+    ? gettext("You are resting, and will not be seated.")
+    : !own && state.locked && gettext("The door is locked to newcomers.");
+  return [stage, note].filter(Boolean).join(" ");
+}
+
+/** @param {Gathering} state */
+function inRound(state) {
+  const own = me(state);
+  if (ownTable(state)) return gettext("Your table is playing.");
+  const count = state.tables.filter(({ over }) => !over).length;
+  const tables = fill(ngettext("%(count)s table is playing.", "%(count)s tables are playing.", count), { count });
+  return own && !own.table && !own.resting ? `${tables} ${gettext("You watch this round.")}` : tables;
+}
+
+/** @param {Gathering} state @param {boolean} due */
+function byTheClock(state, due) {
+  if (due) return hasEnough(state) ? gettext("The round is about to start.") : gettext("Waiting for more players.");
+  const time = dateAndTime(new Date(state.starts_at ?? ""));
+  const when = state.round ? gettext("A short break.") : fill(gettext("It starts at %(time)s."), { time });
+  return state.you === null ? when : `${when} ${gettext("Have this page open to be seated.")}`;
+}
+
+/** @param {Gathering} state */
+function byHost(state) {
+  const count = ready(state);
+  const people = count
+    ? fill(ngettext("%(count)s person is ready.", "%(count)s people are ready.", count), { count })
+    : "";
+  if (startsRounds(state))
+    return hasEnough(state) ? people : gettext("Share the link. A round needs two people, or bots.");
+  const name = state.members.find(({ id }) => id === state.host)?.name;
+  return `${people} ${name ? fill(gettext("%(name)s starts the round."), { name }) : ""}`.trim();
+}
+
+/** @param {Member} member */
+function step(member) {
+  const block = make("span", "step", String(member.place));
+  const item = make("li", "", portrait(member), make("strong", "", member.name), signedChips(member.score), block);
+  item.dataset.place = String(member.place);
+  return item;
+}

@@ -1,0 +1,71 @@
+/** What both a gathering's page and its tables' pages do: keep its state and chat, and take a player to their seat. */
+import { post } from "../site/api.js";
+import { find, toast } from "../site/dom.js";
+import { keep, recall } from "../site/storage.js";
+import { connect } from "../tables/socket.js";
+import { sound } from "../tables/sounds.js";
+
+const SOUND_MS = 550; // leaving the page would cut it off
+const LAST_SEAT = "lastSeat";
+
+/** @param {Gathering} state */
+export const me = (state) => state.members.find(({ id }) => id === state.you);
+
+/** The table at which the viewer has cards to play. @param {Gathering} state */
+export const ownTable = (state) => state.tables.find(({ id, over }) => id === me(state)?.table && !over)?.id;
+
+/**
+ * @param {import("../tables/chat.js").Chat} chat
+ * @param {() => void} draw is called after each change
+ * @param {string} [here] the table whose page this is
+ */
+export function follow(chat, draw, here) {
+  const view = {
+    /** @type {Gathering} */
+    state: JSON.parse(find("#gathering").textContent ?? ""),
+    receivedAt: performance.now(),
+    lost: false,
+    /** Show the answer at once, without waiting for the socket. @param {string} route @param {object} [body] */
+    ask: async (route, body) => take(await post(`${path}${route}/`, body)),
+  };
+  const path = `gatherings/${view.state.id}/`;
+
+  /** @param {Gathering} state */
+  function take(state) {
+    if (state.version < view.state.version) return;
+    const [before, table] = [ownTable(view.state), ownTable(state)];
+    Object.assign(view, { state, receivedAt: performance.now() });
+    if (table && table === here) keep(LAST_SEAT, table);
+    // Someone who has been to their seat and come away from it means to be here.
+    else if (table && (table !== before || recall(LAST_SEAT, "") !== table)) goToSeat(table);
+    draw();
+  }
+
+  const send = connect(path, {
+    message(/** @type {Exclude<ServerMessage, State> | Gathering} */ message, first) {
+      view.lost = false;
+      if (first) chat.connectionOpened();
+      if (message.type === "state") take(message);
+      else if (message.type === "chat") chat.hear(message);
+      else if (message.type === "chat_history") chat.catchUp(message.lines);
+      else if (message.type === "error") {
+        chat.lineRefused();
+        toast(message.message);
+      }
+      if (message.type !== "pong") chat.draw();
+    },
+    lost() {
+      view.lost = true;
+      draw();
+    },
+  });
+  chat.channel = { id: view.state.id, path, send, ownName: () => me(view.state)?.name };
+  return view;
+}
+
+/** @param {string} table */
+function goToSeat(table) {
+  keep(LAST_SEAT, table);
+  sound("round");
+  setTimeout(() => location.assign(`/tables/${table}/`), SOUND_MS);
+}

@@ -1,0 +1,82 @@
+/** A gathering's page: one state from the server, drawn whole after each change. */
+import { find, onClick, toast, write } from "../site/dom.js";
+import { closeSheet, openSheet } from "../site/sheets.js";
+import { attempt, enter } from "../tables/actions.js";
+import { Chat } from "../tables/chat.js";
+import { bindInvitation } from "../tables/invitation.js";
+import { allowSounds } from "../tables/sounds.js";
+import { bindArrangement } from "./arrangement.js";
+import { drawBanner, drawCountdown } from "./banner.js";
+import { follow, me } from "./following.js";
+import { drawStandings } from "./standings.js";
+
+const chat = new Chat(find("#chat"), heard);
+const view = follow(chat, draw);
+const [rest, lock] = [find("#rest", HTMLInputElement), find("#lock", HTMLInputElement)];
+const form = find("#gathering-form", HTMLFormElement);
+const arrangement = bindArrangement(form);
+let chosenMember = 0;
+
+function draw() {
+  const { state } = view;
+  const [own, ended] = [me(state), state.status === "ended"];
+  drawBanner(state);
+  drawTime();
+  drawStandings(state);
+  chat.draw();
+  write(find("#connection"), view.lost ? gettext("Reconnecting…") : "");
+  find("#chat").hidden = !own;
+  find("#resting").hidden = find("#membership").hidden = !own || ended;
+  find("#hosting").hidden = own?.id !== state.host || ended;
+  find("#change-terms", HTMLButtonElement).disabled = state.status !== "open";
+  [rest.checked, lock.checked] = [Boolean(own?.resting), state.locked];
+}
+
+function drawTime() {
+  drawCountdown(view.state, performance.now() - view.receivedAt);
+}
+
+/** On a phone the chat is below the standings. @type {import("../tables/chat.js").Heard} */
+function heard({ name }, words, mine) {
+  const { top, bottom } = find("#chat-lines").getBoundingClientRect();
+  if (!mine && (top > innerHeight || bottom < 0)) toast(`${name}: ${words}`);
+  else write(find("#announcer"), `${name}: ${words}`);
+}
+
+/** @param {HTMLElement} control @param {string} route @param {object} [body] */
+function ask(control, route, body) {
+  // Drawn again even after a refusal, which puts a switch back.
+  return attempt(control, async () => {
+    await view.ask(route, body);
+    closeSheet(control.closest("dialog"));
+  }).finally(draw);
+}
+
+find("#join-form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const nickname = /** @type {HTMLInputElement?} */ (document.querySelector("#nickname"))?.value;
+  // The page is opened again, as its header and socket are those of a stranger.
+  attempt(find("#join"), () => enter(`gatherings/${view.state.id}/join/`, {}, { nickname, at: "gatherings" }));
+});
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  ask(form, "terms", arrangement.read());
+});
+rest.addEventListener("change", () => ask(rest, "rest", { resting: rest.checked }));
+lock.addEventListener("change", () => ask(lock, "lock", { locked: lock.checked }));
+onClick("#start", (button) => ask(button, "round"));
+onClick("#change-terms", () => arrangement.show(view.state));
+onClick("#end", (button) => ask(button, "end").then(() => scrollTo(0, 0)));
+onClick("#leave", (button) => ask(button, "leave"));
+onClick("#standings button", (button) => {
+  chosenMember = Number(button.getAttribute("value"));
+  write(find("#member-title"), button.textContent ?? "");
+  openSheet(find("#member"));
+});
+onClick("#hand-over", (button) => ask(button, "host", { member: chosenMember }));
+onClick("#remove", (button) => ask(button, "remove", { member: chosenMember }));
+bindInvitation(`${location.origin}/gatherings/${view.state.id}/`);
+allowSounds();
+document.addEventListener("preference", draw);
+setInterval(drawTime, 250);
+draw();

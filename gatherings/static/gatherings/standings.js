@@ -1,0 +1,78 @@
+/** The standings, and the tables of the latest rounds. */
+import { find, make, rebuild } from "../site/dom.js";
+import { fill, signedChips } from "../site/words.js";
+import { ownTable } from "./following.js";
+
+/** @param {Member} member */
+export function portrait({ avatar }) {
+  const element = make("span", "portrait");
+  element.dataset.avatar = avatar;
+  return element;
+}
+
+/** @param {Gathering} state */
+export function drawStandings(state) {
+  const { members, tables, status, host, you } = state;
+  find("#nobody").hidden = members.length > 0;
+  keepingFocus(() => {
+    rebuild(find("#standings"), [members, tables, status, host, you], () => members.map((each) => row(state, each)));
+    const numbers = [...new Set(tables.map(({ round }) => round))];
+    rebuild(find("#rounds"), [tables, you], () => numbers.flatMap((number) => roundOf(state, number)));
+  });
+  find("#rounds-section").hidden = !tables.length;
+}
+
+/** Someone else's result must not take the keyboard's place. @param {() => void} redraw */
+function keepingFocus(redraw) {
+  const id = document.activeElement?.id;
+  redraw();
+  if (id && document.activeElement?.id !== id) document.getElementById(id)?.focus({ preventScroll: true });
+}
+
+/** @param {Gathering} state @param {Member} member */
+function row(state, member) {
+  const mayAct = state.status !== "ended" && state.you !== null && state.you === state.host && member.id !== state.you;
+  const name = mayAct ? make("button", "as-link", member.name) : make("span", "", member.name);
+  if (mayAct) Object.assign(name, { id: `member-${member.id}`, value: member.id });
+  const notes = [member.id === state.host && gettext("Host"), doing(state, member)].filter(Boolean).join(" · ");
+  const who = make("div", "who", portrait(member), make("p", "grow", name, make("small", "muted", notes)));
+  who.classList.toggle("here", member.present && state.status !== "ended");
+  return make(
+    "tr",
+    member.id === state.you ? "own" : "",
+    make("td", "place", String(member.place ?? "")),
+    make("td", "grow", who),
+    make("td", "amount score", member.place ? signedChips(member.score) : "–"),
+    make("td", "amount", member.place ? String(member.wins) : "–"),
+  );
+}
+
+/** @param {Gathering} state @param {Member} member */
+function doing({ status, tables }, { left, resting, present, table }) {
+  const at = tables.find(({ id, over }) => id === table && !over);
+  if (status === "ended") return "";
+  if (left) return gettext("Has left");
+  if (at) return fill(gettext("At table %(number)s"), { number: at.number });
+  if (resting) return gettext("Resting");
+  return present ? gettext("Here") : gettext("Not here");
+}
+
+/** @param {Gathering} state @param {number} number */
+function roundOf(state, number) {
+  const items = state.tables.filter(({ round }) => round === number).map((table) => tableItem(state, table));
+  return [make("h3", "", fill(gettext("Round %(number)s"), { number })), make("ul", "rows panel", ...items)];
+}
+
+/** @param {Gathering} state @param {RoundTable} table */
+function tableItem(state, { id, number, over, players }) {
+  const lines = players.map(({ name, points }) =>
+    make("li", "", make("span", "", name), points === null ? "" : make("span", "amount", signedChips(points))),
+  );
+  const words = over ? gettext("Replays") : id === ownTable(state) ? gettext("Return") : gettext("Watch");
+  const link = Object.assign(make("a", "button", words), {
+    id: `at-${id}`,
+    href: `/tables/${id}/${over ? "deals/" : ""}`,
+  });
+  const title = make("span", "muted small", fill(gettext("Table %(number)s"), { number }));
+  return make("li", "", make("ul", "grow players", ...lines), make("div", "table-link", title, link));
+}

@@ -1,0 +1,44 @@
+interface Member {
+  id: number;
+  name: string;
+  avatar: string;
+  score: number;
+  wins: number;
+  sessions: number;
+  place: number | null;
+  present: boolean;
+  resting: boolean;
+  left: boolean;
+  table: string | null;
+}
+
+interface RoundTable {
+  id: string;
+  round: number;
+  number: number;
+  over: boolean;
+  players: { member: number; name: string; points: number | null }[];
+}
+
+interface Gathering {
+  type: "state";
+  id: string;
+  version: number;
+  name: string;
+  status: "open" | "playing" | "ended";
+  round: number;
+  host: number | null;
+  rules: string;
+  terms: Terms;
+  seating: string;
+  bots: string | null;
+  rounds: number | null;
+  words: { game: string; terms: string[] };
+  locked: boolean;
+  starts_at: string | null;
+  next_round_in_ms: number | null;
+  members: Member[];
+  tables: RoundTable[];
+  you: number | null;
+  removed: boolean;
+}

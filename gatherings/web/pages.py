@@ -1,0 +1,99 @@
+"""A gathering's pages and files, and its part in those of tables."""
+
+import io
+from collections.abc import Sequence
+
+import segno
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+from accounts.access import signed_in
+from gatherings import selectors, snapshot
+from plumbing import spreadsheets
+from plumbing.policy import opens_sockets
+from plumbing.refusal import Refusal
+from tables.lobby import offer
+from tables.lobby.page import shared
+from tables.web import pages as table_pages
+from tables.web.game_choice import chosen_game
+
+from . import client_view, words
+
+ROUNDS_A_PAGE = 10
+IN_THE_LOBBY = 3
+ROUND_CHOICES = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 50)
+FORM = {"seatings": words.SEATINGS, "round_choices": ROUND_CHOICES}
+
+
+def gathering_or_404(gathering_id: str) -> snapshot.Snapshot:
+    try:
+        return snapshot.read(gathering_id.lower())
+    except Refusal:
+        raise Http404 from None
+
+
+@require_safe
+@ensure_csrf_cookie
+def index(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    context = {
+        "game": chosen_game(request, "chosen"),
+        "parts": selectors.parts(user.pk) if user else [],
+        "listed": selectors.listed()[: selectors.LISTED],
+    }
+    return render(request, "gatherings/index.html", context | FORM | offer.for_a_form())
+
+
+@require_safe
+@ensure_csrf_cookie
+@opens_sockets
+def gathering(request: HttpRequest, gathering_id: str) -> HttpResponse:
+    context = {"gathering": client_view.view(gathering_or_404(gathering_id), request.user.pk)}
+    return render(request, "gatherings/page.html", context | FORM | offer.for_a_form())
+
+
+@require_safe
+def rounds(request: HttpRequest, gathering_id: str) -> HttpResponse:
+    state = gathering_or_404(gathering_id)
+    page = Paginator(range(state.round, 0, -1), ROUNDS_A_PAGE).get_page(request.GET.get("page"))
+    tables = snapshot.tables(state.id, first=min(page, default=0), last=max(page, default=0))
+    return render(request, "gatherings/rounds.html", {"gathering": state, "page": page, "tables": tables})
+
+
+@require_safe
+def standings(request: HttpRequest, gathering_id: str) -> HttpResponse:
+    state = gathering_or_404(gathering_id)
+    rows: list[Sequence[object]] = [(_("Place"), _("Name"), _("Score"), _("Deals won"), _("Sessions"))]
+    rows += [(each.place, spreadsheets.text(each.name), each.score, each.wins, each.sessions) for each in state.members]
+    headers = {"Content-Disposition": f'attachment; filename="standings-{state.id}.csv"'}
+    return HttpResponse(b"".join(spreadsheets.encoded([rows])), content_type=spreadsheets.TYPE, headers=headers)
+
+
+@require_safe
+def qr_code(request: HttpRequest, gathering_id: str) -> HttpResponse:
+    link = request.build_absolute_uri(reverse("gathering", args=[gathering_or_404(gathering_id).id]))
+    picture = io.BytesIO()
+    segno.make_qr(link).save(picture, kind="svg", light="white", omitsize=True)
+    return HttpResponse(picture.getvalue(), content_type="image/svg+xml")
+
+
+def table(request: HttpRequest, table_id: str) -> HttpResponseBase:
+    """A round's table has the gathering's chat, and leads back to it."""
+    if (gathering_id := selectors.of_table(table_id.lower())) is None:
+        return table_pages.table(request, table_id)
+    context = {"gathering": client_view.view(snapshot.read(gathering_id), request.user.pk)}
+    return table_pages.table(request, table_id, template="gatherings/table.html", more=context)
+
+
+def lobby_parts(request: HttpRequest, *, fresh: bool) -> dict[str, str]:
+    def tournaments() -> str:
+        return render_to_string("gatherings/listed.html", {"listed": selectors.tournaments()[:IN_THE_LOBBY]}).strip()
+
+    return {"tournaments": shared(f"tournaments:{get_language()}", tournaments, fresh=fresh)}

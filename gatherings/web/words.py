@@ -1,0 +1,42 @@
+"""A gathering's refusals and arrangement, in a player's words."""
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from gatherings.models import Arrangement
+from gatherings.seating import ROTATE, SPLIT
+from tables.clock import timing
+from tables.web import words
+
+REFUSALS = {
+    "bad_gathering_name": _("Give the gathering a name of at most 60 characters."),
+    "bad_starts_at": _("Choose a starting time between now and a year from now."),
+    "public_needs_account": _("Only registered players can make a public gathering."),
+    "too_many_public": _("You host three public gatherings already. End one first."),
+    "gathering_full": _("This gathering has 64 members, which is the most."),
+    "gathering_ended": _("This gathering has ended."),
+    "door_locked": _("The host has locked the door. Ask them to open it."),
+    "removed_from_gathering": _("The host has removed you from this gathering."),
+    "not_a_member": _("Join the gathering first."),
+    "no_such_member": _("That person is not in this gathering."),
+    "not_the_host": _("Only the host can do that."),
+    "host_stays": _("You cannot remove yourself. Leave, or hand over to another host."),
+    "round_in_play": _("A round is being played. Wait until all its tables have finished."),
+    "clock_starts_rounds": _("This gathering has a starting time, so its rounds start by themselves."),
+    "too_few": _("A round needs two people, or one with bots, who are here, not resting and not at another table."),
+    "rounds_are_played": _("Choose more rounds than have been played."),
+}
+SEATINGS = {
+    SPLIT: _("Everyone plays, at smaller tables if need be."),
+    ROTATE: _("Only whole tables play, and the rest take turns."),
+}
+
+
+def in_words(arrangement: Arrangement) -> dict[str, str | list[str]]:
+    rules, terms, seating, bots, _ = arrangement
+    turn_ms = round(1000 * terms.turn_seconds) if terms.turn_seconds else timing.pace().turn
+    seats = gettext("Bots fill the empty seats.") if bots else str(SEATINGS[seating])
+    return {
+        "game": words.game_name(rules, terms.scoring),
+        "terms": [*words.terms_in_words(rules, terms, turn_ms=turn_ms), seats, gettext("No chips are at stake.")],
+    }

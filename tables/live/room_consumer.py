@@ -1,0 +1,133 @@
+"""What every WebSocket does, whatever its room: who is there, its limits, and its refusals."""
+
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
+from typing import Any, Generic
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.utils import translation
+from msgspec.json import encode
+
+from accounts import signins
+from plumbing.refusal import Refusal
+from tables.web import refusals
+
+from . import handshake, hub, messages
+from .census import ALL_SOCKETS
+from .throttle import Throttle
+
+Event = dict[str, Any]
+
+SOCKETS_AN_ACCOUNT = 8
+SOCKETS_AN_ADDRESS = 64  # for watchers who are not signed in
+
+TOO_MUCH = 4429
+PONG = '{"type":"pong"}'
+
+
+class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
+    sign_in: signins.SignIn | None = None
+    user: int | None = None
+    room: hub.Kind | None = None
+    counted_as: str | None = None
+    open = False
+
+    async def __call__(
+        self,
+        scope: Event,
+        receive: Callable[[], Awaitable[Event]],
+        send: Callable[[Event], Coroutine[Any, Any, None]],
+    ) -> None:
+        # Channels' own loop makes a task and a thread hop for each message, which cost more than the move does.
+        self.scope, self.base_send = scope, send
+        try:
+            await receive()
+            await self.connect()
+            while self.open and (event := await receive())["type"] == "websocket.receive":
+                await self.receive(event.get("text"), event.get("bytes"))
+        finally:
+            self.open = False
+            await self.disconnect()
+
+    async def connect(self) -> None:
+        opening = handshake.read(self.scope)
+        if opening is None:
+            await self.close()
+            return
+        self.hub, self.language, self.throttle = hub.running(), opening.language, Throttle()
+        await self.accept()
+        self.open = True
+        try:
+            self.sign_in = await self.hub.query(partial(signins.find, opening.session_key))
+            self.user = self.sign_in.user_id if self.sign_in else None
+            await self._count_in(opening.address)
+            await self.enter()
+        except Refusal as refusal:
+            self._refuse(refusal)
+            self.shut(4000 + refusals.status(refusal))
+
+    async def disconnect(self, code: int | None = None) -> None:
+        if self.counted_as:
+            self.hub.census.add(self.counted_as, -1)
+            self.hub.census.add(ALL_SOCKETS, -1)
+        if self.room:
+            await self.hub.exit(self.room, self)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        try:
+            if settings.TIENLEN_RATE_LIMITS and not self.throttle.admits(time.monotonic()):
+                raise Refusal("rate_limited")
+            if isinstance(message := messages.parse(text_data), messages.Ping):
+                self.push(PONG)
+            else:
+                await self.answer(message)
+        except Refusal as refusal:
+            self._refuse(refusal)
+            if self.throttle.flooding:
+                self.shut(TOO_MUCH)
+
+    def push(self, text: str) -> None:
+        self._send_now({"type": "websocket.send", "text": text})
+
+    def shut(self, code: int) -> None:
+        self._send_now({"type": "websocket.close", "code": code})
+        self.open = False
+
+    async def enter(self) -> None:
+        """Set `room`. Raises Refusal."""
+        raise NotImplementedError
+
+    async def answer(self, message: messages.Message) -> None:
+        """Raises Refusal."""
+        raise NotImplementedError
+
+    async def _count_in(self, address: str) -> None:
+        census = self.hub.census
+        self.counted_as = f"user:{self.user}" if self.user else f"address:{address}"
+        census.add(ALL_SOCKETS, 1)
+        here = census.add(self.counted_as, 1)
+        if settings.TIENLEN_RATE_LIMITS:
+            [elsewhere] = await census.elsewhere([self.counted_as])
+            if here + elsewhere > (SOCKETS_AN_ACCOUNT if self.user else SOCKETS_AN_ADDRESS):
+                raise Refusal("rate_limited", why="too_many_sockets")
+
+    def _refuse(self, refusal: Refusal) -> None:
+        with translation.override(self.language):
+            self.push(encode({"type": "error", **refusals.describe(refusal)}).decode())
+
+    def _send_now(self, event: Event) -> None:
+        """Send without yielding, so that states keep their order and no client can hold up its room."""
+        if not self.open:
+            return
+        sending = self.base_send(event)
+        try:
+            sending.send(None)
+        except StopIteration:
+            return
+        except OSError:
+            pass  # how ASGI says that the client has gone
+        # A server only makes a send wait when the client has stopped reading.
+        sending.close()
+        self.open = False

@@ -1,0 +1,69 @@
+/** The fields in which a game and its terms are chosen. They show only what that game may have. */
+import { find, make, rebuild } from "../site/dom.js";
+import { fill } from "../site/words.js";
+
+/**
+ * @typedef {object} Game
+ * @property {string} rules
+ * @property {string} scoring
+ * @property {boolean} byPoints
+ * @property {string[]} house the rules that it may do without
+ * @property {number} length
+ * @property {number[]} lengths
+ * @property {Record<string, number>} buyIns in stakes, by size
+ */
+
+/** A program may have chosen a number that the list lacks. @param {HTMLSelectElement} list @param {number | string} value */
+export function choose(list, value) {
+  const text = String(value);
+  const option = [...list.options].find((each) => each.value === text || Number(each.text) === value);
+  if (option) option.selected = true;
+  else list.add(new Option(text, text, false, true));
+}
+
+/** @param {HTMLFormElement} form @param {Record<string, Game>} games */
+export function bindTerms(form, games) {
+  const [game, size, length, clock] = ["game", "size", "length", "turn_seconds"].map((name) =>
+    find(`[name=${name}]`, HTMLSelectElement, form),
+  );
+  const houseRules = [...find("#further-terms").querySelectorAll("input")];
+
+  function draw({ isPrivate = true, free = true } = {}) {
+    const { byPoints, house, lengths, length: usual } = games[game.value];
+    const option = (/** @type {number} */ count) => {
+      const words = byPoints
+        ? ngettext("%(count)s deal", "%(count)s deals", count)
+        : ngettext("First to %(count)s win", "First to %(count)s wins", count);
+      return Object.assign(make("option", "", fill(words, { count })), { value: count, selected: count === usual });
+    };
+    rebuild(length, byPoints, () => lengths.map(option));
+    length.disabled = !free;
+    if (!free || !isPrivate) length.value = String(usual);
+    if (!isPrivate) clock.value = "";
+    for (const rule of houseRules) {
+      /** @type {HTMLElement} */ (rule.parentElement).hidden = !house.includes(rule.name);
+      rule.checked ||= !isPrivate || !house.includes(rule.name);
+    }
+  }
+
+  /** As the API takes them. */
+  function read() {
+    const { rules, scoring } = games[game.value];
+    const house = Object.fromEntries(houseRules.map(({ name, checked }) => [name, checked]));
+    const pace = { length: Number(length.value), turn_seconds: Number(clock.value) || null };
+    return { rules, scoring, size: Number(size.value), ...pace, house };
+  }
+
+  /** @param {string} name of a game @param {Terms} [terms] */
+  function show(name, terms) {
+    game.value = name;
+    draw();
+    if (!terms) return;
+    choose(size, terms.size);
+    choose(length, terms.length);
+    choose(clock, terms.turn_seconds);
+    for (const rule of houseRules) rule.checked = terms.house[rule.name];
+  }
+
+  return { game, size, draw, read, show };
+}

@@ -1,0 +1,183 @@
+"""An evening in real browsers."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import browsing
+from tests.support.browsing import PHONE, as_client
+from tests.support.site import Site
+
+from .test_accessibility import LOOKS, faults_on
+
+AT_TABLE, AT_GATHERING = re.compile(r"/tables/\w+/$"), re.compile(r"/gatherings/\w+/$")
+SHORT = {"rules": "southern", "scoring": "cards", "length": 1, "house": {"instant_wins": False}}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("gatherings"), TIENLEN_TURN_SECONDS="300") as running:
+        yield running
+
+
+def join(page, link, nickname):
+    page.goto(link)
+    page.fill("#nickname", nickname)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    expect(page.locator("#standings .own")).to_contain_text(nickname)
+
+
+def play_deal(pages):
+    """The pages of one table."""
+    by_seat = {browsing.state_of(page)["you"]["seat"]: page for page in pages}
+    table = pages[0].url.replace("/tables/", "/api/tables/")
+    while (state := pages[0].request.get(table).json())["status"] == "playing":
+        if state["turn"]:
+            page = by_seat[state["turn"]["seat"]]
+            page.wait_for_selector(f".my-turn[data-turn='{state['turn']['id']}']")
+            browsing.make_move(page, browsing.state_of(page), **browsing.by_mouse(page))
+
+
+@pytest.mark.timeout(480)
+def test_five_play_three_rounds_by_rotation_and_one_of_them_arrives_late(site, new_page):
+    pages = [new_page(reduced_motion="reduce", **(PHONE if number % 2 else {})) for number in range(5)]
+    host, late, names = pages[0], pages[4], ["Ba", "Má", "Hai", "Tư", "Út"]
+    host.goto(site.url)
+    host.get_by_role("link", name="Make a gathering").click()
+    host.fill("#new-name", "Tết <b>nhà</b>")
+    host.fill("#nickname", names[0])
+    host.select_option("#new-game", "cards")
+    host.select_option("#new-seating", "rotate")
+    host.select_option("#new-rounds", "3")
+    host.get_by_text("More terms").click()
+    host.select_option("#new-length", "1")
+    host.get_by_label("Instant wins").uncheck()
+    host.get_by_role("button", name="Create the gathering").dblclick()
+    expect(host.locator("h1")).to_have_text("Tết <b>nhà</b>")
+    host.click("#invite")
+    host.wait_for_function("() => document.querySelector('.qr-code').naturalWidth > 0")
+    link = host.input_value("#invite-link")
+    host.keyboard.press("Escape")
+    for page, name in zip(pages[1:4], names[1:4], strict=True):
+        join(page, link, name)
+
+    sat_out = []
+    for number in (1, 2, 3):
+        with host.expect_response("**/round/"):
+            host.get_by_role("button", name=f"Start round {number}").click()
+        members = host.request.get(link.replace("/gatherings/", "/api/gatherings/")).json()["members"]
+        seated = [pages[names.index(member["name"].split()[0])] for member in members if member["table"]]
+        for page in seated:
+            page.wait_for_url(AT_TABLE)
+        if number == 1:
+            join(late, link, names[4])
+            late.fill("#chat-text", "Con tới rồi")
+            late.keyboard.press("Enter")
+            host.click("#open-chat")
+            expect(host.locator("#chat-lines")).to_contain_text("Con tới rồi")
+            host.get_by_role("button", name="Hello!").click()
+            expect(late.locator("#chat-lines p").last).to_have_text(re.compile(r"^Ba \(.*Hello!"))
+        [watcher] = [page for page in pages if page not in seated]
+        sat_out.append(watcher)
+        expect(watcher.locator("#news")).to_contain_text("You watch this round.")
+        expect(watcher.get_by_role("link", name="Watch")).to_be_visible()
+        play_deal(seated)
+        expect(seated[0].locator("#so-far")).to_contain_text("In the gathering you have")
+        for page in seated:
+            page.wait_for_url(AT_GATHERING)
+
+    assert sat_out[0] is late
+    assert len(set(sat_out)) == 3
+    members = host.request.get(link.replace("/gatherings/", "/api/gatherings/")).json()["members"]
+    assert (sum(member["score"] for member in members), sum(member["sessions"] for member in members)) == (0, 12)
+    for page in pages:
+        expect(page.locator("#winners strong")).to_have_text([member["name"] for member in members[:3]])
+    expect(late.get_by_role("link", name="Replays")).to_have_count(3)
+    expect(late.locator("#chat-lines")).to_contain_text("Con tới rồi")
+
+
+def test_the_host_changes_the_terms_locks_removes_and_hands_over(site, new_page):
+    clients = [site.player() for _ in range(3)]
+    id = clients[0].post("/api/gatherings/", name="Club", **SHORT, turn_seconds=17, rounds=7)["id"]
+    for client in clients[1:]:
+        client.post(f"/api/gatherings/{id}/join/")
+    host, friend, pest = (as_client(new_page(), client) for client in clients)
+    for page in (host, friend, pest):
+        page.goto(f"{site.url}/gatherings/{id}/")
+    expect(friend.locator("#hosting")).to_be_hidden()
+    host.click("#change-terms")
+    host.select_option("#new-game", "places")
+    host.locator("#arranging").get_by_role("button", name="Save").click()
+    expect(friend.locator("#game")).to_have_text("Southern places")
+    kept = clients[0].get(f"/api/gatherings/{id}/")
+    assert (kept["rounds"], kept["terms"]["turn_seconds"], kept["terms"]["house"]["instant_wins"]) == (7, 17, False)
+    friend.get_by_label("I am resting").click()
+    expect(host.locator("#standings tr").nth(1)).to_contain_text("Resting")
+    host.get_by_label("Lock the door").click()
+    host.get_by_role("button", name=clients[2].name).click()
+    host.click("#remove")
+    expect(pest.locator("#news")).to_have_text("The host has removed you from this gathering.")
+    expect(pest.locator("#join")).to_be_hidden()
+    host.get_by_role("button", name=clients[1].name).click()
+    host.click("#hand-over")
+    expect(friend.get_by_label("Lock the door")).to_be_checked()
+    expect(host.locator("#hosting")).to_be_hidden()
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_every_page_passes_axe_and_back_does_not_bounce_to_the_table(site, new_page, look):
+    client = site.player(f"{'W' * 29}{len(look) % 10}")
+    page = as_client(new_page(reduced_motion="reduce", **LOOKS[look]), client)
+    id = client.post("/api/gatherings/", name="W" * 60, bots="easy", **SHORT, public=True)["id"]
+    faults = []
+
+    def check(*openers):
+        faults.extend(faults_on(page))
+        for opener in openers:
+            page.click(opener)
+            faults.extend(faults_on(page))
+            page.keyboard.press("Escape")
+
+    page.goto(f"{site.url}/gatherings/")
+    check("[data-opens=new-gathering]")
+    page.goto(f"{site.url}/gatherings/{id}/")
+    check("#invite", "#change-terms")
+    page.click("#start")
+    page.wait_for_selector(".my-turn")
+    page.go_back()
+    expect(page.locator("#to-seat")).to_be_visible()
+    check()
+    assert AT_GATHERING.search(page.url)
+    page.click("#to-seat")
+    client.socket(client.get("/api/me/")["table"]).play_on()
+    page.locator("#result-title").click()
+    check()
+    page.click("#to-gathering")
+    page.click("[data-opens=ending]")
+    page.click("#end")
+    expect(page.locator("#winners li")).to_have_count(1)
+    check()
+    page.goto(f"{site.url}/gatherings/{id}/rounds/")
+    check()
+    assert "\n".join(faults) == ""
+
+
+def test_a_tournament_is_made_and_listed_in_each_viewers_own_time(site, new_page):
+    start = (datetime.now(UTC) + timedelta(hours=2)).replace(second=0, microsecond=0)
+    host = as_client(new_page(timezone_id="Asia/Ho_Chi_Minh"), site.player())
+    viewer = new_page(timezone_id="America/Los_Angeles", locale="en-US")
+    viewer.goto(site.url)
+    host.goto(f"{site.url}/gatherings/#new")
+    host.get_by_text("Make it a tournament").click()
+    host.fill("#new-start", f"{start.astimezone(ZoneInfo('Asia/Ho_Chi_Minh')):%Y-%m-%dT%H:%M}")
+    host.get_by_label("Public").check()
+    host.get_by_role("button", name="Create the gathering").click()
+    expect(host.locator("#countdown")).to_have_text(re.compile(r"^1:5\d:\d\d$"))
+    row = viewer.locator("#tournaments li")
+    expect(row).to_contain_text(f"{start.astimezone(ZoneInfo('America/Los_Angeles')):%-I:%M}")
+    expect(row).to_contain_text(re.compile(r"in 1:5\d:\d\d"))
+    assert faults_on(viewer) == []

@@ -1,0 +1,51 @@
+from datetime import UTC, datetime, time, timedelta
+
+import pytest
+from django.utils import timezone
+
+from gatherings.models import Gathering
+from tests.support.evening import Evening
+from tienlen_site.models import StaffAction
+
+LIST = "/admin/gatherings/gathering/"
+
+
+def form(**changes):
+    tomorrow = timezone.now().date() + timedelta(days=1)
+    when = {"starts_at": f"{tomorrow}T20:00", "zone": "Asia/Ho_Chi_Minh", "repeats": "weekly"}
+    return {"name": "Giải Đêm <b>", "rounds": 5, "game": "places", "size": 4, "seating": "split"} | when | changes
+
+
+def test_a_manager_schedules_a_weekly_tournament_in_their_own_time_and_ends_the_series(manager, client):
+    page = manager.post(LIST + "schedule/", form(), follow=True)
+    made = Gathering.objects.get()
+    assert made.starts_at == datetime.combine(timezone.now().date() + timedelta(days=1), time(13), UTC)
+    assert (made.is_tournament, made.repeats, made.host) == (True, "weekly", None)
+    assert "Giải Đêm &lt;b&gt;" in page.text
+    assert made.id in client.get("/").text
+    assert [made.id in manager.get(LIST, {"q": typed}).text for typed in ("giai dem", "other")] == [True, False]
+    for _ in range(2):
+        manager.post(f"{LIST}{made.id}/end/", {"reason": "no longer"})
+    made.refresh_from_db()
+    assert (made.status, made.repeats, made.due_at) == ("ended", "", None)
+    assert list(StaffAction.objects.order_by("pk").values_list("kind", "gathering")) == [
+        ("schedule", made.id),
+        ("end", made.id),
+    ]
+    assert made.id in manager.get("/admin/tienlen_site/staffaction/").text
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"starts_at": "2020-01-01T20:00"}, {"length": 13}, {"name": "x" * 61}, {"zone": "Mars"}]
+)
+def test_a_mistake_is_named_and_the_form_is_kept(manager, wrong):
+    page = manager.post(LIST + "schedule/", form(**wrong))
+    assert page.context["form"].errors
+    assert not Gathering.objects.exists()
+
+
+def test_staff_end_anyones_gathering(manager, world):
+    evening = Evening(world, 2)
+    evening.start()
+    manager.post(f"{LIST}{evening.id}/end/", {"reason": "its name"})
+    assert evening.state.status == "ended"
