@@ -1,4 +1,4 @@
-"""A visitor's gatherings, for the pages of other apps."""
+"""A visitor's gathering, for the pages of other apps."""
 
 from django import template
 from django.contrib.auth.models import AnonymousUser
@@ -9,9 +9,7 @@ from gatherings.models import Gathering
 
 register = template.Library()
 
-SHOWN = 2
-
 
 @register.simple_tag
-def gatherings_going_on(user: User | AnonymousUser) -> list[Gathering]:
-    return list(selectors.going_on(user.pk)[:SHOWN]) if user.pk else []
+def latest_gathering(user: User | AnonymousUser) -> Gathering | None:
+    return selectors.going_on(user.pk).first() if user.pk else None

@@ -4,7 +4,7 @@ import { dateAndTime, fill, signedChips } from "../site/words.js";
 import { gameOf } from "./arrangement.js";
 import { duration } from "./countdown.js";
 import { me, ownTable } from "./following.js";
-import { portrait } from "./standings.js";
+import { portrait, shortName } from "./standings.js";
 
 const PODIUM = 3;
 
@@ -30,7 +30,7 @@ export function drawBanner(state) {
 
   const winners = ended ? state.members.filter(({ place }) => place).slice(0, PODIUM) : [];
   find("#winners").hidden = !winners.length;
-  rebuild(find("#winners"), winners, () => winners.map(step));
+  rebuild(find("#winners"), winners, () => winners.map((member) => step(state, member)));
 
   find("#join-form").hidden = ended || state.you !== null || state.removed;
   find("#to-seat").hidden = !table || ended;
@@ -88,13 +88,13 @@ function byHost(state) {
   if (startsRounds(state))
     return hasEnough(state) ? people : gettext("Share the link. A round needs two people, or bots.");
   const name = state.members.find(({ id }) => id === state.host)?.name;
-  return `${people} ${name ? fill(gettext("%(name)s starts the round."), { name }) : ""}`.trim();
+  return `${people} ${name ? fill(gettext("%(name)s starts the round."), { name: shortName(state, name) }) : ""}`.trim();
 }
 
-/** @param {Member} member */
-function step(member) {
+/** @param {Gathering} state @param {Member} member */
+function step(state, member) {
   const block = make("span", "step", String(member.place));
-  const item = make("li", "", portrait(member), make("strong", "", member.name), signedChips(member.score), block);
+  const item = make("li", "", portrait(member), make("strong", "", shortName(state, member.name)), signedChips(member.score), block);
   item.dataset.place = String(member.place);
   return item;
 }

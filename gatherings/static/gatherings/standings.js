@@ -1,6 +1,7 @@
 /** The standings, and the tables of the latest rounds. */
 import { find, make, rebuild } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
+import { nicknameIn } from "../tables/labels.js";
 import { ownTable } from "./following.js";
 
 /** @param {Member} member */
@@ -10,6 +11,13 @@ export function portrait({ avatar }) {
   return element;
 }
 
+/** A guest's nickname, unless another member goes by it too. @param {Gathering} state @param {string} name */
+export function shortName({ members }, name) {
+  const called = (/** @type {string} */ each) => (nicknameIn(each) ?? each).toLowerCase();
+  const shared = members.some((other) => other.name !== name && called(other.name) === called(name));
+  return shared ? name : (nicknameIn(name) ?? name);
+}
+
 /** @param {Gathering} state */
 export function drawStandings(state) {
   const { members, tables, status, host, you } = state;
@@ -17,7 +25,7 @@ export function drawStandings(state) {
   keepingFocus(() => {
     rebuild(find("#standings"), [members, tables, status, host, you], () => members.map((each) => row(state, each)));
     const numbers = [...new Set(tables.map(({ round }) => round))];
-    rebuild(find("#rounds"), [tables, you], () => numbers.flatMap((number) => roundOf(state, number)));
+    rebuild(find("#rounds"), [tables, you, members.map(({ name }) => name)], () => numbers.flatMap((number) => roundOf(state, number)));
   });
   find("#rounds-section").hidden = !tables.length;
 }
@@ -32,9 +40,11 @@ function keepingFocus(redraw) {
 /** @param {Gathering} state @param {Member} member */
 function row(state, member) {
   const mayAct = state.status !== "ended" && state.you !== null && state.you === state.host && member.id !== state.you;
-  const name = mayAct ? make("button", "as-link", member.name) : make("span", "", member.name);
+  const short = shortName(state, member.name);
+  const name = mayAct ? make("button", "as-link", short) : make("span", "", short);
   if (mayAct) Object.assign(name, { id: `member-${member.id}`, value: member.id });
-  const notes = [member.id === state.host && gettext("Host"), doing(state, member)].filter(Boolean).join(" · ");
+  const asGuest = member.name.slice(short.length).replace(/^ \(|\)$/g, "");
+  const notes = [member.id === state.host && gettext("Host"), doing(state, member), asGuest].filter(Boolean).join(" · ");
   const who = make("div", "who", portrait(member), make("p", "grow", name, make("small", "muted", notes)));
   who.classList.toggle("here", member.present && state.status !== "ended");
   return make(
@@ -66,7 +76,7 @@ function roundOf(state, number) {
 /** @param {Gathering} state @param {RoundTable} table */
 function tableItem(state, { id, number, over, players }) {
   const lines = players.map(({ name, points }) =>
-    make("li", "", make("span", "", name), points === null ? "" : make("span", "amount", signedChips(points))),
+    make("li", "", make("span", "", shortName(state, name)), points === null ? "" : make("span", "amount", signedChips(points))),
   );
   const words = over ? gettext("Replays") : id === ownTable(state) ? gettext("Return") : gettext("Watch");
   const link = Object.assign(make("a", "button", words), {
