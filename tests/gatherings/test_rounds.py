@@ -72,7 +72,7 @@ def test_sixty_four_are_seated_in_pairs_and_a_sixty_fifth_is_refused(world):
 
 def test_those_who_rest_are_absent_sit_elsewhere_or_are_suspended_are_passed_over(world):
     evening = Evening(world, 6)
-    host, other, resting, absent, elsewhere, suspended = evening.users
+    host, other, resting, _absent, elsewhere, suspended = evening.users
     evening.start()
     evening.play_out()
     scores = {user: evening.member(user).score for user in evening.users[2:]}

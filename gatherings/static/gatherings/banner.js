@@ -94,7 +94,14 @@ function byHost(state) {
 /** @param {Gathering} state @param {Member} member */
 function step(state, member) {
   const block = make("span", "step", String(member.place));
-  const item = make("li", "", portrait(member), make("strong", "", shortName(state, member.name)), signedChips(member.score), block);
+  const item = make(
+    "li",
+    "",
+    portrait(member),
+    make("strong", "", shortName(state, member.name)),
+    signedChips(member.score),
+    block,
+  );
   item.dataset.place = String(member.place);
   return item;
 }

@@ -25,7 +25,9 @@ export function drawStandings(state) {
   keepingFocus(() => {
     rebuild(find("#standings"), [members, tables, status, host, you], () => members.map((each) => row(state, each)));
     const numbers = [...new Set(tables.map(({ round }) => round))];
-    rebuild(find("#rounds"), [tables, you, members.map(({ name }) => name)], () => numbers.flatMap((number) => roundOf(state, number)));
+    rebuild(find("#rounds"), [tables, you, members.map(({ name }) => name)], () =>
+      numbers.flatMap((number) => roundOf(state, number)),
+    );
   });
   find("#rounds-section").hidden = !tables.length;
 }
@@ -44,7 +46,9 @@ function row(state, member) {
   const name = mayAct ? make("button", "as-link", short) : make("span", "", short);
   if (mayAct) Object.assign(name, { id: `member-${member.id}`, value: member.id });
   const asGuest = member.name.slice(short.length).replace(/^ \(|\)$/g, "");
-  const notes = [member.id === state.host && gettext("Host"), doing(state, member), asGuest].filter(Boolean).join(" · ");
+  const notes = [member.id === state.host && gettext("Host"), doing(state, member), asGuest]
+    .filter(Boolean)
+    .join(" · ");
   const who = make("div", "who", portrait(member), make("p", "grow", name, make("small", "muted", notes)));
   who.classList.toggle("here", member.present && state.status !== "ended");
   return make(
@@ -76,7 +80,12 @@ function roundOf(state, number) {
 /** @param {Gathering} state @param {RoundTable} table */
 function tableItem(state, { id, number, over, players }) {
   const lines = players.map(({ name, points }) =>
-    make("li", "", make("span", "", shortName(state, name)), points === null ? "" : make("span", "amount", signedChips(points))),
+    make(
+      "li",
+      "",
+      make("span", "", shortName(state, name)),
+      points === null ? "" : make("span", "amount", signedChips(points)),
+    ),
   );
   const words = over ? gettext("Replays") : id === ownTable(state) ? gettext("Return") : gettext("Watch");
   const link = Object.assign(make("a", "button", words), {
