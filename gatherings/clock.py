@@ -14,6 +14,7 @@ from plumbing.refusal import Refusal
 from tables import services as tables
 from tables.clock import heartbeats, timing
 from tables.models import SET_ASIDE
+from tables.steps.automatic import SKEW_MS
 from tables.storage.store import is_outage
 
 from . import rounds, services, store
@@ -35,7 +36,10 @@ class GatheringClock:
 
     def run(self) -> None:
         self._resting = {id: until for id, until in self._resting.items() if until > time.monotonic()}
-        for gathering in Gathering.objects.filter(due_at__lte=timing.now_ms()).order_by("due_at"):
+        now = timing.now_ms()
+        # A break that has grown longer than any can be tells of a date that was set back.
+        due = Q(due_at__lte=now) | Q(round__gt=0, due_at__gt=now + rounds.break_ms() + SKEW_MS)
+        for gathering in Gathering.objects.filter(due, due_at__isnull=False).order_by("due_at"):
             self._attempt(gathering.id, partial(_start_when_able, gathering))
         in_the_way = Q(table__status=SET_ASIDE) | Q(gathering__status=ENDED, table__status="playing")
         for match in Match.objects.filter(in_the_way, over=False):

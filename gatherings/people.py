@@ -9,7 +9,7 @@ from accounts.services import name_once_deleted
 from tables.lobby import guest_seats
 from tables.models import ChatLine
 
-from . import store
+from . import selectors, services, store
 from .models import TOPIC, Gathering, Member
 
 table_of, may_take_over, welcome = guest_seats.table_of, guest_seats.may_take_over, guest_seats.welcome
@@ -22,6 +22,14 @@ def carry_seat_over(guest: User, account: User) -> None:
             if member := gathering.members.filter(user=guest).first():
                 _carry_over(gathering, member, account)
                 ChatLine.objects.filter(author=guest, topic=TOPIC + gathering_id).update(author=account)
+        if account.memberships.filter(gathering=gathering_id, removed=True).exists():
+            services.leave_tables(guest, gathering_id, barring=account)
+
+
+def announce(user: User) -> None:
+    """After a suspension, which may leave a gathering in need of a host."""
+    for gathering in selectors.going_on(user.pk):
+        store.touch(gathering.id)
 
 
 def forget(user: User) -> None:
@@ -47,9 +55,10 @@ def _carry_over(gathering: Gathering, member: Member, account: User) -> None:
         member.user, member.kept_name = account, account.username
         member.save()
         return
-    # One person plays one table a round, or several guests' wins could be gathered into one account.
-    overlap = member.sittings.filter(match__round__in=own.sittings.values("match__round")).exists()
-    if overlap or own.removed or member.removed:
+    # Or a player could try each round as a new guest, and keep the wins.
+    rounds = own.sittings.values("match__round")
+    suspect = rounds if gathering.public else member.sittings.filter(match__round__in=rounds)
+    if suspect.exists() or own.removed or member.removed:
         gathering.members.filter(pk=member.pk).update(left=True)
         return
     member.sittings.update(member=own)

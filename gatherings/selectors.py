@@ -23,13 +23,13 @@ def of_table(table_id: str) -> str | None:
 
 
 def listed() -> QuerySet[Gathering]:
-    """Public ones that have not ended, the soonest first. One with no starting time only while somebody is there."""
+    """Public ones that have not ended, the soonest first. An untimed one only while somebody is there."""
     staying = Q(members__left=False, members__removed=False)
     counted = Gathering.objects.filter(public=True, status__in=("open", "playing")).annotate(
         people=Count("members", filter=staying),
         present=Count("members", filter=staying & Q(members__present_until__gt=timing.now_ms())),
     )
-    wanted = counted.filter(Q(starts_at__isnull=False) | Q(present__gt=0))
+    wanted = counted.filter(Q(starts_at__isnull=False) | Q(present__gt=0), Q(host__isnull=False) | Q(by_staff=True))
     return wanted.order_by(F("starts_at").asc(nulls_last=True), "pk")
 
 

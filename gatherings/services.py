@@ -16,7 +16,7 @@ from tables.clock import timing
 from tables.live.chat import tidy
 
 from . import rounds, store
-from .models import ENDED, LONGEST_NAME, MOST_MEMBERS, PLAYING, Arrangement, Gathering, Member
+from .models import ENDED, LONGEST_NAME, MOST_MEMBERS, PLAYING, Arrangement, Gathering, Member, Sitting
 
 PRESENT_FOR_MS = 60_000
 MOST_PUBLIC_A_HOST = 3
@@ -68,9 +68,15 @@ def leave(user: User, gathering_id: str) -> None:
     """A bot plays out any seat, and its result is still theirs. Leaving again is no error."""
     with store.changing(gathering_id) as gathering:
         gathering.members.filter(user=user).update(left=True)
-    for table_id in _tables_in_play(Member.objects.filter(gathering=gathering_id, user=user).first()):
+    leave_tables(user, gathering_id)
+
+
+def leave_tables(user: User, gathering_id: str, *, barring: User | None = None) -> None:
+    """Hand a member's seat in this round to a bot. With `barring`, that user has it, and may not take it back."""
+    sittings = Sitting.objects.filter(member__gathering=gathering_id, member__user=user, match__over=False)
+    for table_id in sittings.values_list("match", flat=True):
         with suppress(Refusal):
-            tables.leave(user, table_id)
+            tables.expel(barring.pk, table_id) if barring else tables.leave(user, table_id)
 
 
 def rest(user: User, gathering_id: str, *, resting: bool) -> None:
@@ -102,7 +108,10 @@ def rearrange(user: User, gathering_id: str, arrangement: Arrangement, *, name: 
         _refuse_unless_between_rounds(gathering)
         if arrangement.rounds is not None and arrangement.rounds <= gathering.round:
             raise Refusal("bad_request", why="rounds_are_played")
-        gathering.name = gathering.name if name is None else _checked_name(name)
+        name = gathering.name if name is None else _checked_name(name)
+        if gathering.public and user.is_guest and name != gathering.name:
+            raise Refusal("account_required", why="public_needs_account")
+        gathering.name = name
         gathering.arrange(arrangement)
 
 
@@ -127,9 +136,8 @@ def remove(user: User, gathering_id: str, member_id: int) -> None:
         if (member := gathering.members.filter(pk=member_id).first()) is None:
             raise Refusal("not_found", why="no_such_member")
         gathering.members.filter(pk=member_id).update(removed=True)
-    for table_id in _tables_in_play(member):
-        with suppress(Refusal):
-            tables.expel(member.user_id or 0, table_id)
+    if member.user:
+        leave_tables(member.user, gathering_id, barring=member.user)
 
 
 def end(user: User, gathering_id: str) -> None:
@@ -170,10 +178,6 @@ def _as_host(user: User, gathering_id: str) -> Iterator[Gathering]:
         if not gathering.members.filter(pk=gathering.host_id or 0, user=user).exists():
             raise Refusal("not_eligible", why="not_the_host")
         yield gathering
-
-
-def _tables_in_play(member: Member | None) -> list[str]:
-    return list(member.sittings.filter(match__over=False).values_list("match", flat=True)) if member else []
 
 
 def _check(arrangement: Arrangement) -> None:

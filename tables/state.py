@@ -203,7 +203,7 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
 
     def has_seat_for(self, user: int | None, now: int) -> bool:
         if self.drop_in and self.status == "playing":
-            return any(player.bot for _, player in self.players)
+            return not self.pause and any(player.bot for _, player in self.players)
         return self.status == "waiting" and (self.expects(user) or self.seats.count(None) > len(self.awaited(now)))
 
     def with_seat(self, seat: int, player: Player | None) -> "TableState":

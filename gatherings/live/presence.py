@@ -39,8 +39,9 @@ def stamp(at_gatherings: Mapping[str, set[int]], at_tables: Mapping[str, set[int
     with transaction.atomic():
         # A member who is locked is being changed, and will be stamped next time.
         free = Member.objects.select_for_update(skip_locked=True, no_key=True)
-        rows = free.filter(among("gathering", {each for each, _ in here})).values_list("pk", "gathering", "user")
-        members = [pk for pk, *where in rows if tuple(where) in here]
+        gatherings, users = map(set, zip(*here, strict=True))
+        near = free.filter(among("gathering", gatherings), among("user", users))
+        members = [pk for pk, *where in near.values_list("pk", "gathering", "user") if tuple(where) in here]
         until = timing.now_ms() + PRESENT_FOR_MS + 1000 * EVERY_SECONDS
         Member.objects.filter(among("id", members)).update(present_until=until)
 

@@ -85,10 +85,12 @@ def qr_code(request: HttpRequest, gathering_id: str) -> HttpResponse:
 
 
 def table(request: HttpRequest, table_id: str) -> HttpResponseBase:
-    """A round's table has the gathering's chat, and leads back to it."""
-    if (gathering_id := selectors.of_table(table_id.lower())) is None:
+    """A round's table has the gathering's chat, and leads back to it. A link to watch gives no private one away."""
+    gathering_id = selectors.of_table(table_id.lower())
+    state = snapshot.read(gathering_id) if gathering_id else None
+    if state is None or not (state.public or state.member_of(request.user.pk)):
         return table_pages.table(request, table_id)
-    context = {"gathering": client_view.view(snapshot.read(gathering_id), request.user.pk)}
+    context = {"gathering": client_view.view(state, request.user.pk)}
     return table_pages.table(request, table_id, template="gatherings/table.html", more=context)
 
 

@@ -9,8 +9,8 @@ from . import Moment, pace, pausing
 
 
 def seat_on_offer(state: TableState) -> int | None:
-    """The bot's that has most left to play."""
-    if not state.drop_in or state.status != "playing":
+    """The bot's that has most left to play. None in a pause, which a newcomer would end and might then leave."""
+    if not state.drop_in or state.status != "playing" or state.pause:
         return None
     deal = state.deal if state.turn else None
     live = playing(state.rule_set, deal) if deal else []
@@ -21,7 +21,7 @@ def seat_on_offer(state: TableState) -> int | None:
 def is_welcoming(state: TableState, user: int | None) -> bool:
     """Whether Play should send someone here, and not to a table of their own."""
     seat = seat_on_offer(state)
-    if seat is None or state.pause or state.seat_left_by(user) is not None:
+    if seat is None or state.seat_left_by(user) is not None:
         return False
     has_cards_to_play = not state.turn or not state.deal or seat in playing(state.rule_set, state.deal)
     return has_cards_to_play and any(player.present for _, player in state.people)

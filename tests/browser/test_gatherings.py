@@ -36,8 +36,7 @@ def play_deal(pages):
     by_seat = {browsing.state_of(page)["you"]["seat"]: page for page in pages}
     table = pages[0].url.replace("/tables/", "/api/tables/")
     while (state := pages[0].request.get(table).json())["status"] == "playing":
-        if state["turn"]:
-            page = by_seat[state["turn"]["seat"]]
+        if state["turn"] and not state["paused"] and (page := by_seat.get(state["turn"]["seat"])):
             page.wait_for_selector(f".my-turn[data-turn='{state['turn']['id']}']")
             browsing.make_move(page, browsing.state_of(page), **browsing.by_mouse(page))
 
@@ -153,7 +152,8 @@ def test_every_page_passes_axe_and_back_does_not_bounce_to_the_table(site, new_p
     check()
     assert AT_GATHERING.search(page.url)
     page.click("#to-seat")
-    client.socket(client.get("/api/me/")["table"]).play_on()
+    page.wait_for_url(AT_TABLE)
+    play_deal([page])
     page.locator("#result-title").click()
     check()
     page.click("#to-gathering")

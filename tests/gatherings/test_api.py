@@ -176,3 +176,21 @@ def test_chat_is_for_members_is_limited_and_can_be_reported(world):
     assert ChatReport.objects.get().line.text == "line 0"
     staff = signed_in(new_player(is_staff=True, is_superuser=True))
     assert evening.id in staff.get("/admin/tables/chatreport/").text
+
+
+def test_a_link_to_watch_a_table_does_not_give_a_private_gathering_away(world, client):
+    evening = Evening(world, 2)
+    [table_id] = evening.start()
+    assert [evening.id in each.get(f"/tables/{table_id}/").text for each in (client, signed_in(evening.host))] == [
+        False,
+        True,
+    ]
+
+
+def test_a_tournament_that_its_host_has_left_is_not_listed_and_no_guest_renames_it(client):
+    player, guest = signed_in(new_player()), signed_in()
+    made = make(player, public=True, rounds=3, starts_at=in_hours(2)).json()["id"]
+    post(player, f"gatherings/{made}/leave/")
+    assert made not in client.get("/").text
+    post(guest, f"gatherings/{made}/join/")
+    assert refusal(post(guest, f"gatherings/{made}/terms/", {"name": "Mine"})) == (403, "account_required")

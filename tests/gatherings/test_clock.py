@@ -83,3 +83,11 @@ def test_a_repeat_is_listed_once_at_the_same_time_of_day_across_a_change_of_cloc
     assert (due.repeats, following.repeats, following.arrangement) == ("", repeats, due.arrangement)
     services.join(create_guest(), following.id)
     assert Gathering.objects.get(pk=following.id).host is None
+
+
+def test_a_date_that_is_set_back_does_not_lengthen_a_break(world):
+    evening = Evening(world, 2, starts_in=0)
+    evening.wait(10_000)
+    evening.play_out()
+    evening.wait(-60 * MINUTE)
+    assert evening.wait(clock.RETURN_MS).round == 2

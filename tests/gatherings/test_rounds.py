@@ -20,6 +20,7 @@ from tests.support.site import PASSWORD
 from tests.support.world import new_player
 from tienlen_site.maintenance import audit
 from tienlen_site.players import personal_data
+from tienlen_site.staff import actions
 
 pytestmark = pytest.mark.both_databases
 
@@ -264,3 +265,31 @@ def test_presence_lasts_a_minute_after_a_socket_to_the_gathering_or_one_of_its_t
         shown.version + 1,
         False,
     )
+
+
+def test_in_a_public_gathering_an_account_that_has_played_gains_no_guests_score(world):
+    account, guest = new_player(), create_guest()
+    evening = Evening(world, [account, create_guest(), guest], public=True)
+    for resting in (guest, account):
+        services.rest(resting, evening.id, resting=True)
+        evening.start()
+        evening.play_out()
+        services.rest(resting, evening.id, resting=False)
+    signed_in_as(guest, account)
+    assert (evening.member(account).sessions, evening.member(guest).sessions) == (1, 1)
+
+
+def test_a_removed_account_gets_no_seat_by_way_of_a_guest(world):
+    account, guest = new_player(), create_guest()
+    evening = Evening(world, [create_guest(), account, guest])
+    services.remove(evening.host, evening.id, evening.member(account).pk)
+    [table_id] = evening.start()
+    signed_in_as(guest, account)
+    assert (selectors.table_of(account.pk), why(tables.join, account, table_id)) == (None, "removed")
+
+
+def test_the_suspension_of_an_absent_host_hands_over(world, django_capture_on_commit_callbacks):
+    evening = Evening(world, 2)
+    with django_capture_on_commit_callbacks(execute=True):
+        actions.set_suspended(new_player(is_staff=True), evening.host, suspended=True, reason="why")
+    assert evening.state.host == evening.member(evening.users[1]).pk

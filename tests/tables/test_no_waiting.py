@@ -62,6 +62,8 @@ def test_play_leaves_alone_a_table_that_it_did_not_make_or_that_is_paused(world)
     take(pausing.pause, paused, user)
     assert press_play(create_guest()).id not in (ordinary.id, paused)
     with pytest.raises(Refusal, match="table_full"):
+        services.join(create_guest(), paused)
+    with pytest.raises(Refusal, match="table_full"):
         services.join(create_guest(), ordinary.id)
 
 

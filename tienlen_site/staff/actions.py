@@ -1,5 +1,6 @@
 """What staff do. Each action is logged in its own transaction, or raises ValidationError and changes nothing."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -11,6 +12,7 @@ from django.db import transaction
 from django.urls import reverse as path_of
 
 from accounts.models import User
+from gatherings import people as gathering_people
 from gatherings import services as gatherings
 from gatherings.models import Gathering
 from ledger import services as ledger
@@ -62,6 +64,7 @@ def set_suspended(staff: User, player: User, *, suspended: bool, reason: str) ->
         raise ValidationError("Only a superuser can suspend or restore staff.")
     if player.is_active == suspended:
         User.objects.filter(pk=player.pk).update(is_active=not suspended)
+        transaction.on_commit(partial(gathering_people.announce, player))
         kind = Kind.SUSPEND if suspended else Kind.RESTORE
         StaffAction.objects.create(staff=staff, kind=kind, player=player, reason=reason)
 

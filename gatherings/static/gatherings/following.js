@@ -30,14 +30,14 @@ export function follow(chat, draw, here) {
   };
   const path = `gatherings/${view.state.id}/`;
 
-  /** @param {Gathering} state */
-  function take(state) {
+  /** @param {Gathering} state @param {boolean} [first] of its connection: Back may have shown an old page until now */
+  function take(state, first) {
     if (state.version < view.state.version) return;
     const [before, table] = [ownTable(view.state), ownTable(state)];
     Object.assign(view, { state, receivedAt: performance.now() });
     if (table && table === here) keep(LAST_SEAT, table);
     // Someone who has been to their seat and come away from it means to be here.
-    else if (table && (table !== before || recall(LAST_SEAT, "") !== table)) goToSeat(table);
+    else if (table && ((table !== before && !first) || recall(LAST_SEAT, "") !== table)) goToSeat(table);
     draw();
   }
 
@@ -45,7 +45,7 @@ export function follow(chat, draw, here) {
     message(/** @type {Exclude<ServerMessage, State> | Gathering} */ message, first) {
       view.lost = false;
       if (first) chat.connectionOpened();
-      if (message.type === "state") take(message);
+      if (message.type === "state") take(message, first);
       else if (message.type === "chat") chat.hear(message);
       else if (message.type === "chat_history") chat.catchUp(message.lines);
       else if (message.type === "error") {

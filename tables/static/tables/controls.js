@@ -22,7 +22,7 @@ export function drawControls(model, plainTitle) {
   find("#table").classList.toggle("my-turn", myTurn);
   find("#table").dataset.turn = String(model.online && state.turn?.id);
   const mayRetake = Boolean(state.seats[model.ownSeat ?? -1]?.left);
-  const mayDropIn = state.drop_in && state.seats.some((seat) => seat?.bot);
+  const mayDropIn = state.drop_in && !state.paused && state.seats.some((seat) => seat?.bot);
   find("#own-table").hidden = state.status !== "playing" || state.you !== null || absence !== null;
   button("retake").hidden = !mayRetake && !mayDropIn;
   write(button("retake"), mayRetake ? gettext("Take your seat back") : gettext("Take a bot's seat"));
