@@ -18,7 +18,7 @@ View = Callable[..., HttpResponseBase]
 
 
 def signed_in(request: HttpRequest) -> User | None:
-    """The guest or player behind a request."""
+    """The guest, player or program behind a request."""
     return request.user if request.user.is_authenticated else None
 
 
@@ -33,7 +33,16 @@ def caller(request: HttpRequest, limit: str | None = None) -> User:
 
 def registered(request: HttpRequest) -> User | None:
     user = signed_in(request)
-    return None if user is None or user.is_guest else user
+    return user if user and user.is_registered else None
+
+
+def registered_caller(request: HttpRequest, limit: str | None = None) -> User:
+    user = caller(request)
+    if user.is_program:
+        raise Refusal("not_eligible", why="not_for_programs")
+    if user.is_guest:
+        raise Refusal("account_required", why="sign_up_first")
+    return caller(request, limit)
 
 
 def suspended(request: HttpRequest) -> bool:

@@ -16,10 +16,16 @@ from plumbing import dates
 
 from . import avatars, names, passwords
 
+DERIVED = ("name_key", "name_outline", "plain_name", "search_text")
+
 
 class UserManager(BaseUserManager["User"]):
     def named(self, name: str) -> models.QuerySet["User"]:
         return self.filter(name_key=names.key(name))
+
+    def with_a_profile(self) -> models.QuerySet["User"]:
+        """Registered players and programs, unless suspended or deleted."""
+        return self.filter(Q(wallet__isnull=False) | Q(owner__is_active=True), is_active=True)
 
     def has_look_alike(self, name: str) -> bool:
         near = self.filter(name_outline=names.outline(name)).values_list("username", flat=True)
@@ -48,15 +54,18 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser, PermissionsMixin):
-    """A guest, or a registered player: one who has a wallet."""
+    """A guest; a registered player, who has a wallet; or a program, which has an owner."""
 
     username = models.CharField(_("name"), max_length=40, unique=True, validators=[names.validate_spelling])
     name_key = models.CharField(max_length=160, unique=True, editable=False)
     name_outline = models.CharField(max_length=160, db_index=True, editable=False, default="")
-    search_text = models.TextField(editable=False)
+    plain_name = models.CharField(max_length=160, db_index=True, editable=False, default="")
+    search_text = models.TextField(editable=False, help_text="For staff: it holds the address.")
     avatar = models.CharField(max_length=10, blank=True, default="", help_text="Blank until one is chosen.")
     email = models.EmailField(_("email"), blank=True)
     wallet = models.OneToOneField(Account, models.PROTECT, null=True, editable=False, related_name="user")
+    owner = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="programs")
+    hides_presence = models.BooleanField(default=False)
     is_staff = models.BooleanField("staff", default=False)
     is_active = models.BooleanField("active", default=True)
     registered_at = models.DateTimeField(null=True, editable=False, db_index=True)
@@ -88,9 +97,9 @@ class User(AbstractBaseUser, PermissionsMixin):
         # Derived here because allauth and Django's commands save users too.
         self.username, self.email = names.tidy(self.username), self.email.strip().lower()
         self.name_key, self.name_outline = names.key(self.username), names.outline(self.username)
-        self.search_text = names.plain(f"{self.username} {self.email}")
+        self.plain_name, self.search_text = names.plain(self.username), names.plain(f"{self.username} {self.email}")
         if {"username", "email"} & set(options.get("update_fields") or ()):
-            options["update_fields"] = {*options["update_fields"], "name_key", "name_outline", "search_text"}
+            options["update_fields"] = {*options["update_fields"], *DERIVED}
         if "password" in (options.get("update_fields") or ()):
             options["update_fields"] = {*options["update_fields"], "kept_session_hash"}
         super().save(**options)
@@ -126,7 +135,15 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def is_guest(self) -> bool:
-        return self.wallet_id is None
+        return self.wallet_id is None and self.owner_id is None
+
+    @property
+    def is_registered(self) -> bool:
+        return self.wallet_id is not None
+
+    @property
+    def is_program(self) -> bool:
+        return self.owner_id is not None
 
     @property
     def shown_avatar(self) -> str:
@@ -146,6 +163,37 @@ class User(AbstractBaseUser, PermissionsMixin):
         self.save()
         self.wallet = open_wallet(str(self.pk))
         self.save(update_fields=["wallet"])
+
+
+class Token(models.Model):
+    """What a program signs in with. It is long and random, so a quick hash is enough."""
+
+    program = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Token of {self.program_id}"
+
+
+class Relation(models.Model):
+    class Kind(models.TextChoices):
+        FOLLOW = "follow"
+        BLOCK = "block"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="relations", db_index=False)
+    other = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    kind = models.CharField(max_length=6, choices=Kind)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["other", "kind", "user"], name="relations_to")]
+        constraints = [models.UniqueConstraint(fields=["user", "other"], name="one_relation_a_pair")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} {self.kind} {self.other_id}"
 
 
 class OutgoingMail(models.Model):

@@ -116,7 +116,9 @@ def validate(name: str) -> None:
 
 def validate_nickname(nickname: str) -> None:
     if not SHORTEST <= len(nickname) <= LONGEST_NICKNAME:
-        raise ValidationError(_("Use %(low)d to %(high)d characters.") % {"low": SHORTEST, "high": LONGEST_NICKNAME})
+        raise ValidationError(
+            _("A nickname has %(low)d to %(high)d characters.") % {"low": SHORTEST, "high": LONGEST_NICKNAME}
+        )
     validate(nickname)
 
 
@@ -127,6 +129,11 @@ def with_nickname(guest_name: str, nickname: str) -> str:
 
 def nickname_in(name: str) -> str:
     return name.rpartition(" (")[0]
+
+
+def has_profile(name: str) -> bool:
+    """No account may take a name like a guest's, a bot's or a deleted one's. tables/labels.js says the same."""
+    return not re.fullmatch(r".*\)|(Guest|Khách|Deleted) \d+|Bot (Mai|Lan|Cúc|Trúc)|\??", name)
 
 
 def validate_spelling(name: str) -> None:

@@ -16,11 +16,12 @@ from plumbing.batches import delete_in_batches
 from plumbing.refusal import Refusal
 from plumbing.sql import among
 
-from . import names
-from .models import OutgoingMail, User
+from . import names, relations
+from .models import OutgoingMail, Token, User
 
 GUEST_LIFE = timedelta(days=30)
 SEEN_EVERY = timedelta(minutes=1)
+ONLINE_WITHIN = 2.5 * SEEN_EVERY
 BACKEND = "allauth.account.auth_backends.AuthenticationBackend"
 
 
@@ -66,6 +67,11 @@ def choose_avatar(user: User, avatar: str) -> None:
     user.save(update_fields=["avatar"])
 
 
+def hide_presence(user: User, *, hidden: bool) -> None:
+    user.hides_presence = hidden
+    user.save(update_fields=["hides_presence"])
+
+
 @transaction.atomic
 def mark_seen(user_ids: Collection[int]) -> None:
     # Waiting for a user whom a settlement holds could deadlock, and they will be marked next time.
@@ -74,7 +80,7 @@ def mark_seen(user_ids: Collection[int]) -> None:
 
 
 def expire_guests() -> None:
-    delete_in_batches(User.objects.filter(wallet=None, last_seen__lt=timezone.now() - GUEST_LIFE), 100)
+    delete_in_batches(User.objects.filter(wallet=None, owner=None, last_seen__lt=timezone.now() - GUEST_LIFE), 100)
 
 
 def name_once_deleted(user: User) -> str:
@@ -87,6 +93,7 @@ def anonymise(user: User) -> None:
     addresses = EmailAddress.objects.filter(user=user)
     OutgoingMail.objects.filter(to__in=[user.email, *addresses.values_list("email", flat=True)]).delete()
     addresses.delete()
+    Token.objects.filter(program=user).delete()
     user.groups.clear()
     user.user_permissions.clear()
     user.username, user.email, user.avatar = name_once_deleted(user), "", ""
@@ -94,3 +101,4 @@ def anonymise(user: User) -> None:
     user.deleted_at = timezone.now()
     user.set_unusable_password()
     user.save()
+    relations.forget(user)  # once the row is locked, which keeps out new ones

@@ -8,8 +8,9 @@ from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
 
-from plumbing.sql import given
+from plumbing.sql import among, given
 
+from . import programs
 from .sessions import SessionStore
 
 _ENDED = """
@@ -30,6 +31,19 @@ class SignIn(NamedTuple):
     session_hash: str
 
 
+class TokenSignIn(NamedTuple):
+    user_id: int
+    digest: str
+
+
+AnySignIn = SignIn | TokenSignIn
+
+
+def find_program(token: str) -> TokenSignIn:
+    """Raises Refusal."""
+    return TokenSignIn(programs.signed_in_by(token).pk, programs.digest(token))
+
+
 def find(session_key: str | None) -> SignIn | None:
     if not session_key:
         return None
@@ -41,8 +55,17 @@ def find(session_key: str | None) -> SignIn | None:
     return SignIn(user.pk, session_key, user.password, user.get_session_auth_hash())
 
 
-def ended(sign_ins: Collection[SignIn]) -> set[SignIn]:
-    """Those that were signed out, or whose user has since changed password or been deactivated."""
+def ended(sign_ins: Collection[AnySignIn]) -> set[AnySignIn]:
+    """Those that were signed out or revoked, or whose user has since changed password or been deactivated."""
+    tokens = {each.digest: each for each in sign_ins if isinstance(each, TokenSignIn)}
+    revoked = tokens.keys() - programs.working().filter(among("digest", list(tokens))).values_list("digest", flat=True)
+    return {
+        *map(tokens.__getitem__, revoked),
+        *_ended_sessions([each for each in sign_ins if isinstance(each, SignIn)]),
+    }
+
+
+def _ended_sessions(sign_ins: Collection[SignIn]) -> set[SignIn]:
     if not sign_ins:
         return set()
     table, rows = given(sign_ins, user_id="bigint", session_key="text", password="text", session_hash="text")

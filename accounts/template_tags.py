@@ -1,4 +1,4 @@
-"""Template tags for signing in, for avatars and for mail."""
+"""Template tags for signing in, for names, avatars and mail."""
 
 from typing import Any
 
@@ -6,9 +6,11 @@ from django import template
 from django.http import HttpRequest
 from django.template import Context
 from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.http import urlencode
+from django.utils.translation import gettext as _
 
-from . import access, avatars, mail_news, outbox
+from . import access, avatars, mail_news, names, outbox
 
 register = template.Library()
 
@@ -23,6 +25,15 @@ def and_back(context: Context, page: str) -> str:
         return access.with_next(reverse(page), request)
     here = request.get_full_path()
     return reverse(page) if here == "/" else f"{reverse(page)}?{urlencode({'next': here})}".replace("%2F", "/")
+
+
+@register.filter
+def player_link(name: str | None, program: bool = False) -> str:
+    """A name as text, which leads to its profile if it has one."""
+    if not name or not names.has_profile(name):
+        return name or ""
+    mark = format_html(' <span class="badge">{}</span>', _("Program")) if program else ""
+    return format_html('<a class="player" href="{}">{}</a>{}', reverse("player", args=[name]), name, mark)
 
 
 @register.simple_tag(name="avatars")

@@ -28,6 +28,7 @@ class Arrangement(NamedTuple):
     seating: str = SPLIT
     bots: str | None = None
     rounds: int | None = None
+    programs: bool = False  # whether they may join, and are seated
 
 
 class Gathering(models.Model):
@@ -45,6 +46,7 @@ class Gathering(models.Model):
     seating = models.CharField(max_length=10)
     bots = models.CharField(max_length=10, blank=True)
     rounds = models.SmallIntegerField(null=True)
+    programs = models.BooleanField(default=False)
     public = models.BooleanField(default=False)
     locked = models.BooleanField(default=False)
     starts_at = models.DateTimeField(null=True)
@@ -73,10 +75,10 @@ class Gathering(models.Model):
     @property
     def arrangement(self) -> Arrangement:
         terms = msgspec.convert(self.terms, Terms)
-        return Arrangement(self.rules, terms, self.seating, self.bots or None, self.rounds)
+        return Arrangement(self.rules, terms, self.seating, self.bots or None, self.rounds, self.programs)
 
     def arrange(self, arrangement: Arrangement) -> None:
-        self.rules, terms, self.seating, bots, self.rounds = arrangement
+        self.rules, terms, self.seating, bots, self.rounds, self.programs = arrangement
         self.terms, self.bots = msgspec.to_builtins(terms), bots or ""
 
     @property
@@ -91,6 +93,9 @@ class MemberSet(models.QuerySet["Member"]):
     def able(self) -> "MemberSet":
         """Not suspended, deleted, or a guest who has expired."""
         return self.staying().filter(user__is_active=True)
+
+    def people(self) -> "MemberSet":
+        return self.filter(user__owner=None)
 
 
 class Member(models.Model):

@@ -27,6 +27,7 @@ def break_ms() -> int:
 
 def entrants(gathering: Gathering) -> MemberSet:
     here = Member.objects.able().filter(gathering=gathering, resting=False, present_until__gt=timing.now_ms())
+    here = here if gathering.programs else here.people()
     return here.exclude(user__in=Seat.objects.filter(occupied=True, user__isnull=False).values("user"))
 
 
@@ -44,7 +45,7 @@ def start(gathering: Gathering) -> None:
     users = {user.pk: user for user in wanted.select_for_update(no_key=True).order_by("pk")}
     plan = _plan(gathering, list(members.values()))
     gathering.round, gathering.status, gathering.due_at = gathering.round + 1, PLAYING, None
-    rules, terms, _, bots, _ = gathering.arrangement
+    rules, terms, _, bots, *_ = gathering.arrangement
     matches, sittings = [], []
     for number, ids in enumerate(plan.tables, 1):
         table = tables.open_seated(

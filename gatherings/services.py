@@ -29,6 +29,8 @@ def create(
     user: User, *, name: str, arrangement: Arrangement, starts_at: datetime | None = None, public: bool = False
 ) -> str:
     """The id of a new gathering, with this user as its host."""
+    if user.is_program:
+        raise Refusal("not_eligible", why="not_for_programs")
     if public and user.is_guest:
         raise Refusal("account_required", why="public_needs_account")
     hosted = Gathering.objects.filter(public=True, host__user=user).exclude(status=ENDED)
@@ -52,6 +54,8 @@ def join(user: User, gathering_id: str) -> None:
         member = gathering.members.filter(user=user).first()
         if member and member.removed:
             raise Refusal("not_eligible", why="removed_from_gathering")
+        if user.is_program and not gathering.programs:
+            raise Refusal("not_eligible", why="no_programs")
         if member is None or member.left:
             _refuse_if_ended(gathering)
             if gathering.locked and member is None:
@@ -86,10 +90,11 @@ def rest(user: User, gathering_id: str, *, resting: bool) -> None:
             raise Refusal("not_seated", why="not_a_member")
 
 
-def start_round(user: User, gathering_id: str) -> None:
+def start_round(user: User, gathering_id: str, *, standing_in: bool = False) -> None:
+    """A host's flat battery must not end the evening, so any member may stand in for one who is not present."""
     for _ in range(START_TRIES):
         try:
-            with _as_host(user, gathering_id) as gathering:
+            with (_for_the_host if standing_in else _as_host)(user, gathering_id) as gathering:
                 _refuse_unless_between_rounds(gathering)
                 if gathering.starts_at:
                     raise Refusal("not_eligible", why="clock_starts_rounds")
@@ -102,7 +107,14 @@ def start_round(user: User, gathering_id: str) -> None:
     raise Refusal("unavailable")
 
 
-def rearrange(user: User, gathering_id: str, arrangement: Arrangement, *, name: str | None = None) -> None:
+def rearrange(
+    user: User,
+    gathering_id: str,
+    arrangement: Arrangement,
+    *,
+    name: str | None = None,
+    starts_at: datetime | None = None,
+) -> None:
     _check(arrangement)
     with _as_host(user, gathering_id) as gathering:
         _refuse_unless_between_rounds(gathering)
@@ -111,6 +123,10 @@ def rearrange(user: User, gathering_id: str, arrangement: Arrangement, *, name: 
         name = gathering.name if name is None else _checked_name(name)
         if gathering.public and user.is_guest and name != gathering.name:
             raise Refusal("account_required", why="public_needs_account")
+        if starts_at and starts_at != gathering.starts_at:
+            if gathering.round:
+                raise Refusal("not_eligible", why="has_started")
+            _set_start(gathering, starts_at)
         gathering.name = name
         gathering.arrange(arrangement)
 
@@ -122,7 +138,7 @@ def lock(user: User, gathering_id: str, *, locked: bool) -> None:
 
 def hand_over(user: User, gathering_id: str, member_id: int) -> None:
     with _as_host(user, gathering_id) as gathering:
-        if not gathering.members.able().filter(pk=member_id).exists():
+        if not gathering.members.able().people().filter(pk=member_id).exists():
             raise Refusal("not_found", why="no_such_member")
         gathering.host_id = member_id
 
@@ -155,18 +171,15 @@ def end_as_staff(gathering_id: str) -> bool:
 
 def _new(name: str, arrangement: Arrangement, starts_at: datetime | None, **fields: bool | str) -> Gathering:
     _check(arrangement)
-    now = dates.now()
-    if starts_at and not now + EARLIEST_START <= starts_at <= now + LATEST_START:
-        raise Refusal("bad_request", why="bad_starts_at")
     gathering = Gathering(
         id=tables.unused_id(Gathering),
         name=_checked_name(name),
-        starts_at=starts_at,
-        due_at=int(starts_at.timestamp() * 1000) if starts_at else None,
         seed=secrets.randbits(48),
-        created_at=now,
+        created_at=dates.now(),
         **fields,
     )
+    if starts_at:
+        _set_start(gathering, starts_at)
     gathering.arrange(arrangement)
     gathering.save(force_insert=True)
     return gathering
@@ -178,6 +191,21 @@ def _as_host(user: User, gathering_id: str) -> Iterator[Gathering]:
         if not gathering.members.filter(pk=gathering.host_id or 0, user=user).exists():
             raise Refusal("not_eligible", why="not_the_host")
         yield gathering
+
+
+@contextmanager
+def _for_the_host(user: User, gathering_id: str) -> Iterator[Gathering]:
+    with store.changing(gathering_id) as gathering:
+        hosts = gathering.members.filter(pk=gathering.host_id or 0, present_until__gt=timing.now_ms())
+        if hosts.exists() or not gathering.members.able().people().filter(user=user).exists():
+            raise Refusal("not_eligible", why="not_the_host")
+        yield gathering
+
+
+def _set_start(gathering: Gathering, starts_at: datetime) -> None:
+    if not dates.now() + EARLIEST_START <= starts_at <= dates.now() + LATEST_START:
+        raise Refusal("bad_request", why="bad_starts_at")
+    gathering.starts_at, gathering.due_at = starts_at, int(starts_at.timestamp() * 1000)
 
 
 def _check(arrangement: Arrangement) -> None:

@@ -5,15 +5,16 @@ from datetime import datetime
 from itertools import groupby
 
 import msgspec
-from django.db.models import Q
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q
 from django.db.models.functions import Coalesce
 
 from accounts import avatars
 from plumbing.refusal import Refusal
 from plumbing.sql import among
 from tables.clock import timing
+from tables.models import Seat
 
-from .models import PLAYING, Arrangement, Gathering, Member, Sitting
+from .models import PLAYING, Arrangement, Gathering, Match, Member, Sitting
 
 ROUNDS_SHOWN = 3
 
@@ -23,11 +24,13 @@ class Standing(msgspec.Struct, frozen=True):
     user: int | None
     name: str
     avatar: str
+    program: bool
     score: int
     wins: int
     sessions: int
     place: int | None  # among those who have played; equals share one
     present: bool
+    elsewhere: bool  # at a table that is not the gathering's
     resting: bool
     left: bool
 
@@ -36,6 +39,7 @@ class Player(msgspec.Struct, frozen=True):
     member: int
     name: str
     points: int | None
+    program: bool
 
 
 class RoundTable(msgspec.Struct, frozen=True):
@@ -95,7 +99,16 @@ def standings(gathering_ids: Collection[str]) -> dict[str, list[Standing]]:
     listed = Member.objects.filter(among("gathering", gathering_ids), Q(left=False) | Q(last_entered__gt=0))
     columns = ("gathering", "id", "user", "score", "wins", "sessions", "resting", "left", "present_until")
     rows = listed.filter(removed=False).order_by("gathering", "-score", "-wins", "joined_at", "pk")
-    named = rows.values(*columns, "user__avatar", "user__is_active", name=Coalesce("user__username", "kept_name"))
+    own_tables = Match.objects.filter(gathering=OuterRef(OuterRef("gathering")), table=OuterRef("table"))
+    other_seat = Seat.objects.filter(~Exists(own_tables), user=OuterRef("user"), occupied=True)
+    named = rows.values(
+        *columns,
+        "user__avatar",
+        "user__owner",
+        "user__is_active",
+        name=Coalesce("user__username", "kept_name"),
+        elsewhere=Exists(other_seat),
+    )
     now, found = timing.now_ms(), {}
     for gathering, group in groupby(named, key=lambda row: row["gathering"]):
         members = list(group)
@@ -104,11 +117,13 @@ def standings(gathering_ids: Collection[str]) -> dict[str, list[Standing]]:
             Standing(
                 *(row["id"], row["user"], row["name"]),
                 avatar=row["user__avatar"] or avatars.given_to(row["user"] or row["id"]),
+                program=row["user__owner"] is not None,
                 score=row["score"],
                 wins=row["wins"],
                 sessions=row["sessions"],
                 place=results.index((row["score"], row["wins"])) + 1 if row["sessions"] else None,
                 present=row["present_until"] > now and bool(row["user__is_active"]) and not row["left"],
+                elsewhere=row["elsewhere"],
                 resting=row["resting"],
                 left=row["left"],
             )
@@ -122,6 +137,7 @@ def tables(gathering_id: str, *, first: int, last: int) -> list[RoundTable]:
     rows = sittings.order_by("-match__round", "match__number", "-points", "seat").values_list(
         *("match", "match__round", "match__number", "match__over"),
         *("member", Coalesce("member__user__username", "member__kept_name"), "points"),
+        ExpressionWrapper(Q(member__user__owner__isnull=False), BooleanField()),
     )
     return [
         RoundTable(*table, [Player(*row[4:]) for row in seats])  # type: ignore[call-arg]

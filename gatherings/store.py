@@ -39,7 +39,7 @@ def touch(gathering_id: str) -> None:
 
 def _keep_a_host(gathering: Gathering) -> None:
     if not gathering.by_staff:
-        able = list(gathering.members.able().order_by("joined_at", "pk").values_list("pk", flat=True))
+        able = list(gathering.members.able().people().order_by("joined_at", "pk").values_list("pk", flat=True))
         if gathering.host_id not in able:
             gathering.host_id = next(iter(able), None)
 

@@ -1,7 +1,7 @@
 """Telling other processes what was committed. Messages may be lost: rooms also check their versions."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any, NoReturn
@@ -39,9 +39,9 @@ def state_message(topic: str, version: int, stored: str) -> tuple[str, str]:
     return TOPIC_CHANNEL + topic, f"{version} {stored}"
 
 
-def note_message(topic: str, origin: str, text: str) -> tuple[str, str]:
+def note_message(topic: str, origin: str, text: str, not_for: Collection[int] = ()) -> tuple[str, str]:
     """For what has no version, such as a line of chat. `origin` is the process that has shown it already."""
-    return TOPIC_CHANNEL + topic, f"{NOTE} {origin} {text}"
+    return TOPIC_CHANNEL + topic, f"{NOTE} {','.join([origin, *map(str, not_for)])} {text}"
 
 
 def publish(messages: Sequence[tuple[str, str]]) -> None:

@@ -62,9 +62,12 @@ class Seat(models.Model):
     net = models.IntegerField(default=0)
     points = models.SmallIntegerField(null=True, help_text="Of a settled session that went by them.")
     won = models.BooleanField(default=False, help_text="The session.")
+    public = models.BooleanField(default=False, help_text="Of a settled table.")
+    with_people = models.BooleanField(default=False, help_text="A settled one with another who is no bot or program.")
 
     class Meta:
         default_permissions = ()
+        indexes = [models.Index(fields=["user", "public", "with_people", "deals", "wins", "won"], name="seat_totals")]
         constraints = [
             models.UniqueConstraint(fields=["table", "number"], name="one_player_a_seat"),
             models.UniqueConstraint(fields=["user"], condition=Q(occupied=True), name="one_table_a_person"),

@@ -3,7 +3,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -14,7 +14,7 @@ from .engine.cards import SEATS
 from .engine.games import Game
 from .engine.scorings import WINNER
 from .engine.session import STAKES, new_terms
-from .models import OPEN, SET_ASIDE, FinishedDeal, Seat, Table
+from .models import OPEN, SET_ASIDE, FinishedDeal, Rating, Seat, Table
 from .state import TableState
 from .storage.records import complete
 from .storage.store import readable
@@ -23,6 +23,7 @@ REMATCH_WITHIN = timedelta(minutes=10)
 DROP_INS_TRIED = 50
 TURN_OVERDUE_MS = 10_000
 PAYOUT_OVERDUE = timedelta(seconds=30)
+ENDED_AT = Coalesce("ended_at", "table__ended_at")  # of a deal
 
 # Every poll asks this, and the ORM takes far longer to build it than the database does to answer.
 _STANDING = """
@@ -105,10 +106,20 @@ def drop_in_tables(rules: str, scoring: str) -> Iterator[TableState]:
     return readable(with_a_bot.order_by("-created_at").values_list("state", flat=True)[:DROP_INS_TRIED])
 
 
+def strongest_table() -> str | None:
+    """The public one in play whose rated people have the best mean rating, and then that with most people."""
+    rating = Rating.objects.filter(user=OuterRef("user"), rules=OuterRef("table__rules")).values("points")
+    live = Table.objects.filter(status="playing", private=False).values("pk")
+    tables = Seat.objects.filter(table__in=live, occupied=True, bot="").values("table")
+    weighed = tables.annotate(strength=Avg(Subquery(rating), default=0), people=Count("pk"))
+    return weighed.order_by("-strength", "-people", "table").values_list("table", flat=True).first()
+
+
 def table_left(user_id: int) -> str | None:
-    """The latest that a user left and that is still in play."""
+    """The latest that a user left and that is still in play, unless they may not return to it."""
     seats = Seat.objects.filter(user=user_id, occupied=False, table__status="playing")
-    return seats.order_by("-pk").values_list("table", flat=True).first()
+    latest = readable(seats.order_by("-pk").values_list("table__state", flat=True)[:1])
+    return next((state.id for state in latest if user_id not in state.barred), None)
 
 
 def tiers(game: Game | None = None) -> list[Tier]:
@@ -144,9 +155,13 @@ def overdue_payouts() -> QuerySet[Table]:
 
 def records(table_id: str) -> list[dict[str, Any]]:
     """A deal from before its own end was kept has its session's, if that has ended."""
-    deals = FinishedDeal.objects.filter(table=table_id).order_by("number")
-    stored = deals.values_list("record", Coalesce("ended_at", "table__ended_at"))
-    return [complete(record) | {"ended_at": at and at.isoformat()} for record, at in stored]
+    return [record for _, record in records_of(FinishedDeal.objects.filter(table=table_id).order_by("number"))]
+
+
+def records_of(deals: QuerySet[FinishedDeal]) -> list[tuple[str, dict[str, Any]]]:
+    """Each with its table's id."""
+    stored = deals.values_list("table", "record", ENDED_AT)
+    return [(table, complete(record) | {"ended_at": at and at.isoformat()}) for table, record, at in stored]
 
 
 def nets(user: User, table_ids: Collection[str]) -> dict[str, int]:

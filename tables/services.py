@@ -10,8 +10,10 @@ from django.db import connection, transaction
 from django.db.models import Model
 from msgspec.structs import replace
 
+from accounts import relations
 from accounts.models import User
 from plumbing.refusal import Refusal
+from plumbing.sql import among
 
 from . import selectors
 from . import state as states
@@ -99,6 +101,8 @@ def join(user: User, table_id: str) -> TableState:
 @transaction.atomic
 def quick_play(user: User, *, stake: int, rules: str, scoring: str = WINNER.name, now: bool = False) -> TableState:
     """With `now`, at stake 0, the table has started, and bots have the seats that people do not."""
+    if user.is_program:
+        raise Refusal("not_eligible", why="programs_play_free")
     terms = session.new_terms(scoring)
     check_terms(terms, stake=stake, rules=rules, private=False)
     if connection.vendor == "postgresql":
@@ -107,7 +111,7 @@ def quick_play(user: User, *, stake: int, rules: str, scoring: str = WINNER.name
             cursor.execute("SELECT pg_advisory_xact_lock(%s, %s)", [QUICK_PLAY_LOCK, stake])
     drop_in, current = now and not stake, selectors.table_of(user.pk)
     offered = _drop_ins_for(user, rules, scoring, current) if drop_in else selectors.quick_tables(stake, rules, scoring)
-    for table_id in [current] if current in offered else offered:
+    for table_id in [current] if current in offered else _in_welcome_company(user, offered):
         try:
             return join(user, table_id)
         except Refusal as refusal:
@@ -303,6 +307,12 @@ def _drop_ins_for(user: User, rules: str, scoring: str, current: str | None) -> 
     return [state.id for state in sorted(welcoming, key=lambda state: -len(state.staying))]
 
 
+def _in_welcome_company(user: User, table_ids: list[str]) -> list[str]:
+    apart = relations.kept_apart_from(user) if table_ids else set()
+    shunned = Seat.objects.filter(among("user", apart), table__in=table_ids).values_list("table", flat=True)
+    return [table_id for table_id in table_ids if table_id not in shunned]
+
+
 def _following(old: TableState, last: TableState) -> TableState:
     """`last` is the latest table that has led on from `old`, which may be that one."""
     keeps_host = old.status != "closed" and old.host is not None
@@ -324,6 +334,8 @@ def _empty(stake: int, rules: str, private: bool, terms: Terms | None) -> TableS
 
 def _check_may_sit(user: User, stake: int, table_id: str | None = None) -> None:
     """The usual refusals, early and in order. The database still has the last word on a race."""
+    if stake and user.is_program:
+        raise Refusal("not_eligible", why="programs_play_free")
     if stake and user.is_guest:
         raise Refusal("account_required")
     if (current := selectors.table_of(user.pk)) and current != table_id:
@@ -331,8 +343,8 @@ def _check_may_sit(user: User, stake: int, table_id: str | None = None) -> None:
 
 
 def _player(user: User, rules: str) -> Player:
-    if user.is_guest:
-        return Player(user.username, user.pk, avatar=user.avatar or None)
+    if not user.is_registered:
+        return Player(user.username, user.pk, avatar=user.avatar or None, program=user.is_program)
     rating = ratings.current(user.pk, rules)
     return Player(
         user.username, user.pk, rating=rating.points, provisional=rating.provisional, avatar=user.avatar or None

@@ -38,6 +38,7 @@ class Player(msgspec.Struct, frozen=True, omit_defaults=True):
     seed: bytes | None = None  # for the next deal
     avatar: str | None = None
     deals_missed: int = 0  # those that a bot began, before this person took its seat
+    program: bool = False  # to a table it is a person: it makes its own moves, on the clock
 
     @property
     def away(self) -> bool:
@@ -162,7 +163,8 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def counts_for_boards(self) -> bool:
-        return not self.private and not self.drop_in and self.terms.size == SEATS
+        ordinary = not self.private and not self.drop_in and self.terms.size == SEATS
+        return ordinary and not any(player.program for _, player in self.players)
 
     @property
     def rated(self) -> bool:

@@ -12,6 +12,7 @@ urlpatterns = [
     path("rules/", rules_page.rules, name="rules"),
     path("learn/", lesson, name="lesson"),
     path("fairness/", TemplateView.as_view(template_name="tables/fairness.html"), name="fairness"),
+    path("watch/", pages.watch, name="watch"),
     path("leaderboard/", pages.leaderboard, name="leaderboard"),
     re_path(TABLE + "$", pages.table, name="table"),
     re_path(TABLE + "latest/$", pages.latest, name="latest_table"),

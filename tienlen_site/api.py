@@ -2,18 +2,23 @@
 
 from typing import Any
 
+from django.core.exceptions import ValidationError as BadValue
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI
+from django.utils import timezone
 from ninja.errors import HttpError, ValidationError
-from ninja.security import APIKeyCookie
+from ninja.security import APIKeyCookie, HttpBearer
 from ninja.utils import check_csrf
 
+from accounts import programs
+from accounts.services import SEEN_EVERY, mark_seen
 from gatherings.web.api import router as gatherings_router
 from plumbing.refusal import Refusal
 from tables.web.api import router
 
+from .api_docs import DescribedAPI
 from .errors import refusal_response, unavailable
+from .players import people_api, programs_api
 from .players.api import router as players_router
 
 
@@ -32,8 +37,24 @@ class AnyoneWithCsrf(APIKeyCookie):
         return True
 
 
-api = NinjaAPI(title="Tien Len", urls_namespace="api", auth=AnyoneWithCsrf())
+class ProgramToken(HttpBearer):
+    """A token takes the place of any cookie, and so needs no check of CSRF."""
+
+    def __call__(self, request: HttpRequest) -> bool:
+        token = programs.token_in(request.headers.get("Authorization", ""))
+        return token is not None and self.authenticate(request, token)
+
+    def authenticate(self, request: HttpRequest, token: str) -> bool:
+        request.user = program = programs.signed_in_by(token)
+        if abs(timezone.now() - program.last_seen) > SEEN_EVERY:
+            mark_seen([program.pk])
+        return True
+
+
+api = DescribedAPI(title="Tien Len", urls_namespace="api", auth=[ProgramToken(), AnyoneWithCsrf()])
 api.add_router("", players_router)
+api.add_router("", programs_api.router)
+api.add_router("", people_api.router)
 api.add_router("", router)
 api.add_router("", gatherings_router)
 
@@ -48,6 +69,11 @@ def invalid(request: HttpRequest, error: Any) -> HttpResponse:
     first = error.errors[0]
     field = ".".join(map(str, first["loc"][2:] or first["loc"][-1:]))  # past the request's part and the argument
     return refusal_response(Refusal("bad_request"), f"{field}: {first['msg'].removeprefix('Value error, ')}")
+
+
+@api.exception_handler(BadValue)
+def not_allowed(request: HttpRequest, error: Any) -> HttpResponse:
+    return refusal_response(Refusal("bad_request"), error.messages[0])
 
 
 @api.exception_handler(HttpError)

@@ -78,3 +78,19 @@ class FlowMark(models.Model):
 
     def __str__(self) -> str:
         return f"Flows until {self.counted_until:%Y-%m-%d %H:%M}"
+
+
+class Invitation(models.Model):
+    """To a table, or else to a gathering."""
+
+    sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    to = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    table = models.ForeignKey("tables.Table", models.CASCADE, null=True, related_name="+")
+    gathering = models.ForeignKey("gatherings.Gathering", models.CASCADE, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"

@@ -144,6 +144,11 @@ ACCOUNT_RATE_LIMITS = TIENLEN_RATE_LIMITS and {
     "join": "60/m/user",
     "new_gathering": "10/h/user,60/h/ip",
     "gathering": "120/m/user",
+    "relation": "60/m/user",
+    "invitation": "30/10m/user",
+    "program": "20/h/user",
+    "search": "60/m/ip",
+    "export": "10/m/ip",
     "review": "10/m/user,30/m/ip",
 }
 
@@ -176,7 +181,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "plumbing.policy.PolicyMiddleware",
     "plumbing.double_taps.answer_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",

@@ -12,6 +12,7 @@ from tables.live.chat import forget_old_lines
 from tables.tasks import in_spare_time
 
 from .maintenance import audit, schedule
+from .players import invitations
 from .staff import flows
 
 logger = logging.getLogger(__name__)
@@ -33,5 +34,6 @@ def _audit_and_tidy() -> None:
     flows.fold()
     expire_guests()
     forget_old_lines()
+    invitations.forget_old()
     outbox.forget_failures()
     delete_in_batches(Session.objects.filter(expire_date__lt=timezone.now()))

@@ -10,15 +10,17 @@ from tables.lobby.page import lobby
 from . import errors, manifest
 from .api import api
 from .maintenance import health, metrics
-from .players import profile
+from .players import following, profile, public_pages
 
 urlpatterns = [
     # The first two stand in front of the plain lobby and table page of `tables.urls`.
-    path("", lobby, {"more_parts": [gathering_pages.lobby_parts]}),
+    path("", lobby, {"more_parts": [gathering_pages.lobby_parts, following.lobby_parts]}),
     path("", include("gatherings.urls")),
     path("", include("tables.urls")),
     path("api/", api.urls),
     path("accounts/", include("accounts.urls")),
+    path("players/", public_pages.search, name="players"),
+    path("players/<str:name>/", public_pages.player, name="player"),
     path("me/", profile.profile, name="profile"),
     path("me/statement/", profile.statement_page, name="statement"),
     path("me/data/", profile.download, name="download_data"),

@@ -13,15 +13,13 @@ from tables.web.client_view import Json
 @transaction.atomic
 def say(gathering_id: str, user_id: int, text: str) -> Json:
     # Locked, so that one person's lines are counted in turn.
-    members = Member.objects.staying().select_for_update(no_key=True, of=("self",))
-    name = members.filter(gathering=gathering_id, user=user_id).values_list("user__username", flat=True).first()
-    if name is None:
+    if not Member.objects.staying().select_for_update(no_key=True).filter(gathering=gathering_id, user=user_id):
         raise Refusal("not_seated", why="not_a_member")
-    return chat.keep(ChatLine(topic=TOPIC + gathering_id, author_id=user_id, text=text), name=name)
+    return chat.keep(ChatLine(topic=TOPIC + gathering_id, author_id=user_id, text=text))
 
 
-def history(gathering_id: str) -> Json:
-    return chat.latest(ChatLine.objects.filter(topic=TOPIC + gathering_id))
+def history(gathering_id: str, reader: int | None = None) -> Json:
+    return chat.latest(ChatLine.objects.filter(topic=TOPIC + gathering_id), reader)
 
 
 def report(user: User, gathering_id: str, line_id: int) -> None:

@@ -19,7 +19,7 @@ class GatheringConsumer(RoomConsumer[GatheringRoom]):
             await self.hub.query(partial(presence.arrive, gathering_id, self.user))
         self.room = await self.hub.enter(GatheringRoom, gathering_id, self)
         if self.room.state and self.room.state.member_of(self.user):
-            self.push(encode(await self.hub.query(partial(chat.history, gathering_id))).decode())
+            self.push(encode(await self.hub.query(partial(chat.history, gathering_id, self.user))).decode())
 
     async def answer(self, message: messages.Message) -> None:
         if not isinstance(message, messages.Chat):
@@ -27,5 +27,4 @@ class GatheringConsumer(RoomConsumer[GatheringRoom]):
         assert self.room is not None
         if self.user is None:
             raise Refusal("not_seated", why="not_a_member")
-        line = await self.hub.query(partial(chat.say, self.room.id, self.user, message.text))
-        await self.hub.tell(self.room, encode(line).decode())
+        await self.speak(partial(chat.say, self.room.id, self.user, message.text))

@@ -41,7 +41,5 @@ class GatheringRoom(Room[Snapshot]):
             own = msgspec.json.encode(client_view.private(state, socket.user))[1:]
             socket.push((head(socket.language) + own).decode())
 
-    def tell(self, note: str) -> None:
-        for socket in self.sockets:
-            if self.state and self.state.member_of(socket.user):
-                socket.push(note)
+    def listeners(self) -> list[Socket]:
+        return [socket for socket in self.sockets if self.state and self.state.member_of(socket.user)]

@@ -2,17 +2,39 @@
 
 import msgspec
 
+from gatherings import selectors, snapshot
+from gatherings.models import ENDED
 from gatherings.snapshot import Snapshot
 from tables.clock import timing
 from tables.web.client_view import Json, terms
 
 from . import words
 
-SHOWN = ("id", "name", "avatar", "score", "wins", "sessions", "place", "present", "resting", "left")
+SHOWN = (
+    "id",
+    "name",
+    "avatar",
+    "program",
+    "score",
+    "wins",
+    "sessions",
+    "place",
+    "present",
+    "elsewhere",
+    "resting",
+    "left",
+)
 
 
 def view(state: Snapshot, user: int | None) -> Json:
     return public(state) | private(state, user)
+
+
+def behind_table(table_id: str, user: int | None) -> Json | None:
+    """The gathering whose round a table is. A link to watch gives no private one away."""
+    gathering_id = selectors.of_table(table_id)
+    state = snapshot.read(gathering_id) if gathering_id else None
+    return view(state, user) if state and (state.public or state.member_of(user)) else None
 
 
 def public(state: Snapshot) -> Json:
@@ -37,4 +59,6 @@ def public(state: Snapshot) -> Json:
 
 def private(state: Snapshot, user: int | None) -> Json:
     member = state.member_of(user)
-    return {"you": member and member.id, "removed": user in state.removed}
+    removed, known = user in state.removed, user is not None and any(each.user == user for each in state.members)
+    may_join = member is None and not removed and state.status != ENDED and (known or not state.locked)
+    return {"you": member and member.id, "may_join": may_join, "removed": removed}

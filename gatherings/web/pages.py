@@ -17,7 +17,6 @@ from django.views.decorators.http import require_safe
 from accounts.access import signed_in
 from gatherings import selectors, snapshot
 from plumbing import spreadsheets
-from plumbing.policy import opens_sockets
 from plumbing.refusal import Refusal
 from tables.lobby import offer
 from tables.lobby.page import shared
@@ -53,7 +52,6 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @ensure_csrf_cookie
-@opens_sockets
 def gathering(request: HttpRequest, gathering_id: str) -> HttpResponse:
     context = {"gathering": client_view.view(gathering_or_404(gathering_id), request.user.pk)}
     return render(request, "gatherings/page.html", context | FORM | offer.for_a_form())
@@ -85,13 +83,10 @@ def qr_code(request: HttpRequest, gathering_id: str) -> HttpResponse:
 
 
 def table(request: HttpRequest, table_id: str) -> HttpResponseBase:
-    """A round's table has the gathering's chat, and leads back to it. A link to watch gives no private one away."""
-    gathering_id = selectors.of_table(table_id.lower())
-    state = snapshot.read(gathering_id) if gathering_id else None
-    if state is None or not (state.public or state.member_of(request.user.pk)):
-        return table_pages.table(request, table_id)
-    context = {"gathering": client_view.view(state, request.user.pk)}
-    return table_pages.table(request, table_id, template="gatherings/table.html", more=context)
+    """A round's table has the gathering's chat, and leads back to it."""
+    if gathering := client_view.behind_table(table_id.lower(), request.user.pk):
+        return table_pages.table(request, table_id, template="gatherings/table.html", more={"gathering": gathering})
+    return table_pages.table(request, table_id)
 
 
 def lobby_parts(request: HttpRequest, *, fresh: bool) -> dict[str, str]:

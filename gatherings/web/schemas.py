@@ -3,12 +3,12 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, StrictBool, StrictStr
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, StrictBool, StrictInt, StrictStr
 
 from gatherings.models import MOST_ROUNDS, Arrangement
 from gatherings.seating import SPLIT, WAYS
 from tables.clock import timing
-from tables.web.schemas import Level, TermsIn, TermsOut, Whole, named_in
+from tables.web.schemas import Level, TermsIn, TermsOut, named_in, whole
 
 Name = Annotated[StrictStr, Field(max_length=1_000, description="1 to 60 characters, once tidied.")]
 
@@ -19,23 +19,24 @@ def _trimmed(value: Any) -> Any:
 
 class ArrangementIn(TermsIn):
     name: Name | None = None
+    starts_at: Annotated[AwareDatetime, BeforeValidator(_trimmed)] | None = None
     seating: Annotated[StrictStr, *named_in(WAYS)] = SPLIT
     bots: Level | None = None
-    rounds: Annotated[Whole, Field(ge=1, le=MOST_ROUNDS)] | None = None
+    rounds: Annotated[StrictInt, *whole(1, MOST_ROUNDS)] | None = None
+    programs: StrictBool = Field(default=False, description="Whether programs may join.")
 
     def arrangement(self) -> Arrangement:
         terms = self.terms(timing.pace().turn, private=True)
-        return Arrangement(self.rules, terms, self.seating, self.bots, self.rounds)
+        return Arrangement(self.rules, terms, self.seating, self.bots, self.rounds, self.programs)
 
 
 class GatheringIn(ArrangementIn):
     name: Name
-    starts_at: Annotated[AwareDatetime, BeforeValidator(_trimmed)] | None = None
     public: StrictBool = False
 
 
 class MemberIn(BaseModel):
-    member: Annotated[Whole, Field(ge=1, lt=2**63)]
+    member: Annotated[StrictInt, *whole(1, 2**53)]
 
 
 class RestIn(BaseModel):
@@ -50,11 +51,13 @@ class MemberOut(BaseModel):
     id: int
     name: str
     avatar: str
+    program: bool
     score: int
     wins: int
     sessions: int
     place: int | None
     present: bool
+    elsewhere: bool = Field(description="At a table that is not the gathering's.")
     resting: bool
     left: bool
     table: str | None
@@ -64,6 +67,7 @@ class RoundPlayerOut(BaseModel):
     member: int
     name: str
     points: int | None
+    program: bool
 
 
 class RoundTableOut(BaseModel):
@@ -92,6 +96,7 @@ class GatheringOut(BaseModel):
     seating: str
     bots: str | None
     rounds: int | None
+    programs: bool
     words: WordsOut
     public: bool
     locked: bool
@@ -100,4 +105,5 @@ class GatheringOut(BaseModel):
     members: list[MemberOut] = Field(description="In order of standing.")
     tables: list[RoundTableOut] = Field(description="Of the latest three rounds.")
     you: int | None = Field(description="The caller's member id.")
+    may_join: bool
     removed: bool = Field(description="Whether the host has removed the caller.")

@@ -6,6 +6,9 @@ from django.contrib.auth.models import AnonymousUser
 from accounts.models import User
 from gatherings import selectors
 from gatherings.models import Gathering
+from tables.web.client_view import Json
+
+from . import client_view
 
 register = template.Library()
 
@@ -13,3 +16,8 @@ register = template.Library()
 @register.simple_tag
 def latest_gathering(user: User | AnonymousUser) -> Gathering | None:
     return selectors.going_on(user.pk).first() if user.pk else None
+
+
+@register.inclusion_tag("gatherings/nearby.html")
+def way_back_to_gathering(table_id: str, user: User | AnonymousUser) -> Json:
+    return {"gathering": client_view.behind_table(table_id, user.pk)}

@@ -17,10 +17,12 @@ REFUSALS = {
     "gathering_ended": _("This gathering has ended."),
     "door_locked": _("The host has locked the door. Ask them to open it."),
     "removed_from_gathering": _("The host has removed you from this gathering."),
+    "no_programs": _("This gathering does not admit programs."),
     "not_a_member": _("Join the gathering first."),
     "no_such_member": _("That person is not in this gathering."),
     "not_the_host": _("Only the host can do that."),
     "host_stays": _("You cannot remove yourself. Leave, or hand over to another host."),
+    "has_started": _("The starting time cannot change once a round has been played."),
     "round_in_play": _("A round is being played. Wait until all its tables have finished."),
     "clock_starts_rounds": _("This gathering has a starting time, so its rounds start by themselves."),
     "too_few": _("A round needs two people, or one with bots, who are here, not resting and not at another table."),
@@ -33,10 +35,11 @@ SEATINGS = {
 
 
 def in_words(arrangement: Arrangement) -> dict[str, str | list[str]]:
-    rules, terms, seating, bots, _ = arrangement
+    rules, terms, seating, bots, _, programs = arrangement
     turn_ms = round(1000 * terms.turn_seconds) if terms.turn_seconds else timing.pace().turn
     seats = gettext("Bots fill the empty seats.") if bots else str(SEATINGS[seating])
+    company = [seats, *[gettext("Programs may join.")] * programs]
     return {
         "game": words.game_name(rules, terms.scoring),
-        "terms": [*words.terms_in_words(rules, terms, turn_ms=turn_ms), seats, gettext("No chips are at stake.")],
+        "terms": [*words.terms_in_words(rules, terms, turn_ms=turn_ms), *company, gettext("No chips are at stake.")],
     }

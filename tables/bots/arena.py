@@ -14,7 +14,7 @@ from tables.engine.rules import RuleSet
 from tables.engine.terms import Terms
 from tables.engine.view import SeatView, seat_view
 
-from . import levels
+from . import levels, outsiders
 
 Z_95 = 1.96
 RULE_SHEET = Terms()
@@ -88,14 +88,17 @@ def contest(
     after_deal: Callable[[], object] = lambda: None,
     terms: Terms = RULE_SHEET,
 ) -> Score:
-    """One bot against a table of rivals. Each deal opens as a session's first does, and the bot moves one seat on."""
+    """One bot against a table of rivals. Each deal opens as a session's first does, and the bot moves one seat on.
+
+    Each is a level, or a `module:function` that is asked only in its own turn. Raises `outsiders.BadBot`.
+    """
     if levels.STRONGEST in (bot, rival):
         levels.warm_up()
     score, rules = Score(), rules.under(terms)
 
     def timed(level: str, view: SeatView, move_seed: int) -> Cards:
         started = time.thread_time()
-        cards = levels.choose(level, view, move_seed)
+        cards = (outsiders.choose if outsiders.is_one(level) else levels.choose)(level, view, move_seed)
         if view.seat == score.deals % terms.size:
             score.move_ms.append(1000 * (time.thread_time() - started))
         return cards
@@ -117,6 +120,7 @@ def _cut_in(rules: RuleSet, deal: Deal, seated: Sequence[str]) -> Move | None:
     if not rules.cuts_in:
         return None
     for seat, level in enumerate(seated):
-        if seat != deal.turn and (cards := levels.cut_in(level, seat_view(rules, deal, seat))):
+        may = seat != deal.turn and not outsiders.is_one(level)
+        if may and (cards := levels.cut_in(level, seat_view(rules, deal, seat))):
             return Move(seat, cards, "bot")
     return None

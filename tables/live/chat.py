@@ -6,10 +6,11 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from accounts import relations
 from accounts.models import User
 from plumbing.batches import delete_in_batches
 from plumbing.refusal import Refusal
@@ -51,11 +52,11 @@ def _is_newer_than_python(letter: str) -> bool:
 def say(table_id: str, user_id: int, text: str) -> Json:
     state = store.read(table_id, lock=True)
     seat = seat_or_refuse(state, user_id)
-    return keep(ChatLine(table_id=table_id, author_id=user_id, seat=seat, text=text), name=state.player(seat).name)
+    return keep(ChatLine(table_id=table_id, author_id=user_id, seat=seat, text=text))
 
 
-def history(table_id: str) -> Json:
-    return latest(ChatLine.objects.filter(table=table_id, seat__isnull=False))
+def history(table_id: str, reader: int | None = None) -> Json:
+    return latest(ChatLine.objects.filter(table=table_id, seat__isnull=False), reader)
 
 
 def report(user: User, table_id: str, line_id: int) -> None:
@@ -64,19 +65,19 @@ def report(user: User, table_id: str, line_id: int) -> None:
     report_among(ChatLine.objects.filter(table=table_id), user, line_id)
 
 
-def keep(line: ChatLine, *, name: str) -> Json:
+def keep(line: ChatLine) -> Json:
     """Store a line, and give the message that carries it."""
     recent = ChatLine.objects.filter(author=line.author_id, at__range=(line.at - BURST_WINDOW, line.at + BURST_WINDOW))
     if settings.TIENLEN_RATE_LIMITS and recent.count() >= BURST:
         raise Refusal("rate_limited")
     line.save()
-    return _message(line, name)
+    return _message(line)
 
 
-def latest(lines: QuerySet[ChatLine]) -> Json:
+def latest(lines: QuerySet[ChatLine], reader: int | None) -> Json:
     """The message that gives the last of these lines, oldest first."""
-    named = list(lines.annotate(name=F("author__username")).order_by("-pk")[:HISTORY])
-    return {"type": "chat_history", "lines": [_message(line, line.name) for line in reversed(named)]}
+    heard = lines.exclude(author__in=relations.of_kind(reader, relations.BLOCK)).select_related("author")
+    return {"type": "chat_history", "lines": [_message(line) for line in heard.order_by("-pk")[:HISTORY]][::-1]}
 
 
 def report_among(lines: QuerySet[ChatLine], user: User, line_id: int) -> None:
@@ -86,10 +87,16 @@ def report_among(lines: QuerySet[ChatLine], user: User, line_id: int) -> None:
     ChatReport.objects.get_or_create(line=line, reporter=user)
 
 
-def _message(line: ChatLine, name: str) -> Json:
+def _message(line: ChatLine) -> Json:
     # A mute must outlast a change of name or seat.
     author = salted_hmac(__name__, f"{line.table_id or line.topic} {line.author_id}", algorithm="sha256").hexdigest()
-    return {"type": "chat", "seat": line.seat, "name": name, "author": author[:12], "text": line.text, "id": line.pk}
+    speaker = {
+        "seat": line.seat,
+        "name": line.author.username,
+        "program": line.author.is_program,
+        "author": author[:12],
+    }
+    return {"type": "chat", **speaker, "text": line.text, "id": line.pk}
 
 
 def forget_old_lines() -> None:

@@ -26,7 +26,7 @@ class TableConsumer(RoomConsumer[TableRoom]):
         self.room = await self.hub.enter(TableRoom, self.scope["url_route"]["kwargs"]["table_id"].lower(), self)
         # Read once the socket hears new lines, so a line may come twice but none is missed.
         if self.room.state and self.room.state.seat_of(self.user) is not None:
-            self.push(encode(await self.hub.query(partial(chat.history, self.room.id))).decode())
+            self.push(encode(await self.hub.query(partial(chat.history, self.room.id, self.user))).decode())
 
     async def disconnect(self, code: int | None = None) -> None:
         if self.silence:
@@ -51,8 +51,7 @@ class TableConsumer(RoomConsumer[TableRoom]):
                 await self._take(partial(play.offer_seed, user=self.user, seed=seed, meant_for=message.commitment))
             case messages.Chat():
                 room, user = self._sitter()
-                line = await self.hub.query(partial(chat.say, room.id, user, message.text))
-                await self.hub.tell(room, encode(line).decode())
+                await self.speak(partial(chat.say, room.id, user, message.text))
             case messages.Pause():
                 await self._take(partial(pausing.pause, user=self.user, automatic=message.automatic))
             case messages.Resume():

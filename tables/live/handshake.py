@@ -8,27 +8,33 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, parse_cookie
 from django.utils.translation import get_language_from_request
 
+from accounts import programs
+
 
 class Handshake(NamedTuple):
     session_key: str | None
     language: str
     address: str
+    token: str | None = None  # a program's
 
 
 def read(scope: dict[str, Any]) -> Handshake | None:
-    """None for a request that did not come from this site's own pages."""
+    """None for a request that came neither from this site's own pages nor from a program."""
     request = HttpRequest()
     for name, value in scope["headers"]:
         request.META["HTTP_" + name.decode("latin-1").upper().replace("-", "_")] = value.decode("latin-1")
     request.META["REMOTE_ADDR"] = (scope.get("client") or ["127.0.0.1"])[0]
     request.COOKIES = parse_cookie(request.META.get("HTTP_COOKIE", ""))
+    # No page can put this header on a socket, so one that has it borrows nobody's cookie.
+    token = programs.token_in(request.META.get("HTTP_AUTHORIZATION", ""))
     try:
-        if "HTTP_HOST" not in request.META or not _own_origin(request):
+        if "HTTP_HOST" not in request.META or not (_own_origin(request) or token is not None):
             return None
         address = get_adapter().get_client_ip(request)
     except DisallowedHost:
         return None
-    return Handshake(request.COOKIES.get(settings.SESSION_COOKIE_NAME), get_language_from_request(request), address)
+    session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+    return Handshake(session_key, get_language_from_request(request), address, token)
 
 
 def _own_origin(request: HttpRequest) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from typing import Any, TypeVar
@@ -80,10 +80,10 @@ class Hub:
         if room := self.rooms.get(kind.prefix + state.id):
             room.take(state)
 
-    async def tell(self, room: Room[Any], note: str) -> None:
+    async def tell(self, room: Room[Any], note: str, not_for: Collection[int] = ()) -> None:
         """The topic's rooms in every process."""
-        room.tell(note)
-        await self.query(partial(bus.publish, [bus.note_message(room.topic, self.census.key, note)]))
+        room.tell(note, not_for)
+        await self.query(partial(bus.publish, [bus.note_message(room.topic, self.census.key, note, not_for)]))
 
     async def _drop_if_empty(self, room: Room[Any]) -> None:
         if not room.sockets and not room.arriving:
@@ -95,9 +95,10 @@ class Hub:
             return
         label, _, body = message.decode().partition(" ")
         if label == bus.NOTE:
-            origin, _, note = body.partition(" ")
+            head, _, note = body.partition(" ")
+            origin, *not_for = head.split(",")
             if origin != self.census.key:
-                room.tell(note)
+                room.tell(note, set(map(int, not_for)))
         elif int(label) > room.version and (state := room.decode(body)):
             room.take(state)
 

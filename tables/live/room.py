@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping
 from typing import ClassVar, Generic, Protocol, TypeVar
 
-from accounts.signins import SignIn
+from accounts.signins import AnySignIn
 
 
 class Socket(Protocol):
-    sign_in: SignIn | None
+    sign_in: AnySignIn | None
     user: int | None
     language: str
 
@@ -56,9 +56,14 @@ class Room(ABC, Generic[State]):
     def show(self, state: State, sockets: Iterable[Socket]) -> None:
         """Push to each what it may see."""
 
-    def tell(self, note: str) -> None:
-        for socket in self.sockets:
-            socket.push(note)
+    def listeners(self) -> list[Socket]:
+        """Those that hear notes."""
+        return self.sockets
+
+    def tell(self, note: str, not_for: Collection[int] = ()) -> None:
+        for socket in self.listeners():
+            if socket.user not in not_for:
+                socket.push(note)
 
     @property
     def version(self) -> int:

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils import translation
 from msgspec.json import encode
 
-from accounts import signins
+from accounts import relations, signins
 from plumbing.refusal import Refusal
 from tables.web import refusals
 
@@ -28,11 +28,12 @@ PONG = '{"type":"pong"}'
 
 
 class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
-    sign_in: signins.SignIn | None = None
+    sign_in: signins.AnySignIn | None = None
     user: int | None = None
     room: hub.Kind | None = None
     counted_as: str | None = None
     open = False
+    counted_with = ""  # sockets of another kind have a limit of their own
 
     async def __call__(
         self,
@@ -60,7 +61,10 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
         await self.accept()
         self.open = True
         try:
-            self.sign_in = await self.hub.query(partial(signins.find, opening.session_key))
+            if opening.token is None:
+                self.sign_in = await self.hub.query(partial(signins.find, opening.session_key))
+            else:
+                self.sign_in = await self.hub.query(partial(signins.find_program, opening.token))
             self.user = self.sign_in.user_id if self.sign_in else None
             await self._count_in(opening.address)
             await self.enter()
@@ -95,6 +99,12 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
         self._send_now({"type": "websocket.close", "code": code})
         self.open = False
 
+    async def speak(self, say: Callable[[], Event]) -> None:
+        """Store a line of chat, and tell all in the room but those who block its author."""
+        assert self.room is not None
+        line, blockers = await self.hub.query(lambda: (say(), relations.blockers_of(self.user or 0)))
+        await self.hub.tell(self.room, encode(line).decode(), blockers)
+
     async def enter(self) -> None:
         """Set `room`. Raises Refusal."""
         raise NotImplementedError
@@ -105,7 +115,7 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
 
     async def _count_in(self, address: str) -> None:
         census = self.hub.census
-        self.counted_as = f"user:{self.user}" if self.user else f"address:{address}"
+        self.counted_as = self.counted_with + (f"user:{self.user}" if self.user else f"address:{address}")
         census.add(ALL_SOCKETS, 1)
         here = census.add(self.counted_as, 1)
         if settings.TIENLEN_RATE_LIMITS:

@@ -45,9 +45,8 @@ class TableRoom(Room[TableState]):
         for socket in sockets:
             socket.push((head + encode(client_view.private(state, state.seat_of(socket.user))) + b"}").decode())
 
-    def tell(self, note: str) -> None:
-        for socket in self.seated():
-            socket.push(note)
+    def listeners(self) -> list[Socket]:
+        return self.seated()
 
     def admit(self, socket: Socket, state: TableState) -> None:
         super().admit(socket, state)

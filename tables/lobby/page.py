@@ -118,8 +118,9 @@ def _table_list(wanted: TableFilter, viewer: dict[str, Any]) -> str:
     tables = selectors.open_tables(**wanted.columns)
     states = store.readable(tables.values_list("state", flat=True)[:TABLES_SHOWN])
     rows = [(state, state.buy_in, state.has_seat_for(None, timing.now_ms())) for state in states]
+    playing = any(state.status == "playing" for state, *_ in rows)
     more = max(0, tables.count() - TABLES_SHOWN)
-    return render_to_string("lobby/tables.html", viewer | {"tables": rows, "more_tables": more})
+    return render_to_string("lobby/tables.html", viewer | {"tables": rows, "more_tables": more, "any_playing": playing})
 
 
 def shared(key: str, read: Callable[[], Value], *, fresh: bool) -> Value:

@@ -35,6 +35,8 @@ def may_refill(user: User, standing: selectors.Standing) -> bool:
 
 @transaction.atomic
 def refill(user: User) -> None:
+    if user.is_program:
+        raise Refusal("not_eligible", why="not_for_programs")
     if user.wallet is None:
         raise Refusal("account_required")
     ledger.lock(user.wallet, ledger.mint())

@@ -24,9 +24,7 @@ class Board(NamedTuple):
 
 def by_rating(rules: str, viewer: User | None, *, this_week: bool) -> Board:
     """Established ratings; for the week, of those who have played a rated session in it."""
-    rows = Rating.objects.filter(
-        rules=rules, sessions__gte=Rating.PROVISIONAL_SESSIONS, opponents__gte=Rating.OPPONENTS_FOR_A_PLACE
-    )
+    rows = _established(rules)
     return _board(rows.filter(week=week_of(timing.now_ms())) if this_week else rows, "points", viewer)
 
 
@@ -35,9 +33,25 @@ def by_chips(viewer: User | None, *, this_week: bool) -> Board:
     return _board(Winnings.objects.filter(week=week), "chips", viewer)
 
 
+def place_of(rating: Rating) -> int | None:
+    """On the board of all time."""
+    if rating.provisional or rating.opponents < Rating.OPPONENTS_FOR_A_PLACE:
+        return None
+    return _without_the_suspended(_established(rating.rules)).filter(points__gt=rating.points).count() + 1
+
+
+def _established(rules: str) -> QuerySet[Rating]:
+    enough = {"sessions__gte": Rating.PROVISIONAL_SESSIONS, "opponents__gte": Rating.OPPONENTS_FOR_A_PLACE}
+    return Rating.objects.filter(rules=rules, **enough)
+
+
+def _without_the_suspended(rows: QuerySet[Any]) -> QuerySet[Any]:
+    return rows.exclude(user__in=User.objects.filter(is_active=False).values("pk"))
+
+
 def _board(rows: QuerySet[Any], column: str, viewer: User | None) -> Board:
-    """Equal scores share a place. Suspended players have none."""
-    rows = rows.exclude(user__in=User.objects.filter(is_active=False).values("pk"))
+    """Equal scores share a place."""
+    rows = _without_the_suspended(rows)
     best = list(rows.order_by(f"-{column}", "user_id").values_list("user__username", column)[:PLACES_SHOWN])
     scores = [score for _, score in best]
     top = [Entry(scores.index(score) + 1, name, score) for name, score in best]

@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime
 from statistics import fmean
-from typing import NamedTuple
 
 from django.db.models import F
 from openskill.models import PlackettLuce
@@ -16,13 +15,6 @@ from tables.state import TableState
 MODEL = PlackettLuce()
 FIRST_POINTS = 1500
 POINTS_A_MU = 20
-CHART_SESSIONS = 100
-
-
-class Chart(NamedTuple):
-    points: str  # of an SVG polyline, 300 by 80
-    low: int
-    high: int
 
 
 def week_of(ms: int) -> int:
@@ -61,16 +53,6 @@ def forget(user: User) -> None:
     """The caller holds the user's row, which keeps a settlement out."""
     Rating.objects.filter(user=user).delete()
     Winnings.objects.filter(user=user).delete()
-
-
-def chart(rating: Rating) -> Chart:
-    history = list(rating.changes.order_by("-pk").values_list("points", flat=True)[:CHART_SESSIONS])[::-1]
-    if rating.sessions <= CHART_SESSIONS:
-        history.insert(0, FIRST_POINTS)
-    low, high = min(history), max(history)
-    step, middle, scale = 300 / max(1, len(history) - 1), (low + high) / 2, 80 / max(1, high - low)
-    line = " ".join(f"{step * n:.1f},{40 - scale * (points - middle):.1f}" for n, points in enumerate(history))
-    return Chart(line, low, high)
 
 
 def _rate(state: TableState, seats: dict[int, int], week: int) -> dict[int, int]:

@@ -96,6 +96,8 @@ def _settle(state: TableState) -> None:
             net=points * state.stake,
             points=points if state.terms.by_points else None,
             won=seat == state.winner and bool(winners),
+            public=not state.private,
+            with_people=any(other != seat and not each.program for other, each in state.people),
         )
     table_settled.send(Table, state=state)
 

@@ -114,7 +114,7 @@ def _tell_of(state: TableState) -> None:
 def _ended(table: Table, seats: list[Seat]) -> TableState:
     """A sound state from the rows alone, so that the table's page and its finished deals still open."""
     players = {
-        seat.number: Player(seat.user.username, seat.user_id)
+        seat.number: Player(seat.user.username, seat.user_id, program=seat.user.is_program)
         if seat.user
         else Player(BOT_NAMES[seat.number] if seat.bot else "?", bot=seat.bot or None)
         for seat in seats

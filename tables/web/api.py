@@ -18,6 +18,7 @@ from tables.storage import store
 
 from . import client_view, hints
 from .client_view import Json
+from .refusals import refuses
 from .schemas import (
     BotsIn,
     HintOut,
@@ -35,6 +36,8 @@ from .schemas import (
 
 router = Router(tags=["tables"])
 
+SITTING = ("account_required", "already_seated", "insufficient_balance", "not_eligible", "rate_limited")
+AS_A_SEAT = ("not_seated", "not_eligible")
 # ninja lets a body be left out only where it has a default.
 ANY_TABLE, ANY_GAME, ANY_BOTS = TableIn(), QuickPlayIn(), BotsIn()
 
@@ -58,7 +61,7 @@ def list_tables(request: HttpRequest, wanted: Query[TableFilter]) -> Json:
     return {"items": [client_view.summary(state) for state in store.readable(states)], "count": tables.count()}
 
 
-@router.post("/tables/", response=StateOut)
+@router.post("/tables/", response=StateOut, openapi_extra=refuses(*SITTING))
 def create_table(request: HttpRequest, body: TableIn = ANY_TABLE) -> Json:
     """A new table with the caller seated."""
     user, terms = caller(request, "new_table"), body.terms(timing.pace().turn, private=body.private)
@@ -70,7 +73,7 @@ def create_table(request: HttpRequest, body: TableIn = ANY_TABLE) -> Json:
     )
 
 
-@router.post("/quick-play/", response=StateOut)
+@router.post("/quick-play/", response=StateOut, openapi_extra=refuses(*SITTING))
 def quick_play(request: HttpRequest, body: QuickPlayIn = ANY_GAME) -> Json:
     """A seat at the fullest waiting table that quick play made, or at a new one."""
     user = caller(request, "new_table")
@@ -85,50 +88,52 @@ def get_table(request: HttpRequest, table_id: str) -> Json:
     return shown(request, store.read(checked(table_id)))
 
 
-@router.post("/tables/{table_id}/join/", response=StateOut)
+@router.post("/tables/{table_id}/join/", response=StateOut, openapi_extra=refuses(*SITTING, "table_full"))
 def join(request: HttpRequest, table_id: str) -> Json:
     """Take a free seat, the one that you left, or a bot's at a table that `now` made. The last starts the table."""
     return shown(request, services.join(caller(request, "join"), checked(table_id)))
 
 
-@router.post("/tables/{table_id}/leave/", response=StateOut)
+@router.post("/tables/{table_id}/leave/", response=StateOut, openapi_extra=refuses("not_seated"))
 def leave(request: HttpRequest, table_id: str) -> Json:
     """Free a waiting seat, or hand a started one to the baseline bot."""
     return shown(request, services.leave(caller(request), checked(table_id)))
 
 
-@router.post("/tables/{table_id}/remove/", response=StateOut)
+@router.post("/tables/{table_id}/remove/", response=StateOut, openapi_extra=refuses(*AS_A_SEAT))
 def remove(request: HttpRequest, table_id: str, body: RemoveIn) -> Json:
     """As the host of a waiting private table, free a seat. Its person is refused here and at rematches."""
     return shown(request, services.remove(caller(request), checked(table_id), body.seat))
 
 
-@router.post("/tables/{table_id}/bots/", response=StateOut)
+@router.post("/tables/{table_id}/bots/", response=StateOut, openapi_extra=refuses(*AS_A_SEAT))
 def call_bots(request: HttpRequest, table_id: str, body: BotsIn = ANY_BOTS) -> Json:
     """Fill the empty seats with bots."""
     return shown(request, services.call_bots(caller(request), checked(table_id), body.level))
 
 
-@router.post("/tables/{table_id}/keep-open/", response=StateOut)
+@router.post("/tables/{table_id}/keep-open/", response=StateOut, openapi_extra=refuses(*AS_A_SEAT))
 def keep_open(request: HttpRequest, table_id: str) -> Json:
     """Stop bots and quick play from filling a table at which the caller waits alone."""
     return shown(request, services.keep_open(caller(request), checked(table_id)))
 
 
-@router.post("/tables/{table_id}/rematch/", response=StateOut)
+@router.post(
+    "/tables/{table_id}/rematch/", response=StateOut, openapi_extra=refuses(*SITTING, "not_seated", "table_full")
+)
 def rematch(request: HttpRequest, table_id: str) -> Json:
     """A seat at the table that follows a finished or closed one: the new table's state."""
     return shown(request, services.rematch(caller(request, "new_table"), checked(table_id)))
 
 
-@router.post("/tables/{table_id}/hint/", response=HintOut)
+@router.post("/tables/{table_id}/hint/", response=HintOut, openapi_extra=refuses(*AS_A_SEAT, "not_your_turn"))
 def hint(request: HttpRequest, table_id: str) -> Json:
     """What the normal bot would play in the caller's seat, and why. No cards is a pass."""
     turn, (cards, reason) = services.hint_with_reason(caller(request), checked(table_id))
     return {"turn": turn, "cards": names_of(cards), "reason": reason, "why": str(hints.REASONS[reason])}
 
 
-@router.post("/tables/{table_id}/report/")
+@router.post("/tables/{table_id}/report/", openapi_extra=refuses("not_seated"))
 def report(request: HttpRequest, table_id: str, body: ReportIn) -> Json:
     """Show staff a chat line of this table."""
     chat.report(caller(request), checked(table_id), body.line)
@@ -142,13 +147,23 @@ def record(request: HttpRequest, table_id: str) -> Json:
     return client_view.about(store.read(checked(table_id))) | {"deals": deals}
 
 
-@router.get("/tables/{table_id}/deals/{int:number}/review/", response=ReviewOut, exclude_unset=True)
+@router.get(
+    "/tables/{table_id}/deals/{int:number}/review/",
+    response=ReviewOut,
+    exclude_unset=True,
+    openapi_extra=refuses("not_seated"),
+)
 def get_review(request: HttpRequest, table_id: str, number: int) -> Json:
     """The review of the caller's play in a finished deal, if they have asked for one."""
     return reviews.find(caller(request), checked(table_id), number)
 
 
-@router.post("/tables/{table_id}/deals/{int:number}/review/", response=ReviewOut, exclude_unset=True)
+@router.post(
+    "/tables/{table_id}/deals/{int:number}/review/",
+    response=ReviewOut,
+    exclude_unset=True,
+    openapi_extra=refuses("not_seated", "rate_limited"),
+)
 def ask_for_review(request: HttpRequest, table_id: str, number: int) -> Json:
     """Have the worker review the caller's play. Asking again is no error."""
     return reviews.ask(caller(request, "review"), checked(table_id), number)

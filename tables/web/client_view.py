@@ -73,7 +73,14 @@ def summary(state: TableState) -> Json:
 def about(state: TableState) -> Json:
     """What a reader of a table's records needs beside them."""
     names = [player and player.name for player in state.seats]
-    return {"rules": state.rules, "stake": state.stake, "terms": terms(state.terms), "names": names}
+    programs = [seat for seat, player in state.players if player.program]
+    return {
+        "rules": state.rules,
+        "stake": state.stake,
+        "terms": terms(state.terms),
+        "names": names,
+        "programs": programs,
+    }
 
 
 def terms(own: Terms) -> Json:
@@ -113,6 +120,7 @@ def _seats(state: TableState) -> list[Json | None]:
             "name": player.name,
             "avatar": avatar_of(player, seat),
             "bot": player.bot,
+            "program": player.program,
             "away": player.away,
             "left": player.left,
             "rating": player.rating,

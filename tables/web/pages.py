@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from accounts.access import signed_in, suspended
-from plumbing.policy import opens_sockets
 from plumbing.refusal import Refusal
 from tables import selectors, services
 from tables.clock import timing
@@ -50,7 +51,6 @@ def rules_for_display(rules: RuleSet, size: int = SEATS) -> dict[str, Any]:
 
 @require_safe
 @ensure_csrf_cookie
-@opens_sockets
 def table(
     request: HttpRequest, table_id: str, template: str = "tables/table.html", more: dict[str, Any] | None = None
 ) -> HttpResponse:
@@ -69,7 +69,7 @@ def table_context(state: TableState, user: int | None) -> dict[str, Any]:
         "turnMs": turn_ms,
         "winsNeeded": 0 if terms.by_points else terms.length,
         "botsAllowed": services.bots_allowed(state.stake),
-        "ownSeat": view["you"]["seat"] if view["you"] else state.seat_left_by(user),
+        "ownSeat": view["you"]["seat"] if view["you"] else None if user in state.barred else state.seat_left_by(user),
         "suspended": False,
     }
     return {
@@ -85,6 +85,14 @@ def table_context(state: TableState, user: int | None) -> dict[str, Any]:
 def latest(request: HttpRequest, table_id: str) -> HttpResponse:
     """From an old link to where its people are now."""
     return redirect("table", services.latest_after(table_or_404(table_id).id))
+
+
+@require_safe
+def watch(request: HttpRequest) -> HttpResponse:
+    if table_id := selectors.strongest_table():
+        return redirect("table", table_id)
+    messages.info(request, _("No public table is playing just now. Press Play to start one."))
+    return redirect("lobby")
 
 
 @require_safe

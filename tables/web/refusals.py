@@ -1,5 +1,7 @@
 """Each refusal's words for people, and its HTTP status."""
 
+from typing import Any
+
 from django.utils.translation import gettext_lazy as _
 
 from plumbing.refusal import Refusal
@@ -40,6 +42,19 @@ MESSAGES = {
     "no_pause": _("Only a lone player or a private table's host can pause, at a free table in play."),
     "not_alone": _("Only a lone player can change the pace."),
     "not_a_guest": _("Only guests have nicknames. Your account has its own name."),
+    "sign_up_first": _("This needs an account. Sign up first."),
+    "bad_token": _("That token does not work. It may have been revoked."),
+    "not_for_programs": _("A program may not do that."),
+    "programs_play_free": _("A program sits only at free tables that it makes, or joins by id."),
+    "too_many_programs": _("You have five programs, which is the most. Revoke one first."),
+    "no_such_player": _("No player has that name."),
+    "not_yourself": _("That is you."),
+    "too_many_follows": _("You follow 200 players, which is the most."),
+    "too_many_blocks": _("You have blocked 1,000 players, which is the most."),
+    "follow_first": _("You can invite only players whom you follow."),
+    "nowhere_to_invite": _(
+        "You can invite people to a table at which you are waiting, or to a gathering that you are in."
+    ),
     "paused": _("The table is paused."),
     "bad_message": _("That message was not understood."),
     "bad_line": _("Write something, in at most 200 characters."),
@@ -65,6 +80,11 @@ STATUSES = {
     "unavailable": 503,
 }
 CONFLICT = 409
+
+
+def refuses(*codes: str) -> dict[str, Any]:
+    """A route's `openapi_extra`: its refusals, beyond those that `tienlen_site.api_docs` gives every route."""
+    return {"x-refusals": codes}
 
 
 def describe(refusal: Refusal) -> dict[str, int | str]:

@@ -54,17 +54,26 @@ def _whole(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def _listed(choices: Collection[int] | Collection[str]) -> Any:
+    return Field(json_schema_extra={"enum": list(choices)})
+
+
+def whole(least: int, most: int) -> tuple[Any, ...]:
+    """The bounds come first, or the OpenAPI page would not know them for what they are."""
+    return Field(ge=least, le=most), BeforeValidator(_whole)
+
+
 def named_in(choices: Collection[str]) -> tuple[Any, ...]:
     """What makes a string one of some names, however it is spelt."""
-    return BeforeValidator(_lower), one_of(*choices), Field(examples=list(choices))
+    return BeforeValidator(_lower), one_of(*choices), _listed(choices)
 
 
 Whole = Annotated[StrictInt, BeforeValidator(_whole)]
-Stake = Annotated[Whole, one_of(*STAKES), Field(examples=list(STAKES))]
+Stake = Annotated[Whole, one_of(*STAKES), _listed(STAKES)]
 Rules = Annotated[StrictStr, *named_in(RULE_SETS)]
 ScoringName = Annotated[StrictStr, *named_in(SCORINGS)]
-Size = Annotated[Whole, one_of(*SIZES), Field(examples=list(SIZES))]
-Length = Annotated[Whole, Field(ge=1, le=MOST_DEALS)]
+Size = Annotated[Whole, one_of(*SIZES), _listed(SIZES)]
+Length = Annotated[StrictInt, *whole(1, MOST_DEALS)]
 Level = Annotated[StrictStr, *named_in(levels.LEVELS)]
 
 
@@ -109,7 +118,7 @@ class TableIn(TermsIn):
 
 
 class RemoveIn(BaseModel):
-    seat: Annotated[Whole, Field(ge=0, lt=SEATS)]
+    seat: Annotated[StrictInt, *whole(0, SEATS - 1)]
 
 
 class BotsIn(BaseModel):
@@ -133,9 +142,9 @@ class TableFilter(Paging):
     stake: Annotated[Annotated[int, one_of(*STAKES)] | None, BeforeValidator(_blank_as_none)] = None
     status: Annotated[Status | None, BeforeValidator(_blank_as_none)] = None
     rules: Annotated[Rules | None, BeforeValidator(_blank_as_none)] = None
-    scoring: Annotated[ScoringName | None, _any_or(WINNER.name), Field(description="A scoring, or `any`.")] = (
-        WINNER.name
-    )
+    scoring: Annotated[
+        Annotated[str, one_of(*SCORINGS)] | None, _any_or(WINNER.name), Field(description="A scoring, or `any`.")
+    ] = WINNER.name
     size: Annotated[Annotated[int, one_of(*SIZES)] | None, _any_or(SEATS), Field(description="Seats, or `any`.")] = (
         SEATS
     )
@@ -154,6 +163,7 @@ class SeatOut(BaseModel):
     name: str
     avatar: str
     bot: str | None
+    program: bool
     away: bool
     left: bool
     rating: int | None
@@ -297,9 +307,17 @@ class DealOut(BaseModel):
     ended_at: datetime | None
 
 
-class RecordOut(BaseModel):
+class AboutOut(BaseModel):
     rules: str
     stake: int
     terms: TermsOut
     names: list[str | None]
+    programs: list[int] = Field(description="The seats that programs played.")
+
+
+class RecordOut(AboutOut):
     deals: list[DealOut]
+
+
+class ExportedDeal(AboutOut, DealOut):
+    table: str

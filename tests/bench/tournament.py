@@ -20,9 +20,8 @@ THINKING_SECONDS = 0.2
 
 
 def socket_to(client, path):
-    cookies = "; ".join(f"{name}={value}" for name, value in client.http.cookies.items())
     url = f"ws{client.url[4:]}/ws/{path}/"
-    return connect(url, origin=client.url, additional_headers={"Cookie": cookies}, proxy=None, max_queue=None)
+    return connect(url, origin=client.url, additional_headers={"Cookie": client.cookies()}, proxy=None, max_queue=None)
 
 
 async def states(socket):

@@ -8,7 +8,16 @@ from tests.support.cards import after, position
 from tests.support.programs import wait_for
 from tests.support.scripted import ScriptedTable
 
-OPEN_TO_ALL = ["/", "/rules/", "/learn/", "/fairness/", "/leaderboard/", "/nowhere/"]
+OPEN_TO_ALL = [
+    "/",
+    "/rules/",
+    "/learn/",
+    "/fairness/",
+    "/leaderboard/",
+    "/nowhere/",
+    "/players/?q=ww",
+    f"/players/{'W' * 30}/",
+]
 ENTRANCE = ["login/", "signup/", "inactive/", "confirm-email/", "confirm-email/old/", "password/reset/"]
 ENTRANCE += ["password/reset/done/", "password/reset/key/1-old/", "password/reset/key/done/"]
 OWN = ["/", "/me/", "/me/statement/", "/me/delete/", "/leaderboard/?by=chips", "/admin/"]

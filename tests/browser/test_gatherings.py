@@ -118,6 +118,7 @@ def test_the_host_changes_the_terms_locks_removes_and_hands_over(site, new_page)
     expect(host.locator("#standings tr").nth(1)).to_contain_text("Resting")
     host.get_by_label("Lock the door").click()
     host.get_by_role("button", name=clients[2].name).click()
+    host.click("#removing summary")
     host.click("#remove")
     expect(pest.locator("#news")).to_have_text("The host has removed you from this gathering.")
     expect(pest.locator("#join")).to_be_hidden()
@@ -128,7 +129,7 @@ def test_the_host_changes_the_terms_locks_removes_and_hands_over(site, new_page)
 
 
 @pytest.mark.parametrize("look", LOOKS)
-def test_every_page_passes_axe_and_back_does_not_bounce_to_the_table(site, new_page, look):
+def test_pages_pass_axe_back_does_not_bounce_and_a_round_calls_from_a_replay(site, new_page, look):
     client = site.player(f"{'W' * 29}{len(look) % 10}")
     page = as_client(new_page(reduced_motion="reduce", **LOOKS[look]), client)
     id = client.post("/api/gatherings/", name="W" * 60, bots="easy", **SHORT, public=True)["id"]
@@ -156,7 +157,11 @@ def test_every_page_passes_axe_and_back_does_not_bounce_to_the_table(site, new_p
     play_deal([page])
     page.locator("#result-title").click()
     check()
-    page.click("#to-gathering")
+    page.click("#review-deal")
+    page.wait_for_selector("#stepper")
+    client.post(f"/api/gatherings/{id}/round/")
+    page.wait_for_url(AT_TABLE)
+    page.goto(f"{site.url}/gatherings/{id}/")
     page.click("[data-opens=ending]")
     page.click("#end")
     expect(page.locator("#winners li")).to_have_count(1)

@@ -194,3 +194,32 @@ def test_a_tournament_that_its_host_has_left_is_not_listed_and_no_guest_renames_
     assert made not in client.get("/").text
     post(guest, f"gatherings/{made}/join/")
     assert refusal(post(guest, f"gatherings/{made}/terms/", {"name": "Mine"})) == (403, "account_required")
+
+
+def test_a_member_may_start_a_round_only_while_the_host_is_not_present(world):
+    evening = Evening(world, 3)
+    member, path = signed_in(evening.users[1]), f"gatherings/{evening.id}/stand-in/"
+    assert refusal(post(member, path)) == (409, "not_eligible")
+    world.now += 61_000
+    evening.stay(*evening.users[1:])
+    assert refusal(post(signed_in(), path)) == (409, "not_eligible")
+    assert refusal(post(member, f"gatherings/{evening.id}/round/")) == (409, "not_eligible")
+    started = post(member, path).json()
+    assert (started["round"], started["host"]) == (1, evening.member(evening.host).pk)
+
+
+def test_a_starting_time_can_be_corrected_until_the_first_round(world):
+    evening = Evening(world, 2, starts_in=30 * 24 * 3_600_000)
+    host, path = signed_in(evening.host), f"gatherings/{evening.id}/terms/"
+    assert post(host, path, {}).json()["next_round_in_ms"] > 10**9
+    assert post(host, path, {"starts_at": in_hours(-0.01), "length": 1}).json()["next_round_in_ms"] == 0
+    evening.wait(10_000)
+    evening.play_out()
+    assert post(host, path, {"starts_at": in_hours(1)}).json()["why"] == "has_started"
+
+
+def test_someone_at_another_table_is_shown_so_and_someone_at_its_own_is_not(world):
+    evening = Evening(world, 3)
+    world.table(evening.users[2:], private=True)
+    evening.start()
+    assert [member.elsewhere for member in evening.state.members] == [False, False, True]

@@ -4,9 +4,10 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { sorted } from "../../tables/static/tables/cards.js";
 import { grouped, kindOf } from "../../tables/static/tables/combos.js";
+import { hasProfile } from "../../tables/static/tables/labels.js";
 import { isConsistent } from "../../tables/static/tables/shuffle.js";
 
-const { ruleSets, records } = JSON.parse(readFileSync(process.env.ENGINE_CASES, "utf8"));
+const { ruleSets, records, profiles } = JSON.parse(readFileSync(process.env.ENGINE_CASES, "utf8"));
 
 for (const { name, rules, kinds, hands } of ruleSets) {
   test(`${name}: a set of cards is the kind of combo that the engine says, or none`, () => {
@@ -29,4 +30,8 @@ test("the engine's shuffles are borne out, and one with two hands swapped is not
     const [first, second, ...others] = record.hands;
     assert.deepEqual([record, { ...record, hands: [second, first, ...others] }].map(isConsistent), [true, false]);
   }
+});
+
+test("a name is linked where the server would link it", () => {
+  for (const [name, linked] of Object.entries(profiles)) assert.equal(hasProfile(name), linked, name);
 });

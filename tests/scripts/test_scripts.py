@@ -8,6 +8,7 @@ import subprocess
 from itertools import product
 from pathlib import Path
 
+from accounts import names
 from tables.engine.cards import NAMES, each, gather, names_of
 from tables.engine.combos import Kind
 from tables.engine.deal import Deal
@@ -19,6 +20,7 @@ from tests.support.programs import missing
 from tests.support.site import ROOT
 
 KINDS = {kind: kind.name.lower() for kind in Kind} | {Kind.CONSECUTIVE_PAIRS: "pairs"}
+NAMES_SHOWN = ["Lan", "Lan (Guest 4821)", "Guest 4821", "Khách 4821", "Deleted 7", "Bot Cúc", "Bot Hai", "007", "?", ""]
 
 
 def cases(rules, chance):
@@ -49,6 +51,7 @@ def test_the_scripts_unit_tests_pass(tmp_path):
     chance = random.Random(1)
     shuffles = [Shuffle(chance.randbytes(32), tuple(chance.randbytes(32) for _ in range(4))) for _ in range(20)]
     told = {
+        "profiles": {name: names.has_profile(name) for name in NAMES_SHOWN},
         "ruleSets": [cases(rules, chance) for rules in RULE_SETS.values()],
         "records": [records.of_deal(1, Deal(shuffle.hands(), 0), shuffle) for shuffle in shuffles],
     }

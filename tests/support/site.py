@@ -128,10 +128,33 @@ class Client:
         assert self.send("POST", "/accounts/login/", data={"login": name, "password": PASSWORD}).status_code == 302
         return self
 
+    def cookies(self):
+        return "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
+
+    def program(self, name=None):
+        return Program(self.url, self.post("/api/me/programs/", name=name or f"b{uuid.uuid4().int % 10**12}"))
+
     def socket(self, id, *, at="tables", **options):
-        cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
-        options = {"origin": self.url, "additional_headers": {"Cookie": cookies}, "max_queue": None} | options
-        return Socket(connect(f"ws{self.url[4:]}/ws/{at}/{id}/", proxy=None, legacy=True, **options))
+        options = {"origin": self.url, "additional_headers": {"Cookie": self.cookies()}, "max_queue": None} | options
+        path = f"{at}/{id}" if id else at
+        return Socket(connect(f"ws{self.url[4:]}/ws/{path}/", proxy=None, legacy=True, **options))
+
+
+class Program(Client):
+    """It has no cookie, CSRF token or origin."""
+
+    def __init__(self, url, made):
+        self.url, self.name, self.token = url, made["name"], made["token"]
+        self.headers = {"Authorization": f"Bearer {self.token}"}
+
+    def send(self, method, path, **options):
+        return httpx.request(method, self.url + path, headers=self.headers, timeout=30, verify=False, **options)
+
+    def cookies(self):
+        return ""
+
+    def socket(self, id, **options):
+        return super().socket(id, origin=None, additional_headers=self.headers, **options)
 
 
 class Socket:

@@ -107,6 +107,11 @@ def test_the_site_opens_whole_and_its_tables_are_played_to_the_end(old):
         "standard": 3,
         "southern": 2,
     }
+    assert "Người chơi 1" in [each["name"] for each in first.get("/api/players/?q=nguoi choi")["items"]]
+    totals = first.get("/api/players/Người chơi 1/")["totals"]
+    assert totals["people"]["sessions"] > 1
+    exported = first.http.get("/api/players/Người chơi 1/deals/").text.splitlines()
+    assert len(exported) >= sum(each["deals_played"] for each in totals.values())
     lines = sockets["Người chơi 1"].receive("chat_history")["lines"]
     assert [(line["seat"], line["text"]) for line in lines] == [(0, "Chào cả nhà!"), (1, "<b>heo</b>")]
     assert "&lt;b&gt;heo" in manager.http.get("/admin/tables/chatreport/").text

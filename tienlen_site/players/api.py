@@ -3,8 +3,7 @@
 from datetime import datetime
 from typing import Annotated
 
-from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from ninja import Query, Router
 from pydantic import BaseModel, Field, StrictStr
@@ -14,13 +13,12 @@ from accounts.access import caller, signed_in
 from accounts.services import choose_avatar, give_nickname, sign_in_guest
 from ledger.selectors import statement
 from plumbing.limits import count_against
-from plumbing.refusal import Refusal
 from tables import services
 from tables.lobby import refills
 from tables.web.client_view import Json
+from tables.web.refusals import refuses
 from tables.web.schemas import Page, Paging, named_in
 
-from ..errors import refusal_response
 from . import personal_data
 
 router = Router(tags=["me"])
@@ -29,6 +27,7 @@ router = Router(tags=["me"])
 class MeOut(BaseModel):
     name: str | None
     guest: bool
+    program: bool = Field(False, description="Only for a program.")
     balance: int
     held: int
     table: str | None
@@ -59,7 +58,7 @@ def me(request: HttpRequest) -> Json:
     return personal_data.me(signed_in(request))
 
 
-@router.post("/guest/", response=MeOut, exclude_unset=True)
+@router.post("/guest/", response=MeOut, exclude_unset=True, openapi_extra=refuses("rate_limited"))
 def guest(request: HttpRequest) -> Json:
     """Sign a stranger in as a guest. Anyone who is signed in stays who they are."""
     if user := signed_in(request):
@@ -68,18 +67,15 @@ def guest(request: HttpRequest) -> Json:
     return personal_data.me(sign_in_guest(request))
 
 
-@router.post("/me/name/", response=MeOut, exclude_unset=True)
-def nickname(request: HttpRequest, body: NameIn) -> Json | HttpResponse:
+@router.post("/me/name/", response=MeOut, exclude_unset=True, openapi_extra=refuses("not_eligible", "rate_limited"))
+def nickname(request: HttpRequest, body: NameIn) -> Json:
     """Give a guest a nickname. Their name is then such as `Lan (Guest 4821)`."""
-    try:
-        user = give_nickname(caller(request, "looks"), body.name)
-    except ValidationError as error:
-        return refusal_response(Refusal("bad_request"), error.messages[0])
+    user = give_nickname(caller(request, "looks"), body.name)
     services.show_new_name(user)
     return personal_data.me(user)
 
 
-@router.post("/me/avatar/", response=Avatar)
+@router.post("/me/avatar/", response=Avatar, openapi_extra=refuses("rate_limited"))
 def avatar(request: HttpRequest, body: Avatar) -> Avatar:
     """Choose the caller's picture."""
     choose_avatar(user := caller(request, "looks"), body.avatar)
@@ -94,7 +90,9 @@ def my_statement(request: HttpRequest, paging: Query[Paging]) -> Json:
     return {"items": [personal_data.statement_line(row) for row in rows[paging.window]], "count": rows.count()}
 
 
-@router.post("/me/refill/", response=MeOut, exclude_unset=True)
+@router.post(
+    "/me/refill/", response=MeOut, exclude_unset=True, openapi_extra=refuses("account_required", "not_eligible")
+)
 def refill(request: HttpRequest) -> Json:
     """Top up to 2,000 chips, for a player who owns fewer than 700, once in 24 hours."""
     user = caller(request)

@@ -6,8 +6,9 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 
+from accounts import programs, relations
 from accounts.models import User
 from accounts.services import anonymise
 from gatherings import people as gatherings
@@ -22,15 +23,21 @@ from tables.ranking import ratings
 from tables.storage import renaming
 from tables.web.words import PaymentLine, payment_lines
 
+from ..models import Invitation
+
 
 def me(user: User | None) -> dict[str, Any]:
     standing = selectors.standing(user)
     known = {"name": user and user.username, "guest": bool(user and user.is_guest), **standing._asdict()}
+    if user and user.is_program:
+        known["program"] = True
     offer = refill_offer(user, standing)
     return known | ({"refill_in_ms": offer.wait // timedelta(milliseconds=1)} if offer else {})
 
 
 def delete(user: User) -> None:
+    for program in programs.owned_by(user):
+        delete(program)
     leave_any_table(user)
     gatherings.forget(user)
     # Histories first, a little at a time: after a crash the person can still sign in and ask again.
@@ -40,6 +47,7 @@ def delete(user: User) -> None:
         anonymise(user)
         ratings.forget(user)
         user.chat_lines.all().delete()
+        Invitation.objects.filter(Q(sender=user) | Q(to=user)).delete()
         renaming.begin(user.pk)  # so that the name goes from every table even after a crash
     services.show_new_name(user)
 
@@ -50,6 +58,10 @@ def own_data(user: User) -> dict[str, Any]:
         **me(user),
         "emails": list(EmailAddress.objects.filter(user=user).values("email", "verified")) or [{"email": user.email}],
         "avatar": user.shown_avatar,
+        "hides_presence": user.hides_presence,
+        "following": _names(relations.of_kind(user.pk, relations.FOLLOW)),
+        "blocked": _names(relations.of_kind(user.pk, relations.BLOCK)),
+        "programs": _names(programs.owned_by(user)),
         "registered_at": user.registered_at,
         "last_seen": user.last_seen,
         "statement": [statement_line(row) for row in statement(user.wallet_id)],
@@ -92,6 +104,10 @@ def explained(user: User, rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]
         return {"label": Transfer.Kind(row["kind"]).label, "result": net, "payments": payments}
 
     return [row | explanation(row) for row in rows]
+
+
+def _names(users: QuerySet[User]) -> list[str]:
+    return list(users.values_list("username", flat=True))
 
 
 def _own_payments(session: selectors.Played) -> list[tuple[int, PaymentLine, int]]:

@@ -8,30 +8,29 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_safe
 
+from accounts import programs, relations
 from accounts.access import account_required, caller
 from accounts.forms import PasswordCheck
-from gatherings.selectors import parts
 from ledger.selectors import statement
 from tables import selectors
 from tables.lobby import refills
-from tables.ranking import ratings
 
 from . import personal_data
-
-PAGE_SIZE = 25
+from .public_pages import PAGE_SIZE, profile_context
 
 
 @require_safe
+@ensure_csrf_cookie
 @login_required
 def profile(request: HttpRequest) -> HttpResponse:
     user = caller(request)
-    context = {
-        "totals": selectors.totals(user),
-        "parts": parts(user.pk, tournaments_only=True),
-        "ratings": [(rating, ratings.chart(rating)) for rating in user.ratings.order_by("-sessions")],
-        "page": Paginator(selectors.history(user), PAGE_SIZE).get_page(request.GET.get("page")),
+    context = profile_context(request, user, public_only=False) | {
+        "chips_won": selectors.totals(user)["chips_won"],
+        "blocked": relations.of_kind(user.pk, relations.BLOCK).filter(is_active=True).order_by("plain_name"),
+        "most_programs": programs.MOST_AN_OWNER,
     }
     return render(request, "profile/profile.html", context)
 

@@ -75,8 +75,8 @@ def set_role(staff: User, player: User, *, group: str, reason: str) -> None:
     player = _held(player)
     if player == staff:
         raise ValidationError("You cannot change your own role.")
-    if player.is_guest:
-        raise ValidationError("A guest cannot be staff. Ask them to sign up first.")
+    if not player.is_registered:
+        raise ValidationError("A guest or a program cannot be staff. Ask the person to sign up first.")
     before = role_of(player)
     player.is_staff, player.is_superuser = bool(group), False
     player.save(update_fields=["is_staff", "is_superuser"])
@@ -91,8 +91,8 @@ def set_role(staff: User, player: User, *, group: str, reason: str) -> None:
 def reset_link(staff: User, player: User, *, reason: str) -> str:
     """The path at which a player can choose a new password, once, within three days."""
     player = _held(player)
-    if player.is_guest:
-        raise ValidationError("A guest has no password.")
+    if not player.is_registered:
+        raise ValidationError("A guest or a program has no password.")
     if player.is_staff and not staff.is_superuser:
         raise ValidationError("Only a superuser can reset the password of staff.")
     StaffAction.objects.create(staff=staff, kind=Kind.RESET_LINK, player=player, reason=reason)
@@ -102,7 +102,7 @@ def reset_link(staff: User, player: User, *, reason: str) -> str:
 
 def role_of(player: User) -> str:
     if not player.is_staff:
-        return "Guest" if player.is_guest else "Player"
+        return "Guest" if player.is_guest else f"Program of {player.owner}" if player.owner else "Player"
     if player.is_superuser:
         return "Superuser"
     return ", ".join(sorted(group.name for group in player.groups.all() if group.name in PERMISSIONS)) or "Staff"

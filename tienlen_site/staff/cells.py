@@ -56,6 +56,8 @@ def player_status(user: User) -> SafeString:
         return badge("Deleted")
     if not user.is_active:
         return badge("Suspended", "bad")
+    if user.is_program:
+        return badge("Program")
     return badge("Staff", "info") if user.is_staff else badge("Guest") if user.is_guest else badge("Active", "good")
 
 

@@ -1,18 +1,16 @@
 """CSV files of any length, a chunk at a time."""
 
-import zlib
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any, TypeAlias
 
-from asgiref.sync import sync_to_async
 from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils import timezone
 
 from accounts.models import User
 from ledger.models import Account, Transfer
-from plumbing import spreadsheets
+from plumbing import spreadsheets, streams
 from plumbing.spreadsheets import text
 from plumbing.sql import among
 from tables.models import Seat
@@ -60,11 +58,9 @@ def transfers(rows: QuerySet[Transfer]) -> Chunks:
 
 
 def response(request: HttpRequest, name: str, chunks: Chunks) -> StreamingHttpResponse:
-    headers = {"Content-Disposition": f'attachment; filename="{name}-{timezone.now():%Y-%m-%d}.csv"'}
-    body = spreadsheets.encoded(chunks)
-    if "gzip" in request.headers.get("Accept-Encoding", ""):
-        body, headers["Content-Encoding"] = _zipped(body), "gzip"
-    return StreamingHttpResponse(_off_the_loop(body), content_type=spreadsheets.TYPE, headers=headers)
+    download = streams.response(request, spreadsheets.encoded(chunks), spreadsheets.TYPE)
+    download["Content-Disposition"] = f'attachment; filename="{name}-{timezone.now():%Y-%m-%d}.csv"'
+    return download
 
 
 def _newest_first(rows: QuerySet[Any], columns: Sequence[str | Subquery]) -> Iterator[list[Any]]:
@@ -74,20 +70,6 @@ def _newest_first(rows: QuerySet[Any], columns: Sequence[str | Subquery]) -> Ite
         yield chunk
         # As a range: against a filter's own range of ids, SQLite would test a plain bound and not seek by it.
         rest = rows.filter(pk__range=(0, chunk[-1][0] - 1))
-
-
-def _zipped(parts: Iterable[bytes]) -> Iterator[bytes]:
-    # Django's gzip would make each part of an async stream a file of its own, and browsers read only the first.
-    zipper = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)
-    yield from map(zipper.compress, parts)
-    yield zipper.flush()
-
-
-async def _off_the_loop(parts: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Under ASGI, Django reads a synchronous iterator to its end before it sends a byte."""
-    following = sync_to_async(lambda: next(parts, None))
-    while (part := await following()) is not None:
-        yield part
 
 
 def _time(at: datetime | None) -> str:

@@ -74,7 +74,8 @@ class TableId(forms.CharField):
 class PlayerFilters(Filters):
     q = forms.CharField(label="Name or email", required=False, max_length=254, widget=forms.SearchInput)
     show = Choice(
-        {"suspended": "Suspended", "staff": "Staff", "guests": "Guests", "deleted": "Deleted"}, unset="Registered"
+        {"suspended": "Suspended", "staff": "Staff", "guests": "Guests", "programs": "Programs", "deleted": "Deleted"},
+        unset="Registered",
     )
 
     def narrow(self, rows: QuerySet[Any]) -> QuerySet[Any]:
@@ -88,7 +89,8 @@ class PlayerFilters(Filters):
         return {
             "suspended": Q(is_active=False, deleted_at=None),
             "staff": Q(is_staff=True),
-            "guests": Q(wallet=None),
+            "guests": Q(wallet=None, owner=None),
+            "programs": Q(owner__isnull=False),
             "deleted": Q(deleted_at__isnull=False),
         }[which]
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts import outbox
 from accounts.models import OutgoingMail, User
+from accounts.services import ONLINE_WITHIN
 from ledger.audit import snapshot
 from ledger.models import Account, Transfer
 from tables import selectors
@@ -21,7 +22,6 @@ from tienlen_site.maintenance import schedule
 from ..models import AuditRun
 
 DAYS = 30
-ONLINE_WITHIN = timedelta(seconds=150)  # `last_seen` is renewed about once a minute
 
 
 class Chart(NamedTuple):
@@ -82,7 +82,7 @@ def people() -> dict[str, Any]:
     online = User.objects.filter(last_seen__gte=timezone.now() - ONLINE_WITHIN, is_active=True)
     sign_ups = _by_day(User.objects.all(), "registered_at").annotate(count=Count("*"))
     return {
-        **online.aggregate(online=Count("pk"), guests=Count("pk", filter=Q(wallet=None))),
+        **online.aggregate(online=Count("pk"), guests=Count("pk", filter=Q(wallet=None, owner=None))),
         "has_mail_server": outbox.has_server(),
         "unsent_mail": OutgoingMail.objects.filter(due_at__isnull=False).exclude(trouble="").count(),
         "charts": [_chart("Sign-ups", {row["day"]: row["count"] for row in sign_ups})],

@@ -9,7 +9,7 @@ from gatherings.models import MOST_ROUNDS, REPEAT_DAYS, Arrangement
 from gatherings.web.words import SEATINGS
 from tables.bots.levels import LEVELS
 from tables.engine.games import GAMES
-from tables.engine.session import TURN_SECONDS, new_terms
+from tables.engine.session import TURN_SECONDS, lengths, new_terms
 from tables.engine.terms import SIZES
 from tables.web.words import GAME_NAMES
 
@@ -29,7 +29,7 @@ class TournamentForm(forms.Form):
     game = forms.ChoiceField(choices=GAME_NAMES, initial="places")
     size = forms.TypedChoiceField(label="Seats", coerce=int, choices={size: size for size in SIZES})
     length = forms.IntegerField(
-        required=False, min_value=1, max_value=99, help_text="Deals a round, or wins. Blank for the game's usual."
+        required=False, min_value=1, help_text="Deals a round, or wins. Blank for the game's usual."
     )
     turn_seconds = forms.IntegerField(
         label="Seconds a turn",
@@ -42,6 +42,13 @@ class TournamentForm(forms.Form):
     bots = forms.ChoiceField(
         required=False, choices={"": "None", **{each: f"{each.title()} bots fill in" for each in LEVELS}}
     )
+
+    def clean_length(self) -> int | None:
+        length: int | None = self.cleaned_data["length"]
+        game = GAMES.get(self.cleaned_data.get("game", ""))
+        if game and length and length not in (allowed := lengths(game.scoring)):
+            raise forms.ValidationError(f"In this game it is {allowed[0]} to {allowed[-1]}.")
+        return length
 
     def details(self) -> dict[str, Any]:
         """As `gatherings.services.schedule` takes them."""

@@ -14,19 +14,27 @@ export function bindArrangement(form) {
   const terms = bindTerms(form, games);
   const name = find("[name=name]", HTMLInputElement, form);
   const [seating, rounds] = ["seating", "rounds"].map((each) => find(`[name=${each}]`, HTMLSelectElement, form));
+  const programs = find("#new-programs", HTMLInputElement);
+  const start = find("#new-start", HTMLInputElement);
+  let startShown = "";
   form.addEventListener("change", () => terms.draw());
 
   function read() {
     // Its other choices are levels of bot.
     const bots = ["split", "rotate"].includes(seating.value) ? null : seating.value;
-    const seats = { bots, seating: bots ? "split" : seating.value };
-    return { ...terms.read(), ...seats, name: name.value, rounds: Number(rounds.value) || null };
+    const seats = { programs: programs.checked, bots, seating: bots ? "split" : seating.value };
+    const timing = { starts_at: start.value === startShown || !start.value ? null : new Date(start.value) };
+    return { ...terms.read(), ...seats, ...timing, name: name.value, rounds: Number(rounds.value) || null };
   }
 
   /** @param {Gathering} state */
   function show(state) {
     terms.show(gameOf(state), state.terms);
     [name.value, seating.value] = [state.name, state.bots ?? state.seating];
+    const at = new Date(state.starts_at ?? 0);
+    startShown = start.value = new Date(at.getTime() - 60_000 * at.getTimezoneOffset()).toISOString().slice(0, 16);
+    find("#start-field").hidden = !state.starts_at || state.round > 0;
+    programs.checked = state.programs;
     choose(rounds, state.rounds ?? "");
     for (const option of rounds.options) option.disabled = option.value !== "" && Number(option.value) <= state.round;
   }

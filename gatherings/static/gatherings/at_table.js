@@ -10,6 +10,7 @@ const RESULT_MS = 8000;
 model.stoppedInWords = gettext("The gathering has ended");
 const view = follow(chat, drawScore, model.state.id);
 const back = find("#to-gathering", HTMLAnchorElement);
+model.home = back.href;
 // Someone who opens a finished table has come to look at it.
 let mayReturn = !isOver(model.state);
 let returnAt = Infinity;
@@ -17,6 +18,7 @@ let returnAt = Infinity;
 function drawScore() {
   const { state } = view;
   const own = me(state);
+  if (state.removed) location.assign(back.href);
   const counted = state.tables.find(({ id }) => id === model.state.id)?.over;
   const words = gettext("In the gathering you have %(score)s, and are in place %(place)s.");
   write(find("#so-far"), counted && own?.place ? fill(words, { score: signedChips(own.score), place: own.place }) : "");
@@ -24,7 +26,8 @@ function drawScore() {
 
 function countDown() {
   if (!isOver(model.state)) return;
-  const busy = !mayReturn || document.querySelector("dialog[open]");
+  // With no connection, the browser would show its own error page, where no round can call.
+  const busy = !mayReturn || view.lost || document.querySelector("dialog[open]");
   returnAt = busy ? Infinity : Math.min(returnAt, performance.now() + RESULT_MS);
   const seconds = Math.ceil((returnAt - performance.now()) / 1000);
   write(find("#going-in"), busy ? "" : `\u00a0(${Math.max(0, seconds)})`);

@@ -9,11 +9,15 @@ import { portrait, shortName } from "./standings.js";
 const PODIUM = 3;
 
 /** @param {Gathering} state */
-const ready = (state) => state.members.filter(({ present, resting }) => present && !resting).length;
+const ready = (state) =>
+  state.members.filter(({ present, resting, elsewhere }) => present && !resting && !elsewhere).length;
 /** @param {Gathering} state */
 const hasEnough = (state) => ready(state) >= (state.bots ? 1 : 2);
 /** @param {Gathering} state */
-const startsRounds = (state) => state.you !== null && state.you === state.host && !state.starts_at;
+const hostIsHere = ({ members, host }) => members.some(({ id, present }) => id === host && present);
+/** @param {Gathering} state */
+const startsRounds = (state) =>
+  state.you !== null && (state.you === state.host || !hostIsHere(state)) && !state.starts_at;
 
 /** @param {Gathering} state */
 export function drawBanner(state) {
@@ -32,7 +36,7 @@ export function drawBanner(state) {
   find("#winners").hidden = !winners.length;
   rebuild(find("#winners"), winners, () => winners.map((member) => step(state, member)));
 
-  find("#join-form").hidden = ended || state.you !== null || state.removed;
+  find("#join-form").hidden = !state.may_join;
   find("#to-seat").hidden = !table || ended;
   find("#to-seat", HTMLAnchorElement).href = `/tables/${table}/`;
   find("#start").hidden = status !== "open" || !startsRounds(state) || !hasEnough(state);
@@ -58,7 +62,9 @@ function news(state, due = state.next_round_in_ms === 0) {
   const stage = state.status === "playing" ? inRound(state) : state.starts_at ? byTheClock(state, due) : byHost(state);
   const note = own?.resting
     ? gettext("You are resting, and will not be seated.")
-    : !own && state.locked && gettext("The door is locked to newcomers.");
+    : own?.elsewhere
+      ? gettext("You are at another table. Leave it to be seated here.")
+      : !own && state.locked && gettext("The door is locked to newcomers.");
   return [stage, note].filter(Boolean).join(" ");
 }
 
@@ -68,13 +74,17 @@ function inRound(state) {
   if (ownTable(state)) return gettext("Your table is playing.");
   const count = state.tables.filter(({ over }) => !over).length;
   const tables = fill(ngettext("%(count)s table is playing.", "%(count)s tables are playing.", count), { count });
-  return own && !own.table && !own.resting ? `${tables} ${gettext("You watch this round.")}` : tables;
+  return own && !own.table && !own.resting && !own.elsewhere ? `${tables} ${gettext("You watch this round.")}` : tables;
 }
 
 /** @param {Gathering} state @param {boolean} due */
 function byTheClock(state, due) {
   if (due) return hasEnough(state) ? gettext("The round is about to start.") : gettext("Waiting for more players.");
-  const time = dateAndTime(new Date(state.starts_at ?? ""));
+  const start = new Date(state.starts_at ?? "");
+  const today = start.toDateString() === new Date().toDateString();
+  const time = today
+    ? start.toLocaleTimeString(document.documentElement.lang, { timeStyle: "short" })
+    : dateAndTime(start);
   const when = state.round ? gettext("A short break.") : fill(gettext("It starts at %(time)s."), { time });
   return state.you === null ? when : `${when} ${gettext("Have this page open to be seated.")}`;
 }
@@ -85,6 +95,8 @@ function byHost(state) {
   const people = count
     ? fill(ngettext("%(count)s person is ready.", "%(count)s people are ready.", count), { count })
     : "";
+  if (startsRounds(state) && state.you !== state.host)
+    return `${people} ${gettext("The host is not here, so anyone may start.")}`;
   if (startsRounds(state))
     return hasEnough(state) ? people : gettext("Share the link. A round needs two people, or bots.");
   const name = state.members.find(({ id }) => id === state.host)?.name;

@@ -1,4 +1,4 @@
-/** What both a gathering's page and its tables' pages do: keep its state and chat, and take a player to their seat. */
+/** What a gathering's page and its tables' pages all do: keep its state and chat, and take a player to their seat. */
 import { post } from "../site/api.js";
 import { find, toast } from "../site/dom.js";
 import { keep, recall } from "../site/storage.js";
@@ -15,7 +15,7 @@ export const me = (state) => state.members.find(({ id }) => id === state.you);
 export const ownTable = (state) => state.tables.find(({ id, over }) => id === me(state)?.table && !over)?.id;
 
 /**
- * @param {import("../tables/chat.js").Chat} chat
+ * @param {import("../tables/chat.js").Chat | null} chat
  * @param {() => void} draw is called after each change
  * @param {string} [here] the table whose page this is
  */
@@ -44,22 +44,22 @@ export function follow(chat, draw, here) {
   const send = connect(path, {
     message(/** @type {Exclude<ServerMessage, State> | Gathering} */ message, first) {
       view.lost = false;
-      if (first) chat.connectionOpened();
+      if (first) chat?.connectionOpened();
       if (message.type === "state") take(message, first);
-      else if (message.type === "chat") chat.hear(message);
-      else if (message.type === "chat_history") chat.catchUp(message.lines);
+      else if (message.type === "chat") chat?.hear(message);
+      else if (message.type === "chat_history") chat?.catchUp(message.lines);
       else if (message.type === "error") {
-        chat.lineRefused();
+        chat?.lineRefused();
         toast(message.message);
       }
-      if (message.type !== "pong") chat.draw();
+      if (message.type !== "pong") chat?.draw();
     },
     lost() {
       view.lost = true;
       draw();
     },
   });
-  chat.channel = { id: view.state.id, path, send, ownName: () => me(view.state)?.name };
+  if (chat) chat.channel = { id: view.state.id, path, send, ownName: () => me(view.state)?.name };
   return view;
 }
 

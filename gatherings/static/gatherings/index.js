@@ -26,7 +26,6 @@ start.addEventListener("change", () => {
 start.addEventListener("invalid", () => find("#tournament").setAttribute("open", ""));
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const timing = { starts_at: start.value ? new Date(start.value) : null, public: optional("[name=public]")?.checked };
-  const body = { ...arrangement.read(), ...timing };
+  const body = { ...arrangement.read(), public: optional("[name=public]")?.checked };
   attempt(form, () => enter("gatherings/", body, { nickname: optional("#nickname")?.value, at: "gatherings" }));
 });

@@ -4,6 +4,8 @@ import { closeSheet, openSheet } from "../site/sheets.js";
 import { attempt, enter } from "../tables/actions.js";
 import { Chat } from "../tables/chat.js";
 import { bindInvitation } from "../tables/invitation.js";
+import { hasProfile } from "../tables/labels.js";
+import { profileOf } from "../tables/name_link.js";
 import { allowSounds } from "../tables/sounds.js";
 import { bindArrangement } from "./arrangement.js";
 import { drawBanner, drawCountdown } from "./banner.js";
@@ -26,6 +28,7 @@ function draw() {
   chat.draw();
   write(find("#connection"), view.lost ? gettext("Reconnecting…") : "");
   find("#chat").hidden = !own;
+  find("main").classList.toggle("looking-in", !own);
   find("#resting").hidden = find("#membership").hidden = !own || ended;
   find("#hosting").hidden = own?.id !== state.host || ended;
   find("#change-terms", HTMLButtonElement).disabled = state.status !== "open";
@@ -64,13 +67,18 @@ form.addEventListener("submit", (event) => {
 });
 rest.addEventListener("change", () => ask(rest, "rest", { resting: rest.checked }));
 lock.addEventListener("change", () => ask(lock, "lock", { locked: lock.checked }));
-onClick("#start", (button) => ask(button, "round"));
+onClick("#start", (button) => ask(button, view.state.you === view.state.host ? "round" : "stand-in"));
 onClick("#change-terms", () => arrangement.show(view.state));
 onClick("#end", (button) => ask(button, "end").then(() => scrollTo(0, 0)));
 onClick("#leave", (button) => ask(button, "leave"));
 onClick("#standings button", (button) => {
   chosenMember = Number(button.getAttribute("value"));
   write(find("#member-title"), button.textContent ?? "");
+  const member = view.state.members.find(({ id }) => id === chosenMember);
+  find("#hand-over").hidden = !member || member.program || member.left;
+  find("#member-profile").hidden = !member || !hasProfile(member.name);
+  find("#member-profile", HTMLAnchorElement).href = profileOf(member?.name ?? "");
+  find("#removing").removeAttribute("open");
   openSheet(find("#member"));
 });
 onClick("#hand-over", (button) => ask(button, "host", { member: chosenMember }));

@@ -2,6 +2,7 @@
 import { find, make, rebuild } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
 import { nicknameIn } from "../tables/labels.js";
+import { nameLink } from "../tables/name_link.js";
 import { ownTable } from "./following.js";
 
 /** @param {Member} member */
@@ -43,10 +44,15 @@ function keepingFocus(redraw) {
 function row(state, member) {
   const mayAct = state.status !== "ended" && state.you !== null && state.you === state.host && member.id !== state.you;
   const short = shortName(state, member.name);
-  const name = mayAct ? make("button", "as-link", short) : make("span", "", short);
+  const name = mayAct ? make("button", "as-link", short) : nameLink(member.name, { label: short });
   if (mayAct) Object.assign(name, { id: `member-${member.id}`, value: member.id });
   const asGuest = member.name.slice(short.length).replace(/^ \(|\)$/g, "");
-  const notes = [member.id === state.host && gettext("Host"), doing(state, member), asGuest]
+  const notes = [
+    member.id === state.host && gettext("Host"),
+    member.program && gettext("Program"),
+    doing(state, member),
+    asGuest,
+  ]
     .filter(Boolean)
     .join(" · ");
   const who = make("div", "who", portrait(member), make("p", "grow", name, make("small", "muted", notes)));
@@ -62,12 +68,13 @@ function row(state, member) {
 }
 
 /** @param {Gathering} state @param {Member} member */
-function doing({ status, tables }, { left, resting, present, table }) {
+function doing({ status, tables }, { left, resting, present, elsewhere, table }) {
   const at = tables.find(({ id, over }) => id === table && !over);
   if (status === "ended") return "";
   if (left) return gettext("Has left");
   if (at) return fill(gettext("At table %(number)s"), { number: at.number });
   if (resting) return gettext("Resting");
+  if (present && elsewhere) return gettext("At another table");
   return present ? gettext("Here") : gettext("Not here");
 }
 
@@ -79,11 +86,11 @@ function roundOf(state, number) {
 
 /** @param {Gathering} state @param {RoundTable} table */
 function tableItem(state, { id, number, over, players }) {
-  const lines = players.map(({ name, points }) =>
+  const lines = players.map(({ name, points, program }) =>
     make(
       "li",
       "",
-      make("span", "", shortName(state, name)),
+      nameLink(name, { label: shortName(state, name), program }),
       points === null ? "" : make("span", "amount", signedChips(points)),
     ),
   );

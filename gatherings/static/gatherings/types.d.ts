@@ -2,11 +2,13 @@ interface Member {
   id: number;
   name: string;
   avatar: string;
+  program: boolean;
   score: number;
   wins: number;
   sessions: number;
   place: number | null;
   present: boolean;
+  elsewhere: boolean;
   resting: boolean;
   left: boolean;
   table: string | null;
@@ -17,7 +19,7 @@ interface RoundTable {
   round: number;
   number: number;
   over: boolean;
-  players: { member: number; name: string; points: number | null }[];
+  players: { member: number; name: string; points: number | null; program: boolean }[];
 }
 
 interface Gathering {
@@ -34,11 +36,13 @@ interface Gathering {
   bots: string | null;
   rounds: number | null;
   words: { game: string; terms: string[] };
+  programs: boolean;
   locked: boolean;
   starts_at: string | null;
   next_round_in_ms: number | null;
   members: Member[];
   tables: RoundTable[];
   you: number | null;
+  may_join: boolean;
   removed: boolean;
 }

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
-from tables.bots import arena, levels
+from tables.bots import arena, levels, outsiders
 from tables.engine.rules import RULE_SETS, SOUTHERN, STANDARD
 from tables.engine.scorings import SCORINGS, WINNER
 from tables.engine.session import new_terms
@@ -21,14 +21,30 @@ def deal_count(text: str) -> int:
     return int(text)
 
 
+def bot_name(text: str) -> str:
+    if not outsiders.is_one(text):
+        if text.strip().lower() not in levels.LEVELS:
+            raise ArgumentTypeError(
+                f"invalid choice: {text!r} (choose from {', '.join(levels.LEVELS)}, or module:function)"
+            )
+        return text.strip().lower()
+    if "" not in sys.path:
+        sys.path.append("")  # the current folder, which an installed command does not look in
+    try:
+        outsiders.load(text.strip())
+    except outsiders.BadBot as error:
+        raise ArgumentTypeError(str(error)) from None
+    return text.strip()
+
+
 class Command(BaseCommand):
     help = "Play one bot against a table of another, and report what it wins. Needs no database or Redis."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         names = ", ".join(levels.LEVELS)
-        parser.add_argument("bot", metavar="BOT", type=str.lower, choices=levels.LEVELS, help=f"one of {names}")
-        parser.add_argument("rival", metavar="RIVAL", type=str.lower, choices=levels.LEVELS, help="the others")
+        parser.add_argument("bot", metavar="BOT", type=bot_name, help=f"one of {names}, or module:function")
+        parser.add_argument("rival", metavar="RIVAL", type=bot_name, help="the others")
         parser.add_argument("--deals", type=deal_count, default=1000, help="default: %(default)s")
         parser.add_argument("--seed", type=int, default=0, help="the same seed plays the same deals; default: 0")
         parser.add_argument(
@@ -46,9 +62,12 @@ class Command(BaseCommand):
             raise CommandError(f"The {rules} rules have no {terms.scoring} scoring.")
         hidden = not options["verbosity"]
         with tqdm(total=deals, unit="deal", file=options.get("stderr", sys.stderr), disable=hidden) as progress:
-            score = arena.contest(
-                RULE_SETS[rules], bot, rival, deals=deals, seed=seed, after_deal=progress.update, terms=terms
-            )
+            try:
+                score = arena.contest(
+                    RULE_SETS[rules], bot, rival, deals=deals, seed=seed, after_deal=progress.update, terms=terms
+                )
+            except outsiders.BadBot as error:
+                raise CommandError(error) from None
         (low, high), (least, most) = score.interval, score.points_interval
         if options["json"]:
             report = {

@@ -6,6 +6,7 @@ import { closeSheet } from "../site/sheets.js";
 import { keep, recall } from "../site/storage.js";
 import { fill } from "../site/words.js";
 import { attempt } from "./actions.js";
+import { nameLink } from "./name_link.js";
 
 /**
  * @typedef {object} Channel
@@ -147,7 +148,7 @@ export class Chat {
   /** @param {ChatLine} line */
   row(line) {
     const [{ channel }, { name }] = [this, line];
-    const item = make("li", "", make("p", "grow", make("strong", "", `${name}: `), this.wordsOf(line)));
+    const item = make("li", "", make("p", "grow", make("strong", "", nameLink(name, line), ": "), this.wordsOf(line)));
     if (isMine(channel, line)) return item;
     const report = button(gettext("Report"), { report: String(line.id) });
     report.disabled = this.reported.has(line.id);

@@ -1,4 +1,5 @@
 /** The countdown. It only shows the server's clock, and never acts on it. */
+import { waitsForYou } from "./selection.js";
 
 export const WARNING_SECONDS = 5;
 
@@ -8,7 +9,7 @@ export const remaining = (model, ms) => Math.max(0, ms - (performance.now() - mo
 /** @param {Model} model @returns {import("./seats.js").Countdown | null} */
 export function countdown(model) {
   const { turn } = model.state;
-  if (!turn || model.lesson) return null;
+  if (!turn || model.lesson || (!model.online && waitsForYou(model.state))) return null;
   const ms = model.state.paused ? turn.ms_left : remaining(model, turn.ms_left);
   const seconds = Math.ceil(ms / 1000);
   return {

@@ -13,14 +13,17 @@ export function bindInvitation(url) {
   });
   // It rejects when the player changes their mind, which needs no answer.
   onClick("#share-link", () => navigator.share({ title: "Tiến Lên", url }).catch(() => {}));
-  onClick("#copy-link", async () => {
-    link.select();
-    try {
-      await navigator.clipboard.writeText(url);
-    } catch {
-      // A page on plain HTTP, as on a home network, has no clipboard object.
-      if (!document.execCommand("copy")) return;
-    }
-    toast(gettext("Link copied."));
-  });
+  onClick("#copy-link", () => copy(link, gettext("Link copied.")));
+}
+
+/** @param {HTMLInputElement} box @param {string} done */
+export async function copy(box, done) {
+  box.select();
+  try {
+    await navigator.clipboard.writeText(box.value);
+  } catch {
+    // A page on plain HTTP, as on a home network, has no clipboard object.
+    if (!document.execCommand("copy")) return;
+  }
+  toast(done);
 }

@@ -5,6 +5,9 @@ const LETTERS = 12;
 /** Of a guest such as "Lan (Guest 4821)". @param {string} name */
 export const nicknameIn = (name) => name.match(/^(.+) \(.+\)$/)?.[1];
 
+/** Not a guest's, a bot's or a deleted one's. accounts/names.py says the same. @param {string} name */
+export const hasProfile = (name) => !/^(.*\)|(Guest|Khách|Deleted) \d+|Bot (Mai|Lan|Cúc|Trúc)|\??)$/.test(name);
+
 /** A long Vietnamese name keeps its end, which is what its owner is called by. @param {string} name @returns {string[]} */
 function ways(name) {
   const nickname = nicknameIn(name);

@@ -4,7 +4,7 @@ import { prefer, prefers } from "../site/preferences.js";
 import { fill } from "../site/words.js";
 import { remaining } from "./clock.js";
 import { labelOf } from "./labels.js";
-import { isAlone } from "./selection.js";
+import { isAlone, waitsForYou } from "./selection.js";
 
 const SPEAK_EVERY_MS = 2000; // well within the silence at which the server pauses
 
@@ -23,7 +23,7 @@ export function createPause(model, send) {
     askedWhileHidden &&= document.hidden;
     if (!online || !state.you) return;
     const alone = state.status === "playing" && isAlone(state);
-    const lone = alone && mayPause(state);
+    const lone = waitsForYou(state);
     const watched = lone && !document.hidden;
     if (watched !== listening && send({ type: "pause_if_silent", on: watched })) listening = watched;
     if (lone && document.hidden && !askedWhileHidden) askedWhileHidden = send({ type: "pause", automatic: true });

@@ -2,6 +2,7 @@
 import { make } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
 import { labelOf } from "./labels.js";
+import { nameLink } from "./name_link.js";
 import { pointsInWords } from "./payments.js";
 
 /** @param {Seat} seat */
@@ -24,7 +25,13 @@ export function podium({ state, rules }) {
       "li",
       number === state.winner ? "winner" : "",
       portrait(seat),
-      make("span", "name", number === state.you?.seat ? fill(gettext("%(name)s (you)"), { name }) : name),
+      make(
+        "span",
+        "name",
+        number === state.you?.seat
+          ? fill(gettext("%(name)s (you)"), { name })
+          : nameLink(seat.name, { label: name, program: seat.program }),
+      ),
       make(
         "span",
         "haul",

@@ -98,8 +98,9 @@ function emptyPlace(where) {
   return place;
 }
 
-/** A bot's level, a player's rating, or the mark of a guest who has a nickname. @param {Seat} seat */
-function standing({ name, bot, rating, provisional }) {
+/** A bot's level, a player's rating, or the mark of a program or of a guest who has a nickname. @param {Seat} seat */
+export function standing({ name, bot, program, rating, provisional }) {
+  if (program) return gettext("Program");
   /** @type {Record<string, string>} */
   const levels = { easy: gettext("Easy bot"), normal: gettext("Normal bot"), expert: gettext("Expert bot") };
   return bot

@@ -14,6 +14,9 @@ export const mySeat = (state) => (state.you ? state.seats[state.you.seat] : null
 export const isAlone = ({ seats, you }) =>
   you !== null && seats.every((seat, number) => number === you.seat || !seat || seat.bot || seat.left);
 
+/** Such a table pauses when its page is hidden or cut off. @param {State} state */
+export const waitsForYou = (state) => state.status === "playing" && state.pausable && isAlone(state);
+
 /** Nobody else keeps the session going. @param {State} state */
 export const isLastPresent = ({ seats, you }) =>
   seats.every((seat, number) => number === you?.seat || !seat || seat.bot || seat.away);

@@ -1,6 +1,7 @@
 /** A connection to a table or another topic, which mends itself. */
 
 const QUIET_MS = 1800; // before asking whether the server is still there
+const BACKGROUND_QUIET_MS = 30_000;
 const ANSWER_MS = 2200;
 const OPENING_MS = 4000;
 const LONGEST_WAIT_MS = 2500;
@@ -15,9 +16,11 @@ const TOO_MUCH = 4429;
  * @param {string} path such as `tables/ID/`
  * @param {{message: (message: Message, first: boolean) => void, lost: (signedOut: boolean) => void}} on
  *   `first` marks a connection's first state.
+ * @param {{inBackground?: boolean}} [options] then it is seldom tested, and is closed while its page is hidden
  * @returns {Send} false while there is no connection
  */
-export function connect(path, on) {
+export function connect(path, on, { inBackground = false } = {}) {
+  const quietMs = inBackground ? BACKGROUND_QUIET_MS : QUIET_MS;
   /** @type {WebSocket | null} */
   let socket = null;
   let version = 0;
@@ -29,7 +32,7 @@ export function connect(path, on) {
 
   function open() {
     clearTimeout(retry);
-    if (socket) return;
+    if (socket || (inBackground && document.hidden)) return;
     version = 0;
     answerBy = performance.now() + OPENING_MS * (1 + Math.min(failures, 2));
     socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/${path}`);
@@ -53,7 +56,7 @@ export function connect(path, on) {
     socket.close();
     socket = null;
     on.lost(code === SIGNED_OUT);
-    if (code === NOT_FOUND) return;
+    if (code === NOT_FOUND || (inBackground && code === SIGNED_OUT)) return;
     const wait = code === TOO_MUCH ? CROWDED_WAIT_MS : Math.min(LONGEST_WAIT_MS, 250 * 2 ** failures++);
     // Signing up in another tab ends this sign-in a little before the browser has the new one.
     const delay = code === SIGNED_OUT ? NEW_COOKIE_MS : 0;
@@ -72,7 +75,7 @@ export function connect(path, on) {
   setInterval(() => {
     const now = performance.now();
     if (answerBy !== null && now > answerBy) drop();
-    else if (answerBy === null && now - heardAt > QUIET_MS && send({ type: "ping" })) answerBy = now + ANSWER_MS;
+    else if (answerBy === null && now - heardAt > quietMs && send({ type: "ping" })) answerBy = now + ANSWER_MS;
   }, 250);
   addEventListener("online", open);
   // A page that Back brings out of the browser's cache has a connection that is long dead.
@@ -81,7 +84,7 @@ export function connect(path, on) {
     drop();
     open();
   });
-  document.addEventListener("visibilitychange", () => document.hidden || open());
+  document.addEventListener("visibilitychange", () => (document.hidden ? inBackground && drop() : open()));
   open();
   return send;
 }

@@ -9,6 +9,7 @@ import { attempt } from "./actions.js";
 import { announce, countDown, say } from "./announce.js";
 import { cardName } from "./cards.js";
 import { countdown } from "./clock.js";
+import { bindCompany } from "./company.js";
 import { drawControls, hintsAllowed } from "./controls.js";
 import { keepFair } from "./fairness.js";
 import { createFelt } from "./felt.js";
@@ -238,6 +239,7 @@ onClick("#queue", () => {
 });
 bindSeating(model);
 bindScores(model);
+bindCompany(() => model.state.seats);
 addEventListener("pageshow", ({ persisted }) => persisted && returned());
 document.addEventListener("visibilitychange", () => document.hidden || returned());
 document.addEventListener("preference", draw);

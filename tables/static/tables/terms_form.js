@@ -26,7 +26,7 @@ export function bindTerms(form, games) {
   const [game, size, length, clock] = ["game", "size", "length", "turn_seconds"].map((name) =>
     find(`[name=${name}]`, HTMLSelectElement, form),
   );
-  const houseRules = [...find("#further-terms").querySelectorAll("input")];
+  const houseRules = [...find("#further-terms").querySelectorAll("input")].filter(({ name }) => name);
 
   function draw({ isPrivate = true, free = true } = {}) {
     const { byPoints, house, lengths, length: usual } = games[game.value];

@@ -8,6 +8,7 @@ interface Seat {
   name: string;
   avatar: string;
   bot: string | null;
+  program: boolean;
   away: boolean;
   left: boolean;
   rating: number | null;
@@ -88,6 +89,7 @@ interface ChatLine {
   id: number;
   seat: number | null;
   name: string;
+  program: boolean;
   author: string;
   text: string;
 }
@@ -142,6 +144,8 @@ interface Model extends Setup {
   receivedAt: number;
   /** Why the table was stopped, where that is not by staff. */
   stoppedInWords?: string;
+  /** Where a leaver goes, if not to the lobby. */
+  home?: string;
   online: boolean;
   watchers: number;
   selected: Set<string>;

@@ -103,7 +103,7 @@ export function bindSeating(model) {
   onClick("[data-leave]", (button) =>
     attempt(button, async () => {
       await post(`${table}leave/`);
-      await go("/");
+      await go(model.home ?? "/");
     }),
   );
   bindInvitation(`${location.origin}/${table}`);

@@ -1,5 +1,6 @@
 import json
 import random
+import sys
 from io import StringIO
 
 import pytest
@@ -89,3 +90,24 @@ def test_bots_cut_in():
 def test_the_interval_is_wilsons():
     assert arena.Score(deals=100, wins=50).interval == pytest.approx((0.4038, 0.5962), abs=1e-4)
     assert arena.Score(deals=10, wins=0).interval == pytest.approx((0, 0.2775), abs=1e-4)
+
+
+def test_a_function_of_your_own_plays_from_the_current_folder_with_or_without_a_seed(tmp_path, monkeypatch):
+    source = (
+        "from tables.bots import baseline\nseeded = lambda view, seed: baseline.choose(view)\nlazy = lambda view: 0"
+    )
+    (tmp_path / "Own_Bot.py").write_text(source)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [each for each in sys.path if each])
+
+    def wins(line):
+        return json.loads(run(f"{line} --deals 20 --json")[0])["wins"]
+
+    assert wins("Own_Bot:seeded tables.bots.normal:choose") == wins("easy normal")
+    for name, complaint in {
+        "Own_Bot:lazy": "a lead may not",
+        "Own_Bot:nothing": "no function",
+        ":": "no function",
+    }.items():
+        with pytest.raises(CommandError, match=complaint):
+            run(f"{name} easy")

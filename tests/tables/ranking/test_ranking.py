@@ -9,7 +9,7 @@ from plumbing.refusal import Refusal
 from tables import services
 from tables.engine.session import Session
 from tables.models import Rating, Table, Winnings
-from tables.ranking import boards, ratings
+from tables.ranking import boards, charts, ratings
 from tables.state import encode
 from tables.storage import store
 from tests.support.world import new_player
@@ -115,7 +115,14 @@ def test_a_rating_is_provisional_and_off_the_board_until_ten_sessions(world):
     assert boards.by_rating("standard", users[0], this_week=True).own.score == rating.points
     seated = store.read(world.table(users[:1])[0]).player(0)
     assert (seated.rating, seated.provisional) == (rating.points, False)
-    assert len(ratings.chart(rating).points.split()) == 3
+    chart = charts.chart(rating)
+    heights = [float(point.split(",")[1]) for point in chart.points.split()]
+    (lowest, bottom), *_, (highest, top) = chart.lines
+    assert len(heights) == 3
+    assert heights[-1] == pytest.approx(
+        bottom + (top - bottom) * (rating.points - lowest) / (highest - lowest), abs=0.1
+    )
+    assert boards.place_of(rating) == boards.by_rating("standard", users[0], this_week=False).own.place
 
 
 def test_the_leaderboard_opens_on_your_rules_and_says_how_far_you_are_from_a_place(world, client):

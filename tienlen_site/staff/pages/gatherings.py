@@ -82,6 +82,6 @@ class Gatherings(ReadOnlyAdmin):
             return "The gathering is ended."
 
         effect = "Its tables are stopped, their finished deals count, and it leaves the lobby."
-        effect += " It will not repeat." if row.repeats else ""
+        effect += " It will not repeat." if row.repeats else " A repeat that is listed already stays." * row.by_staff
         form = forms.ReasonForm(request.POST or None)
         return self.ask(request, row, form, end, title=f"End {row.name}", effect=effect, button="End it", grave=True)
