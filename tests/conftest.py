@@ -10,7 +10,7 @@ from hypothesis import settings as hypothesis_settings
 
 from tests.support.mail import Delivered
 from tests.support.programs import Postgres, Redis
-from tests.support.site import Site
+from tests.support.site import DEFAULT_TASKS, Site
 from tests.support.slow_work import SlowWorkGuard
 from tests.support.world import World
 
@@ -74,5 +74,5 @@ def world(db, monkeypatch, request):
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """One real `serve`, with instant bots and no rate limits, for the tests that do it no harm."""
-    with Site(tmp_path_factory.mktemp("site")) as running:
+    with Site(tmp_path_factory.mktemp("site"), **DEFAULT_TASKS) as running:
         yield running

@@ -16,7 +16,14 @@ def table(site, new_page):
 
 
 def line(number, text, seat=1):
-    return {"type": "chat", "id": number, "seat": seat, "text": text}
+    return {
+        "type": "chat",
+        "id": number,
+        "seat": seat,
+        "text": text,
+        "name": ["An", "Bình"][seat],
+        "author": f"author{seat}",
+    }
 
 
 def test_chat_and_a_mute_outlast_a_reload_and_the_mute_can_be_undone(site, new_page):

@@ -7,7 +7,6 @@ from zoneinfo import ZoneInfo
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import browsing
 from tests.support.browsing import PHONE, as_client
 from tests.support.site import Site
 
@@ -15,6 +14,19 @@ from .test_accessibility import LOOKS, faults_on
 
 AT_TABLE, AT_GATHERING = re.compile(r"/tables/\w+/$"), re.compile(r"/gatherings/\w+/$")
 SHORT = {"rules": "southern", "scoring": "cards", "length": 1, "house": {"instant_wins": False}}
+
+FOLLOW_THE_HINTS = """() => {
+  const [hint, play, pass, advice] = ["hint", "play", "pass", "advice"].map((id) => document.getElementById(id));
+  let asked = {};
+  setInterval(() => {
+    const turn = document.querySelector(".my-turn")?.dataset.turn;
+    if (!turn) return;
+    if (asked.turn !== turn) {
+      asked = { turn, before: advice.textContent, at: Date.now() };
+      hint.click();
+    } else if (advice.textContent !== asked.before || Date.now() - asked.at > 500) (play.disabled ? pass : play).click();
+  }, 30);
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -32,13 +44,11 @@ def join(page, link, nickname):
 
 
 def play_deal(pages):
-    """The pages of one table."""
-    by_seat = {browsing.state_of(page)["you"]["seat"]: page for page in pages}
-    table = pages[0].url.replace("/tables/", "/api/tables/")
-    while (state := pages[0].request.get(table).json())["status"] == "playing":
-        if state["turn"] and not state["paused"] and (page := by_seat.get(state["turn"]["seat"])):
-            page.wait_for_selector(f".my-turn[data-turn='{state['turn']['id']}']")
-            browsing.make_move(page, browsing.state_of(page), **browsing.by_mouse(page))
+    """Each page of one table presses its own buttons, which is far quicker than driving them all from here."""
+    for page in pages:
+        page.wait_for_selector("#hand .card")
+        page.evaluate(FOLLOW_THE_HINTS)
+    pages[0].wait_for_selector("#so-far:not(:empty)", timeout=120_000)
 
 
 @pytest.mark.timeout(480)

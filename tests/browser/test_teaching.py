@@ -124,6 +124,7 @@ def test_a_mistake_is_marked_tried_again_and_then_shown_under_its_own_move(site,
     page.reload()
     expect(page.locator("#step")).to_have_value(str(number + 1))
     expect(page.locator("#step-caption")).to_contain_text("Better: Pass")
-    better[0]["cards"] = deal["moves"][number]["cards"][:1]
+    gone = {name for move in deal["moves"][: number + 1] for name in move["cards"]}
+    better[0]["cards"] = [min(set(deal["hands"][0]) - gone)]
     page.reload()
     expect(page.locator(".advised")).to_have_attribute("data-card", better[0]["cards"][0])

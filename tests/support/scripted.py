@@ -29,7 +29,7 @@ class ScriptedTable:
             deal_number=1,
             next_secret=bytes(32),
         )
-        page.route_web_socket("**/ws/**", self._accept)
+        page.route_web_socket("**/ws/tables/**", self._accept)
         page.goto(f"{site.url}/tables/{self.state.id}/")
 
     def _accept(self, socket):

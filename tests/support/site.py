@@ -1,12 +1,16 @@
 """The real `serve`, and clients that know only the public protocol."""
 
+import atexit
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import uuid
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -17,12 +21,28 @@ from .programs import free_port, wait_for
 
 ROOT = Path(__file__).resolve().parents[2]
 MANAGE = (sys.executable, str(ROOT / "manage.py"))
+DATABASE = "tienlen.sqlite3"
 PASSWORD = "ba bich di truoc"
 QUICK = {"TIENLEN_BOT_SECONDS": "0", "TIENLEN_PAUSE_SECONDS": "0", "TIENLEN_RATE_LIMITS": "false"}
+# Each task process takes seconds of CPU to start. Tests of how two share their work ask for the default.
+QUICK["TIENLEN_TASK_PROCESSES"] = "1"
+DEFAULT_TASKS = {"TIENLEN_TASK_PROCESSES": ""}
+
+
+@cache
+def prepared_data():
+    """A data folder as a first start leaves it. Copying it spares each site the migrations and the static files."""
+    folder = Path(tempfile.mkdtemp(prefix="tienlen-prepared-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    site = Site(folder)
+    steps = "from tienlen_site.runtime import assets, site; site.migrate(); assets.collect_if_changed()"
+    site.manage("shell", "--no-imports", "-c", steps).check_returncode()
+    return site.data
 
 
 class Site:
-    def __init__(self, folder, *, command=MANAGE, role="serve", flags=(), **settings):
+    def __init__(self, folder, *, command=MANAGE, role="serve", flags=(), from_nothing=False, **settings):
+        self.from_nothing = from_nothing or command != MANAGE
         self.folder = Path(folder)
         self.folder.mkdir(exist_ok=True)
         self.command, self.role, self.flags = command, role, flags
@@ -41,6 +61,8 @@ class Site:
         assert "Traceback" not in self.log, self.log
 
     def start(self, *, wait=True):
+        if not self.from_nothing and self.env["TIENLEN_DATA_DIR"] == str(self.data):
+            self._copy_what_is_missing()
         port = () if self.role == "worker" else ("--port", str(self.port))
         with (self.folder / "log").open("ab") as log:
             self.process = subprocess.Popen(
@@ -49,6 +71,14 @@ class Site:
         if wait:
             self.wait_until_healthy()
         return self
+
+    def _copy_what_is_missing(self):
+        if not (self.data / "static").exists():
+            shutil.copytree(prepared_data() / "static", self.data / "static")
+            shutil.copy(prepared_data() / "static.sha256", self.data)
+        if "DATABASE_URL" not in self.env and not (self.data / DATABASE).exists():
+            for file in prepared_data().glob(f"{DATABASE}*"):
+                shutil.copy(file, self.data)
 
     def stop(self):
         self.process.send_signal(signal.SIGINT)

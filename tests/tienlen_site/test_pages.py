@@ -122,7 +122,7 @@ def test_the_statement_is_paged_and_a_payout_opens_to_its_deals(world, client):
     assert f'<a href="/tables/{table_id}/deals/">Payout</a>' in client.get("/me/statement/").text
     assert re.findall(r"result: (\S+)", words(client.get("/me/statement/"))) == [f"+{net}"]
     assert words(client.get(f"/tables/{table_id}/deals/")).count("+300") >= len(session.winners)
-    assert f"Sessions 1 Sessions won 1 Deals won 3 / {len(session.winners)} Chips won +{net}" in words(
+    assert f"Against people 1 / 1 3 / {len(session.winners)} Against bots 0 / 0 0 / 0 Chips won +{net}" in words(
         client.get("/me/")
     )
 

@@ -3,7 +3,6 @@ import { find } from "../site/dom.js";
 import { openSheet } from "../site/sheets.js";
 import { attempt, enter } from "../tables/actions.js";
 import { bindArrangement } from "./arrangement.js";
-import "./countdown.js";
 
 const TOURNAMENT_ROUNDS = "5";
 

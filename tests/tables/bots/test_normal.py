@@ -107,5 +107,5 @@ def test_it_chops_rather_than_play_a_higher_two():
 
 
 def test_it_breaks_a_combo_rather_than_freeze():
-    position = {"hand": "3S 3C 4S 5S 6S 7S 8S 9S TS JS QS KS AS", "top": "9H", "sizes": (7, 9, 9)}
+    position = {"hand": "3S 3C 4S 5S 6S 7S 8S TS TC JS JC QS QC", "top": "9H", "sizes": (7, 9, 9)}
     assert normal.choose(view_of(**position, rules=SOUTHERN)) == 0 != normal.choose(view_of(**position, rules=PLACES))

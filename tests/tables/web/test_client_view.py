@@ -75,6 +75,6 @@ def test_a_table_stored_in_format_1_still_opens_whole():
     state = states.decode(json.dumps(sample["stored"]))
     assert json.loads(states.encode(state)).items() >= sample["stored"].items()
     view, then = client_view.view(state, sample["user"], sample["now"]), sample["view"]
-    added = ("points", "place", "frozen", "avatar")
+    added = ("points", "place", "frozen", "avatar", "program")
     view["seats"] = [{name: value for name, value in seat.items() if name not in added} for seat in view["seats"]]
     assert view.items() >= then.items()

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from tests.support.programs import wait_for
-from tests.support.site import ROOT, Site
+from tests.support.site import DEFAULT_TASKS, ROOT, Site
 
 
 def alive(process):
@@ -67,7 +67,7 @@ def test_each_task_process_loads_the_expert_unasked_on_a_thread_of_low_priority(
         has_numba = any("llvmlite" in each.path for each in process.memory_maps())
         return has_numba and process.nice() == os.nice(0) and min(19, os.nice(0) + 10) in priorities
 
-    with Site(tmp_path) as site:
+    with Site(tmp_path, **DEFAULT_TASKS) as site:
         [worker] = site.children("celery")
         assert wait_for(lambda: sum(map(is_ready, worker.children())) == 2, 120)
 

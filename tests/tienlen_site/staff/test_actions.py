@@ -87,7 +87,7 @@ def test_a_superuser_gives_and_takes_roles_on_the_record(superuser, signed_in):
 
 
 def test_no_role_for_a_guest_or_for_oneself(superuser):
-    assert "A guest cannot" in act(superuser, "role", create_guest(), group="Support").text
+    assert "A guest or a program cannot" in act(superuser, "role", create_guest(), group="Support").text
     assert "your own role" in act(superuser, "role", superuser.user, group="").text
     assert log() == []
 
