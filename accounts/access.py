@@ -16,6 +16,8 @@ from .models import User
 
 View = Callable[..., HttpResponseBase]
 
+SUSPENDED = "suspended_user"  # in the session
+
 
 def signed_in(request: HttpRequest) -> User | None:
     """The guest, player or program behind a request."""
@@ -46,8 +48,9 @@ def registered_caller(request: HttpRequest, limit: str | None = None) -> User:
 
 
 def suspended(request: HttpRequest) -> bool:
-    """Whether this browser is signed in to an account that staff have suspended."""
-    if signed_in(request) or (user_id := request.session.get(SESSION_KEY)) is None:
+    """Whether this browser is signed in to an account that staff have suspended, or has tried to."""
+    user_id = None if signed_in(request) else request.session.get(SESSION_KEY) or request.session.get(SUSPENDED)
+    if user_id is None:
         return False
     return User.objects.filter(pk=user_id, is_active=False, deleted_at=None).exists()
 

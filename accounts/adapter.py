@@ -7,9 +7,11 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
 from allauth.core.internal.httpkit import clean_client_ip
+from allauth.mfa.utils import is_mfa_enabled
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth import logout
 from django.core.validators import MaxLengthValidator
 from django.db import IntegrityError
 from django.http import HttpRequest
@@ -17,8 +19,10 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from . import mail_news, names, outbox, passwords
-from .access import with_next
+from plumbing import site_info
+
+from . import guest_seats, mail_news, names, outbox, passwords
+from .access import SUSPENDED, signed_in, with_next
 from .models import User
 
 logger = logging.getLogger(__name__)
@@ -27,6 +31,7 @@ LONGEST_EMAIL = 254  # the column's width; the form's field allows more
 QUIET_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
 LINK_SENT = "account/messages/email_confirmation_sent.txt"
 UNCONFIRMED = "unconfirmed_user"  # in the session: who may not sign in until their address is confirmed
+WAS_GUEST = "was_guest"  # in the session, during a second step
 
 
 @cache
@@ -38,7 +43,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def clean_username(self, username: str, shallow: bool = False) -> str:
         name = names.tidy(username)
         names.validate(name)
-        if not shallow and User.objects.named(name).exists():
+        if not shallow and (User.objects.named(name) | User.objects.once_named(name)).exists():
             raise forms.ValidationError(_("That name is taken. Choose another."))
         if not shallow and User.objects.has_look_alike(name):
             raise forms.ValidationError(_("That name looks too much like another player's. Choose another."))
@@ -46,7 +51,9 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
         if typed := credentials.get("username"):
-            stored = User.objects.named(typed).values_list("username", flat=True).first()
+            stored = (
+                (User.objects.named(typed) | User.objects.once_named(typed)).values_list("username", flat=True).first()
+            )
             credentials["username"] = stored or names.tidy(typed)
         return super().authenticate(request, **credentials)
 
@@ -58,7 +65,7 @@ class AccountAdapter(DefaultAccountAdapter):
             owners = EmailAddress.objects.filter(email=typed.lower()).order_by("-verified", "pk").values_list("user")
             found = User.objects.filter(email=typed.lower()).values_list("pk").first() or owners.first()
         else:
-            found = User.objects.named(typed).values_list("pk").first()
+            found = (User.objects.named(typed) | User.objects.once_named(typed)).values_list("pk").first()
         return str(found[0]) if found else f"unknown:{names.key(typed)}"
 
     def get_client_ip(self, request: HttpRequest) -> str:
@@ -101,6 +108,29 @@ class AccountAdapter(DefaultAccountAdapter):
         user.set_password(password)
         user.save(update_fields=["password"])
 
+    def pre_login(self, request: HttpRequest, user: User, **options: Any) -> Any:
+        """allauth asks for a second step only of someone who is not signed in, so a guest steps aside for it."""
+        guest = signed_in(request)
+        if guest and guest.is_guest and guest != user and user.is_active and is_mfa_enabled(user):
+            logout(request)
+            request.session[WAS_GUEST] = guest.pk
+        return super().pre_login(request, user, **options)
+
+    def login(self, request: HttpRequest, user: User) -> None:
+        """However a guest signs in, the account takes their seat."""
+        before = signed_in(request) or User.objects.filter(pk=request.session.pop(WAS_GUEST, 0)).first()
+        super().login(request, user)
+        if before and before.is_guest and before != user:
+            guest_seats.keeper().carry_seat_over(before, user)
+
+    def logout(self, request: HttpRequest) -> None:
+        if not getattr(request, "keeps_guest", False):
+            super().logout(request)
+
+    def respond_user_inactive(self, request: HttpRequest, user: User) -> Any:
+        request.session[SUSPENDED] = user.pk
+        return super().respond_user_inactive(request, user)
+
     def respond_email_verification_sent(self, request: HttpRequest, user: User | None) -> Any:
         request.session[UNCONFIRMED] = user and user.pk
         return redirect(with_next(reverse("account_email_verification_sent"), request))
@@ -129,7 +159,7 @@ class AccountAdapter(DefaultAccountAdapter):
         outbox.queue(to=email, subject=message.subject, body=message.body)
 
     def format_email_subject(self, subject: str) -> str:
-        return f"[Tiến Lên] {subject}"
+        return f"[{site_info.current().name}] {subject}"
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any

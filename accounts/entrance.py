@@ -1,37 +1,19 @@
 """Signing up, in and out, as far as they bear on a seat at a table."""
 
-from importlib import import_module
-from typing import Any, Protocol, cast
+from typing import Any
 
 from allauth.account import app_settings, views
 from allauth.account.utils import get_next_redirect_url
-from django.conf import settings
 from django.contrib.auth import logout
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 
-from accounts import addresses
+from accounts import addresses, guest_seats
 from accounts.access import registered, signed_in
 from accounts.adapter import UNCONFIRMED
 from accounts.forms import LoginForm, SignupForm
 from accounts.models import User
-
-
-class GuestSeats(Protocol):
-    """Tables come after accounts, so the setting TIENLEN_GUEST_SEATS names what knows of them."""
-
-    def table_of(self, user_id: int) -> str | None: ...
-
-    def may_take_over(self, user: User, table_id: str) -> bool: ...
-
-    def welcome(self, user: User) -> None: ...
-
-    def carry_seat_over(self, guest: User, account: User) -> None: ...
-
-
-def _seats() -> GuestSeats:
-    return cast(GuestSeats, import_module(settings.TIENLEN_GUEST_SEATS))
 
 
 def _must_confirm() -> bool:
@@ -40,7 +22,7 @@ def _must_confirm() -> bool:
 
 def _own_table(request: HttpRequest) -> str | None:
     user = signed_in(request)
-    return _seats().table_of(user.pk) if user else None
+    return guest_seats.keeper().table_of(user.pk) if user else None
 
 
 class SignupView(views.SignupView):
@@ -76,7 +58,7 @@ class SignupView(views.SignupView):
 class WelcomingSignupForm(SignupForm):
     def save(self, request: HttpRequest) -> Any:
         user = super().save(request)
-        _seats().welcome(user)
+        guest_seats.keeper().welcome(user)
         if _must_confirm():
             # The new password ends a guest's session anyway, but at the next page, with all that it then holds.
             logout(request)
@@ -95,13 +77,10 @@ class LoginView(views.LoginView):
         if guest is None or not guest.is_guest:
             return super().form_valid(form)
         account: User = form.user
-        at_stake = table_id and account.is_active and not _seats().may_take_over(account, table_id)
+        at_stake = table_id and account.is_active and not guest_seats.keeper().may_take_over(account, table_id)
         if at_stake and "give_up_seat" not in self.request.POST:
             return self.render_to_response(self.get_context_data(form=form, seat_at_stake=table_id))
-        response = super().form_valid(form)
-        if self.request.user == account:
-            _seats().carry_seat_over(guest, account)
-        return response
+        return super().form_valid(form)
 
 
 class LogoutView(views.LogoutView):

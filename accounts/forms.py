@@ -79,6 +79,8 @@ class PasswordCheck(forms.Form):
     def __init__(self, user: User, *args: Any) -> None:
         super().__init__(*args)
         self.user = user
+        if not user.has_usable_password():  # they sign in through another site
+            del self.fields["password"]
 
     def clean_password(self) -> None:
         if not self.user.check_password(self.cleaned_data["password"]):

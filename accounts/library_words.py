@@ -4,6 +4,18 @@ from django.utils.translation import gettext_noop, ngettext_lazy
 
 WORDS = (
     gettext_noop("A user is already registered with this email address."),
+    gettext_noop("A new set of recovery codes has been generated."),
+    gettext_noop("Authenticator app activated."),
+    gettext_noop("Authenticator app deactivated."),
+    gettext_noop("Authenticator code"),
+    gettext_noop("Code"),
+    gettext_noop("Incorrect code."),
+    gettext_noop("Incorrect password."),
+    gettext_noop("The third-party account has been connected."),
+    gettext_noop("The third-party account has been disconnected."),
+    gettext_noop("The third-party account is already connected to a different account."),
+    gettext_noop("Your account has no password set up."),
+    gettext_noop("Your account has no verified email address."),
     gettext_noop("Be patient, you are sending too many requests."),
     gettext_noop("Current Password"),
     gettext_noop("Email"),

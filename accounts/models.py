@@ -27,6 +27,10 @@ class UserManager(BaseUserManager["User"]):
         """Registered players and programs, unless suspended or deleted."""
         return self.filter(Q(wallet__isnull=False) | Q(owner__is_active=True), is_active=True)
 
+    def once_named(self, name: str) -> models.QuerySet["User"]:
+        """The account from which staff took this name."""
+        return self.filter(former_name_key=names.key(name), wallet__isnull=False).exclude(former_name_key="")
+
     def has_look_alike(self, name: str) -> bool:
         near = self.filter(name_outline=names.outline(name)).values_list("username", flat=True)
         return any(names.read_alike(name, other) for other in near)
@@ -66,6 +70,14 @@ class User(AbstractBaseUser, PermissionsMixin):
     wallet = models.OneToOneField(Account, models.PROTECT, null=True, editable=False, related_name="user")
     owner = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="programs")
     hides_presence = models.BooleanField(default=False)
+    muted_until = models.DateTimeField(null=True, editable=False)
+    mute_reason = models.TextField(blank=True, default="", editable=False)
+    off_boards = models.BooleanField(default=False, editable=False)
+    off_boards_reason = models.TextField(blank=True, default="", editable=False)
+    rename_reason = models.TextField(blank=True, default="", editable=False, help_text="Until they choose a new name.")
+    former_name_key = models.CharField(
+        max_length=160, blank=True, default="", db_index=True, editable=False, help_text="Of a name that staff took."
+    )
     is_staff = models.BooleanField("staff", default=False)
     is_active = models.BooleanField("active", default=True)
     registered_at = models.DateTimeField(null=True, editable=False, db_index=True)
@@ -87,10 +99,14 @@ class User(AbstractBaseUser, PermissionsMixin):
         permissions = [
             ("adjust_balance", "Can adjust a player's balance"),
             ("suspend_user", "Can suspend and restore a player"),
+            ("moderate", "Can mute and rename players, take them off the boards, and close reports"),
             ("export_chips", "Can export balances and transfers"),
             ("reset_password", "Can make a link that resets a player's password"),
         ]
-        indexes = [models.Index(fields=["id"], condition=Q(is_active=False), name="inactive_users")]
+        indexes = [
+            models.Index(fields=["id"], condition=Q(is_active=False), name="inactive_users"),
+            models.Index(fields=["id"], condition=Q(off_boards=True), name="users_off_boards"),
+        ]
         constraints = [models.UniqueConstraint(fields=["email"], condition=~Q(email=""), name="one_account_an_email")]
 
     def save(self, **options: Any) -> None:
@@ -146,6 +162,10 @@ class User(AbstractBaseUser, PermissionsMixin):
         return self.owner_id is not None
 
     @property
+    def is_muted(self) -> bool:
+        return self.muted_until is not None and self.muted_until > timezone.now()
+
+    @property
     def shown_avatar(self) -> str:
         return self.avatar or avatars.given_to(self.pk)
 
@@ -194,6 +214,46 @@ class Relation(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user_id} {self.kind} {self.other_id}"
+
+
+class Case(models.Model):
+    """One item of staff's queue, however many report it. It keeps its own evidence, and so outlasts any account."""
+
+    class Kind(models.TextChoices):
+        CHAT = "chat", _("Chat")
+        NAME = "name", _("Name")
+        CHEATING = "cheating", _("Cheating")
+
+    key = models.CharField(max_length=240, unique=True, help_text="What makes two reports the same.")
+    kind = models.CharField(max_length=10, choices=Kind)
+    subject = models.ForeignKey(User, models.SET_NULL, null=True, related_name="cases")
+    name = models.CharField(max_length=40, help_text="The subject's, when first reported.")
+    place = models.CharField(max_length=30, blank=True, help_text="A table's id, or another topic.")
+    lines = models.JSONField(default=list, help_text="Each has `name`, `text`, `at` and whether it is `reported`.")
+    opened_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True, db_index=True)
+    outcome = models.CharField(max_length=12, blank=True, help_text="The kind of staff action that closed it.")
+
+    class Meta:
+        verbose_name = "report"
+        default_permissions = ("view",)
+
+    def __str__(self) -> str:
+        return f"Case {self.pk}"
+
+
+class Report(models.Model):
+    case = models.ForeignKey(Case, models.CASCADE, related_name="reports", db_index=False)
+    reporter = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    note = models.TextField(blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["case", "reporter"], name="one_report_a_case")]
+
+    def __str__(self) -> str:
+        return f"Report {self.pk}"
 
 
 class OutgoingMail(models.Model):

@@ -4,6 +4,8 @@ from datetime import timedelta
 from itertools import count
 
 from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.contrib.auth import login
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -54,11 +56,13 @@ def give_nickname(guest: User, nickname: str) -> User:
     if not user.is_guest:
         raise Refusal("not_eligible", why="not_a_guest")
     names.validate_nickname(nickname := names.tidy(nickname))
-    user.username = names.with_nickname(user.username, nickname)
+    if names.key(nickname) == user.former_name_key:
+        raise ValidationError(_("That name is taken. Choose another."))
+    user.username, user.rename_reason = names.with_nickname(user.username, nickname), ""
     # A guest's number is free for another once they have a nickname.
     if User.objects.named(user.username).exclude(pk=user.pk).exists():
         raise ValidationError(_("Another guest has that nickname. Choose another."))
-    user.save(update_fields=["username"])
+    user.save(update_fields=["username", "rename_reason"])
     return user
 
 
@@ -94,6 +98,9 @@ def anonymise(user: User) -> None:
     OutgoingMail.objects.filter(to__in=[user.email, *addresses.values_list("email", flat=True)]).delete()
     addresses.delete()
     Token.objects.filter(program=user).delete()
+    for way_in in (SocialAccount, Authenticator):
+        way_in.objects.filter(user=user).delete()
+    user.former_name_key = user.rename_reason = user.mute_reason = user.off_boards_reason = ""
     user.groups.clear()
     user.user_permissions.clear()
     user.username, user.email, user.avatar = name_once_deleted(user), "", ""

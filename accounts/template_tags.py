@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.http import HttpRequest
 from django.template import Context
 from django.urls import reverse
@@ -39,6 +40,11 @@ def player_link(name: str | None, program: bool = False) -> str:
 @register.simple_tag(name="avatars")
 def avatar_names() -> dict[str, Any]:
     return avatars.NAMES
+
+
+@register.simple_tag
+def other_sites() -> list[str]:
+    return list(settings.SOCIALACCOUNT_PROVIDERS)
 
 
 @register.simple_tag

@@ -1,9 +1,17 @@
 from allauth.account import views as account
-from django.urls import path, re_path
+from allauth.mfa.base import views as mfa
+from allauth.mfa.recovery_codes import views as codes
+from allauth.mfa.totp import views as totp
+from allauth.socialaccount import views as other_sites
+from allauth.socialaccount.providers import registry
+from allauth.socialaccount.providers.oauth2.urls import default_urlpatterns
+from django.conf import settings
+from django.urls import include, path, re_path
 
-from . import entrance, pages
+from . import entrance, pages, social
 from .access import account_required
 from .passwords import hashing
+from .two_step import for_staff
 
 # Only the allauth pages that this site uses. A guest may not set an email or a password except by signing up.
 urlpatterns = [
@@ -25,4 +33,17 @@ urlpatterns = [
         hashing(pages.PasswordResetFromKeyView.as_view()),
         name="account_reset_password_from_key",
     ),
+    path("reauthenticate/", hashing(account_required(account.reauthenticate)), name="account_reauthenticate"),
+    path("2fa/", for_staff(mfa.index), name="mfa_index"),
+    path("2fa/authenticate/", mfa.authenticate, name="mfa_authenticate"),
+    path("2fa/reauthenticate/", for_staff(mfa.reauthenticate), name="mfa_reauthenticate"),
+    path("2fa/totp/activate/", for_staff(totp.activate_totp), name="mfa_activate_totp"),
+    path("2fa/totp/deactivate/", for_staff(totp.deactivate_totp), name="mfa_deactivate_totp"),
+    path("2fa/recovery-codes/", for_staff(codes.view_recovery_codes), name="mfa_view_recovery_codes"),
+    path("2fa/recovery-codes/generate/", for_staff(codes.generate_recovery_codes), name="mfa_generate_recovery_codes"),
+    path("3rdparty/", account_required(other_sites.connections), name="socialaccount_connections"),
+    path("3rdparty/signup/", social.SignupView.as_view(), name="socialaccount_signup"),
+    path("3rdparty/login/cancelled/", other_sites.login_cancelled, name="socialaccount_login_cancelled"),
+    path("3rdparty/login/error/", other_sites.login_error, name="socialaccount_login_error"),
+    *(path("", include(default_urlpatterns(registry.get_class(name)))) for name in settings.SOCIALACCOUNT_PROVIDERS),
 ]

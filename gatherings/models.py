@@ -55,6 +55,7 @@ class Gathering(models.Model):
     by_staff = models.BooleanField(default=False, help_text="Then it never has a host.")
     repeats = models.CharField(max_length=10, blank=True, help_text="Passed on to the next when this one is due.")
     zone = models.CharField(max_length=60, default="UTC", help_text="In which a repeat keeps its time of day.")
+    language = models.CharField(max_length=10, blank=True, default="", help_text="Its maker's, for a link's preview.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -1,4 +1,4 @@
-"""What becomes of memberships as a guest signs in or an account goes. It is an `accounts.entrance.GuestSeats`."""
+"""What becomes of memberships as a guest signs in or an account goes. It is an `accounts.guest_seats.GuestSeats`."""
 
 from typing import Any
 

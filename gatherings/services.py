@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.utils.translation import get_language
 
 from accounts.models import User
 from plumbing import dates
@@ -175,6 +176,7 @@ def _new(name: str, arrangement: Arrangement, starts_at: datetime | None, **fiel
         id=tables.unused_id(Gathering),
         name=_checked_name(name),
         seed=secrets.randbits(48),
+        language=get_language() or "",
         created_at=dates.now(),
         **fields,
     )

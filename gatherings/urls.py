@@ -12,5 +12,5 @@ urlpatterns = [
     re_path(GATHERING + "rounds/$", pages.rounds, name="gathering_rounds"),
     re_path(GATHERING + r"standings\.csv$", pages.standings, name="gathering_standings"),
     re_path(GATHERING + r"qr\.svg$", pages.qr_code, name="gathering_qr"),
-    re_path(TABLE + "$", pages.table),
+    re_path(TABLE + "$", pages.table, name="table"),
 ]

@@ -18,10 +18,9 @@ KEYWORDS = DEFAULT_KEYWORDS | LAZY | {"gettext_noop": None}
 
 
 def sources(domain: str) -> Iterator[Path]:
-    """The staff dashboard is in English alone."""
     for folder in FOLDERS:
         for path in sorted((ROOT / folder).rglob("*")):
-            if path.suffix in SUFFIXES[domain] and not {"staff", "admin"} & set(path.relative_to(ROOT).parts):
+            if path.suffix in SUFFIXES[domain]:
                 yield path
 
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from ledger.models import Account
 
 from .engine.terms import Terms
+from .record_field import RecordField
 
 ID_PATTERN = "[a-z0-9]{10}"
 OPEN = ("waiting", "playing")
@@ -27,6 +28,7 @@ class Table(models.Model):
     private = models.BooleanField()
     quick = models.BooleanField(help_text="Made by quick play.")
     drop_in = models.BooleanField(default=False, help_text="Made by Play: a newcomer may take a bot's seat.")
+    language = models.CharField(max_length=10, blank=True, default="", help_text="Its maker's, for a link's preview.")
     escrow = models.OneToOneField(Account, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     ended_at = models.DateTimeField(null=True)
@@ -82,7 +84,7 @@ class FinishedDeal(models.Model):
     number = models.SmallIntegerField()
     winner = models.SmallIntegerField()
     ended_at = models.DateTimeField(null=True, help_text="Null for a deal from before this was kept.")
-    record = models.JSONField(help_text="As the record route gives it.")
+    record = RecordField(help_text="As the record route gives it.")
 
     class Meta:
         default_permissions = ()
@@ -136,7 +138,7 @@ class Heartbeat(models.Model):
 
 
 class ChatLine(models.Model):
-    """Kept for a week, so that a report shows staff what was really said. A reported line lasts as its author does."""
+    """Kept for a week, so that a report shows staff what was really said. A reported line is kept longer."""
 
     table = models.ForeignKey(Table, models.PROTECT, null=True, related_name="+")
     topic = models.CharField(max_length=30, blank=True, default="", help_text="Where it was said, if at no table.")

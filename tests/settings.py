@@ -10,9 +10,14 @@ for name in [name for name in os.environ if name.startswith("TIENLEN_")] + ["DAT
 _scratch = tempfile.mkdtemp(prefix="tienlen-tests-")
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
 os.environ.update(TIENLEN_DATA_DIR=_scratch, TIENLEN_ENV_FILE=os.devnull)
+_KEYS = {f"TIENLEN_{name}_{part}": "stand-in" for name in ("GOOGLE", "FACEBOOK") for part in ("ID", "SECRET")}
+os.environ.update(_KEYS)
 
 from tienlen_site.settings import *  # noqa: E402, F403
 from tienlen_site.settings import DATABASES, STORAGES, locations  # noqa: E402
+
+for name in _KEYS:  # the real sites that tests start have none
+    del os.environ[name]
 
 if os.environ.get("TEST_DATABASE") == "postgresql":
     # conftest.py starts a server whose socket is in the scratch folder.

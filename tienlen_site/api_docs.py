@@ -27,7 +27,14 @@ MEANINGS = {
     "rate_limited": "wait, and try again",
     "unavailable": "the database failed; read the state before trying again",
 }
-FIELDS = {"message": "string", "why": "string", "table": "string", "missing": "integer"}
+FIELDS = {
+    "message": "string",
+    "why": "string",
+    "table": "string",
+    "missing": "integer",
+    "reason": "string",
+    "until": "string",
+}
 
 
 class DescribedAPI(NinjaAPI):

@@ -20,7 +20,7 @@ from gatherings.live.consumer import GatheringConsumer  # noqa: E402
 from tables.live import live_tables  # noqa: E402
 from tables.live.consumer import TableConsumer  # noqa: E402
 
-from .players.invitations import InboxConsumer  # noqa: E402
+from .notices import NoticeConsumer  # noqa: E402
 
 django_application = PageHandler()
 
@@ -49,7 +49,7 @@ socket_routes = URLRouter(
     [
         re_path(r"^ws/tables/(?P<table_id>[A-Za-z0-9]{1,40})/$", TableConsumer.as_asgi()),
         re_path(r"^ws/gatherings/(?P<gathering_id>[A-Za-z0-9]{1,40})/$", GatheringConsumer.as_asgi()),
-        re_path(r"^ws/me/$", InboxConsumer.as_asgi()),
+        re_path(r"^ws/me/$", NoticeConsumer.as_asgi()),
         re_path("", no_such_socket),  # type: ignore[arg-type]
     ]
 )

@@ -2,6 +2,8 @@ from django.http import HttpRequest, JsonResponse
 from django.templatetags.static import static
 from django.views.decorators.http import require_safe
 
+from plumbing import site_info
+
 NIGHT = "#45100d"
 
 
@@ -13,6 +15,6 @@ def manifest(request: HttpRequest) -> JsonResponse:
         for size in (192, 512)
         for purpose in ("any", "maskable")
     ]
-    app = {"name": "Tiến Lên", "start_url": "/", "display": "standalone", "icons": icons}
+    app = {"name": site_info.current().name, "start_url": "/", "display": "standalone", "icons": icons}
     colours = {"theme_color": NIGHT, "background_color": NIGHT}
     return JsonResponse(app | colours, content_type="application/manifest+json")

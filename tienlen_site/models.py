@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models.functions import Abs
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from ledger.models import REASON_LENGTH, Transfer
 
@@ -22,16 +23,24 @@ class StaffAction(models.Model):
     """One line of the staff log. It points at people and does not name them, so a deleted name is gone here too."""
 
     class Kind(models.TextChoices):
-        ADJUST = "adjust", "Adjusted a balance"
-        REVERSE = "reverse", "Reversed an adjustment"
-        SUSPEND = "suspend", "Suspended a player"
-        RESTORE = "restore", "Restored a player"
-        STOP = "stop", "Stopped a table"
-        ROLE = "role", "Changed a role"
-        RESET_LINK = "reset_link", "Made a reset link"
-        EXPORT = "export", "Exported"
-        SCHEDULE = "schedule", "Scheduled a tournament"
-        END = "end", "Ended a gathering"
+        ADJUST = "adjust", _("Adjusted a balance")
+        REVERSE = "reverse", _("Reversed an adjustment")
+        SUSPEND = "suspend", _("Suspended a player")
+        RESTORE = "restore", _("Restored a player")
+        STOP = "stop", _("Stopped a table")
+        ROLE = "role", _("Changed a role")
+        RESET_LINK = "reset_link", _("Made a reset link")
+        EXPORT = "export", _("Exported")
+        SCHEDULE = "schedule", _("Scheduled a tournament")
+        END = "end", _("Ended a gathering")
+        MUTE = "mute", _("Muted a player")
+        UNMUTE = "unmute", _("Lifted a mute")
+        RENAME = "rename", _("Took a name away")
+        OFF_BOARDS = "off_boards", _("Took a player off the boards")
+        ON_BOARDS = "on_boards", _("Put a player back on the boards")
+        DISMISS = "dismiss", _("Dismissed a report")
+        SITE = "site", _("Changed the site's details")
+        ANNOUNCE = "announce", _("Changed the announcement")
 
     at = models.DateTimeField(default=timezone.now)
     staff = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")

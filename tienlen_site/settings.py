@@ -1,5 +1,6 @@
 """docs/settings.md describes every variable that is read here."""
 
+from pathlib import Path
 from typing import Any
 
 import django_stubs_ext
@@ -7,7 +8,7 @@ from csp.constants import NONE, SELF
 
 from tables.engine.games import GAMES
 
-from .config import locations
+from .config import locations, providers
 from .config.environment import Environment, SettingError
 from .staff.theme import UNFOLD as UNFOLD
 
@@ -57,6 +58,8 @@ CACHES = {
     },
     "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
+TIENLEN_BACKUPS_KEPT = env.count("TIENLEN_BACKUPS_KEPT", default=7, least=0, most=365)
+TIENLEN_BACKUP_DIR = Path(env.text("TIENLEN_BACKUP_DIR") or TIENLEN_DATA_DIR / "backups").expanduser().resolve()
 
 # The worker
 
@@ -89,13 +92,15 @@ ALLAUTH_TRUSTED_PROXY_COUNT = env.count(
 
 TIENLEN_METRICS_TOKEN = env.text("TIENLEN_METRICS_TOKEN")
 
+SOCIALACCOUNT_PROVIDERS = providers.with_keys(env)
+
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
         "img-src": [SELF, "data:"],
         "base-uri": [NONE],
         "object-src": [NONE],
-        "form-action": [SELF],
+        "form-action": [SELF, *(providers.ORIGINS[name] for name in SOCIALACCOUNT_PROVIDERS)],
         "frame-ancestors": [NONE],
     }
 }
@@ -135,6 +140,15 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+SOCIALACCOUNT_ADAPTER = "accounts.social.SocialAdapter"
+SOCIALACCOUNT_FORMS = {"signup": "accounts.social.NameForm"}
+SOCIALACCOUNT_AUTO_SIGNUP = SOCIALACCOUNT_EMAIL_REQUIRED = False
+SOCIALACCOUNT_QUERY_EMAIL = SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
+SOCIALACCOUNT_EMAIL_VERIFICATION = "none"  # only an address that its provider has proven is kept
+TIENLEN_STAFF_MFA = env.flag("TIENLEN_STAFF_MFA", default=False)
+MFA_ADAPTER = "accounts.two_step.TwoStepAdapter"
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # a site may have no mail server
+MFA_TOTP_TOLERANCE = 1
 # A mobile network puts many people behind one address, so the limits by address are loose.
 ACCOUNT_RATE_LIMITS = TIENLEN_RATE_LIMITS and {
     "signup": "20/m/ip,200/d/ip",
@@ -144,6 +158,7 @@ ACCOUNT_RATE_LIMITS = TIENLEN_RATE_LIMITS and {
     "join": "60/m/user",
     "new_gathering": "10/h/user,60/h/ip",
     "gathering": "120/m/user",
+    "report": "10/h/user,30/h/ip",
     "relation": "60/m/user",
     "invitation": "30/10m/user",
     "program": "20/h/user",
@@ -168,6 +183,9 @@ INSTALLED_APPS = [
     "plumbing",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    *(f"allauth.socialaccount.providers.{name}" for name in SOCIALACCOUNT_PROVIDERS),
     "django_htmx",
     "ninja",
     "servestatic",
@@ -177,6 +195,7 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
+    "django.contrib.sitemaps",
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
@@ -184,7 +203,7 @@ MIDDLEWARE = [
     "plumbing.policy.PolicyMiddleware",
     "plumbing.double_taps.answer_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.locale.LocaleMiddleware",
+    "tienlen_site.languages.LanguageMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -207,6 +226,7 @@ TEMPLATES = [
                 "accounts.template_tags",
                 "tables.web.template_tags",
                 "gatherings.web.template_tags",
+                "tienlen_site.template_tags",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -5,13 +5,13 @@ from django.contrib.sessions.models import Session
 from django.core.cache import cache
 from django.utils import timezone
 
-from accounts import outbox
+from accounts import outbox, reports
 from accounts.services import expire_guests
 from plumbing.batches import delete_in_batches
 from tables.live.chat import forget_old_lines
 from tables.tasks import in_spare_time
 
-from .maintenance import audit, schedule
+from .maintenance import audit, daily_backups, schedule
 from .players import invitations
 from .staff import flows
 
@@ -31,9 +31,11 @@ def _audit_and_tidy() -> None:
     run = audit.run_and_keep()
     if run.fault_count:
         logger.error("The audit found %d faults. The first: %s", run.fault_count, run.faults[0])
+    daily_backups.make_if_due()
     flows.fold()
     expire_guests()
     forget_old_lines()
+    reports.forget_closed()
     invitations.forget_old()
     outbox.forget_failures()
     delete_in_batches(Session.objects.filter(expire_date__lt=timezone.now()))

@@ -1,20 +1,22 @@
+from django.contrib.sitemaps.views import sitemap
 from django.urls import include, path
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.gzip import gzip_page
+from django.views.generic import TemplateView
 from django.views.i18n import JavaScriptCatalog, set_language
 
 from accounts.passwords import hashing
 from gatherings.web import pages as gathering_pages
 from tables.lobby.page import lobby
 
-from . import errors, manifest
+from . import errors, manifest, site_pages
 from .api import api
 from .maintenance import health, metrics
 from .players import following, profile, public_pages
 
 urlpatterns = [
     # The first two stand in front of the plain lobby and table page of `tables.urls`.
-    path("", lobby, {"more_parts": [gathering_pages.lobby_parts, following.lobby_parts]}),
+    path("", lobby, {"more_parts": [gathering_pages.lobby_parts, following.lobby_parts]}, name="lobby"),
     path("", include("gatherings.urls")),
     path("", include("tables.urls")),
     path("api/", api.urls),
@@ -29,6 +31,12 @@ urlpatterns = [
     path("language/", csrf_exempt(set_language), name="set_language"),
     path("words.js", gzip_page(JavaScriptCatalog.as_view(packages=["tienlen_site"])), name="words"),
     path("admin/", include("tienlen_site.staff.urls")),
+    path("about/", site_pages.about, name="about"),
+    path("contact/", TemplateView.as_view(template_name="site/contact.html"), name="contact"),
+    path("fair-play/", TemplateView.as_view(template_name="site/fair_play.html"), name="fair_play"),
+    path("privacy/", site_pages.privacy, name="privacy"),
+    path("robots.txt", site_pages.robots),
+    path("sitemap.xml", sitemap, {"sitemaps": {"pages": site_pages.Pages}}, name="sitemap"),
     path("manifest.webmanifest", manifest.manifest, name="manifest"),
     path("metrics", metrics.metrics),
     path("healthz", health.healthz),

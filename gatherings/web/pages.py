@@ -14,8 +14,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
+from accounts import names
 from accounts.access import signed_in
 from gatherings import selectors, snapshot
+from gatherings.models import Gathering
 from plumbing import spreadsheets
 from plumbing.refusal import Refusal
 from tables.lobby import offer
@@ -53,7 +55,14 @@ def index(request: HttpRequest) -> HttpResponse:
 @require_safe
 @ensure_csrf_cookie
 def gathering(request: HttpRequest, gathering_id: str) -> HttpResponse:
-    context = {"gathering": client_view.view(gathering_or_404(gathering_id), request.user.pk)}
+    state = gathering_or_404(gathering_id)
+    context = {
+        "gathering": client_view.view(state, request.user.pk),
+        "host": next(
+            (names.nickname_in(each.name) or each.name for each in state.members if each.id == state.host), ""
+        ),
+        "invited_in": Gathering.objects.values_list("language", flat=True).get(pk=state.id),
+    }
     return render(request, "gatherings/page.html", context | FORM | offer.for_a_form())
 
 

@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from accounts import relations
-from accounts.models import User
+from accounts import relations, reports, sanctions
+from accounts.models import Case, User
 from plumbing.batches import delete_in_batches
 from plumbing.refusal import Refusal
 from tables.models import ChatLine, ChatReport, Seat
@@ -23,6 +23,7 @@ LONGEST = 200
 BURST, BURST_WINDOW = 5, timedelta(seconds=10)
 KEPT_FOR = timedelta(days=7)
 HISTORY = 50
+AROUND_A_REPORT = 5
 MARKS_A_LETTER = 3  # no script needs more, and a taller stack overprints other lines
 
 # Control characters, the marks that reverse the text around them, and what takes no room or only looks like a space.
@@ -67,6 +68,7 @@ def report(user: User, table_id: str, line_id: int) -> None:
 
 def keep(line: ChatLine) -> Json:
     """Store a line, and give the message that carries it."""
+    sanctions.refuse_if_muted(line.author)
     recent = ChatLine.objects.filter(author=line.author_id, at__range=(line.at - BURST_WINDOW, line.at + BURST_WINDOW))
     if settings.TIENLEN_RATE_LIMITS and recent.count() >= BURST:
         raise Refusal("rate_limited")
@@ -80,11 +82,19 @@ def latest(lines: QuerySet[ChatLine], reader: int | None) -> Json:
     return {"type": "chat_history", "lines": [_message(line) for line in heard.order_by("-pk")[:HISTORY]][::-1]}
 
 
+@transaction.atomic
 def report_among(lines: QuerySet[ChatLine], user: User, line_id: int) -> None:
     line = lines.filter(pk=line_id).exclude(author=user).first()
     if line is None:
         raise Refusal("not_found")
     ChatReport.objects.get_or_create(line=line, reporter=user)
+    lines = lines.select_related("author")
+    before = list(lines.filter(pk__lt=line.pk).order_by("-pk")[:AROUND_A_REPORT])[::-1]
+    shown = [
+        {"name": each.author.username, "text": each.text, "at": each.at.isoformat(), "reported": each == line}
+        for each in (*before, *lines.filter(pk__gte=line.pk).order_by("pk")[: AROUND_A_REPORT + 1])
+    ]
+    reports.file(user, line.author, Case.Kind.CHAT, about=line.pk, place=line.table_id or line.topic, lines=shown)
 
 
 def _message(line: ChatLine) -> Json:
@@ -100,4 +110,5 @@ def _message(line: ChatLine) -> Json:
 
 
 def forget_old_lines() -> None:
+    delete_in_batches(ChatReport.objects.filter(at__lt=timezone.now() - reports.KEPT_FOR))
     delete_in_batches(ChatLine.objects.filter(at__lt=timezone.now() - KEPT_FOR, reports=None))

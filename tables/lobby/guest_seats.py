@@ -1,4 +1,4 @@
-"""What becomes of a guest's seat as they sign up or in. This module is an `accounts.entrance.GuestSeats`."""
+"""What becomes of a guest's seat as they sign up or in. This module is an `accounts.guest_seats.GuestSeats`."""
 
 from contextlib import suppress
 

@@ -1,6 +1,6 @@
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from tables.clock import timing
@@ -35,9 +35,9 @@ def by_chips(viewer: User | None, *, this_week: bool) -> Board:
 
 def place_of(rating: Rating) -> int | None:
     """On the board of all time."""
-    if rating.provisional or rating.opponents < Rating.OPPONENTS_FOR_A_PLACE:
+    if rating.provisional or rating.opponents < Rating.OPPONENTS_FOR_A_PLACE or rating.user.off_boards:
         return None
-    return _without_the_suspended(_established(rating.rules)).filter(points__gt=rating.points).count() + 1
+    return _in_good_standing(_established(rating.rules)).filter(points__gt=rating.points).count() + 1
 
 
 def _established(rules: str) -> QuerySet[Rating]:
@@ -45,13 +45,14 @@ def _established(rules: str) -> QuerySet[Rating]:
     return Rating.objects.filter(rules=rules, **enough)
 
 
-def _without_the_suspended(rows: QuerySet[Any]) -> QuerySet[Any]:
-    return rows.exclude(user__in=User.objects.filter(is_active=False).values("pk"))
+def _in_good_standing(rows: QuerySet[Any]) -> QuerySet[Any]:
+    suspended, taken_off = (User.objects.filter(each).values("pk") for each in (Q(is_active=False), Q(off_boards=True)))
+    return rows.exclude(user__in=suspended).exclude(user__in=taken_off)
 
 
 def _board(rows: QuerySet[Any], column: str, viewer: User | None) -> Board:
     """Equal scores share a place."""
-    rows = _without_the_suspended(rows)
+    rows = _in_good_standing(rows)
     best = list(rows.order_by(f"-{column}", "user_id").values_list("user__username", column)[:PLACES_SHOWN])
     scores = [score for _, score in best]
     top = [Entry(scores.index(score) + 1, name, score) for name, score in best]

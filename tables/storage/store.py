@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from django.db import DataError, Error, IntegrityError, connection, transaction
 from django.db.backends.utils import CursorWrapper
+from django.utils.translation import get_language
 from msgspec.structs import replace
 
 from ledger import services as ledger
@@ -114,6 +115,7 @@ def create(empty: TableState, step: Step, *, quick: bool = False) -> TableState:
         private=state.private,
         quick=quick,
         drop_in=state.drop_in,
+        language=get_language() or "",
         created_at=dates.now(),
         escrow=ledger.account(Account.Kind.ESCROW, state.id) if state.stake else None,
         state=encode(state),

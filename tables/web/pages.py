@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
+from accounts import names
 from accounts.access import signed_in, suspended
 from plumbing.refusal import Refusal
 from tables import selectors, services
@@ -54,9 +55,19 @@ def rules_for_display(rules: RuleSet, size: int = SEATS) -> dict[str, Any]:
 def table(
     request: HttpRequest, table_id: str, template: str = "tables/table.html", more: dict[str, Any] | None = None
 ) -> HttpResponse:
-    context = table_context(table_or_404(table_id), request.user.pk)
+    state = table_or_404(table_id)
+    context = table_context(state, request.user.pk) | _preview(state)
     context["setup"]["suspended"] = suspended(request)
     return render(request, template, context | (more or {}))
+
+
+def _preview(state: TableState) -> dict[str, Any]:
+    """Whoever fetches a link for a chat app has no language of their own."""
+    if not state.staying:
+        return {}
+    host = state.staying[0][1] if state.host is None else state.player(state.host)
+    language = Table.objects.values_list("language", flat=True).get(pk=state.id)
+    return {"host": names.nickname_in(host.name) or host.name, "invited_in": language}
 
 
 def table_context(state: TableState, user: int | None) -> dict[str, Any]:

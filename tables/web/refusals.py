@@ -55,6 +55,8 @@ MESSAGES = {
     "nowhere_to_invite": _(
         "You can invite people to a table at which you are waiting, or to a gathering that you are in."
     ),
+    "suspended": _("Staff have suspended this account. Its chips are kept. Ask whoever runs this site."),
+    "muted": _("Staff have muted you until %(until)s UTC: %(reason)s"),
     "paused": _("The table is paused."),
     "bad_message": _("That message was not understood."),
     "bad_line": _("Write something, in at most 200 characters."),
@@ -91,6 +93,7 @@ def describe(refusal: Refusal) -> dict[str, int | str]:
     """The code, the message in the active language, and the refusal's own fields."""
     details = refusal.details
     spelt = {"missing": chips(int(details.get("missing", 0))), "card": card_sign(str(details.get("card", "3S")))}
+    spelt |= {"reason": str(details.get("reason")), "until": str(details.get("until"))[:16].replace("T", " ")}
     return {"code": refusal.code, "message": str(MESSAGES[str(details.get("why", refusal.code))]) % spelt, **details}
 
 

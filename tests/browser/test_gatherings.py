@@ -24,7 +24,9 @@ FOLLOW_THE_HINTS = """() => {
     if (asked.turn !== turn) {
       asked = { turn, before: advice.textContent, at: Date.now() };
       hint.click();
-    } else if (advice.textContent !== asked.before || Date.now() - asked.at > 500) (play.disabled ? pass : play).click();
+    } else if (advice.textContent !== asked.before || Date.now() - asked.at > 500) {
+      (play.disabled ? pass : play).click();
+    }
   }, 30);
 }"""
 

@@ -40,6 +40,7 @@ def test_a_restore_is_no_accusation(new_page, tmp_path):
         assert site.manage("restore", "early.sqlite3").returncode == 0
         site.start()
         expect(page.locator("#call-bots")).to_be_visible()
+        expect(page.locator("#announcement")).to_contain_text("Tables, chips and results went back to")
         socket = client.socket(table_id)
         client.post(f"/api/tables/{table_id}/bots/", level="easy")
         socket.play_on(until=lambda state: state["deal"] == 3)

@@ -134,3 +134,10 @@ def test_rate_limits_count_each_client_and_believe_no_header_of_theirs(proxy):
 def test_djangos_deployment_check_is_clean(proxy):
     check = proxy.site.manage("check", "--deploy", "--fail-level", "WARNING")
     assert check.returncode == 0, check.stderr
+
+
+def test_the_doctor_goes_through_the_proxy_and_finds_a_wrong_count(proxy):
+    trusting = {"SSL_CERT_FILE": str(proxy.site.folder / "certificate.pem")}
+    assert "ok    proxy: Pages and sockets come through" in proxy.site.manage("doctor", **trusting).stdout
+    wrong = proxy.site.manage("doctor", TIENLEN_PROXY_COUNT="2", **trusting)
+    assert (wrong.returncode, "Set TIENLEN_PROXY_COUNT=1" in wrong.stdout) == (1, True)

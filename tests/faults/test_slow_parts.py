@@ -11,7 +11,7 @@ import httpx
 
 from tests.support.mail import MailServer, link_in
 from tests.support.programs import wait_for
-from tests.support.site import Site
+from tests.support.site import DEFAULT_TASKS, Site
 from tienlen_site.runtime.page_threads import THREADS
 
 
@@ -47,7 +47,7 @@ def test_pages_and_payouts_go_on_while_the_mail_server_hangs_and_a_crash_loses_n
 
 
 def test_sign_ins_that_wait_to_be_hashed_hold_no_page_thread(tmp_path):
-    with Site(tmp_path) as site, ExitStack() as stack:
+    with Site(tmp_path, **DEFAULT_TASKS) as site, ExitStack() as stack:
         client = site.stranger()
         name, token = site.player().name, client.http.cookies["csrftoken"]
         with closing(sqlite3.connect(site.data / "tienlen.sqlite3", timeout=20)) as database:

@@ -99,6 +99,9 @@ class Postgres(Server):
         command = [self._bin / "initdb", "-D", "postgres", "-U", "tienlen", "-E", "UTF8", "--no-locale", "--no-sync"]
         subprocess.run(command, check=True, capture_output=True, cwd=self.folder, **self._user)
 
+    def program(self, name):
+        return self._bin / name
+
     @staticmethod
     def _find():
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))

@@ -24,8 +24,6 @@ MANAGE = (sys.executable, str(ROOT / "manage.py"))
 DATABASE = "tienlen.sqlite3"
 PASSWORD = "ba bich di truoc"
 QUICK = {"TIENLEN_BOT_SECONDS": "0", "TIENLEN_PAUSE_SECONDS": "0", "TIENLEN_RATE_LIMITS": "false"}
-# Each task process takes seconds of CPU to start. Tests of how two share their work ask for the default.
-QUICK["TIENLEN_TASK_PROCESSES"] = "1"
 DEFAULT_TASKS = {"TIENLEN_TASK_PROCESSES": ""}
 
 
@@ -51,6 +49,9 @@ class Site:
         self.data = self.folder / "data"
         inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
         self.env = inherited | QUICK | {"TIENLEN_DATA_DIR": str(self.data), "TIENLEN_ENV_FILE": os.devnull} | settings
+        if "PYTEST_CURRENT_TEST" in os.environ:
+            # Each takes seconds of CPU to start. Tests of how two share their work ask for the default.
+            self.env.setdefault("TIENLEN_TASK_PROCESSES", "1")
         self.process = None
 
     def __enter__(self):

@@ -14,6 +14,8 @@ from django.utils import timezone
 
 from tienlen_site.runtime.site import sole_use_of_data
 
+from . import restores
+
 COMPANIONS = ("-wal", "-shm")  # the latest commits may be in these, and not yet in the file itself
 
 
@@ -36,7 +38,7 @@ def back_up(target: Path, *, overwrite: bool) -> None:
 
 def restore(backup: Path) -> Path | None:
     """Returns where the database that it replaced now is."""
-    live = _live_file(instead="pg_restore --clean --if-exists --dbname=DATABASE_URL FILE")
+    live = _live_file(instead="pg_restore --clean --if-exists --dbname=DATABASE_URL FILE, then manage.py restored")
     if not backup.is_file():
         raise CommandError(f"There is no file at {backup}.")
     if backup.resolve() == live:
@@ -49,6 +51,7 @@ def restore(backup: Path) -> Path | None:
             for ending in COMPANIONS:
                 Path(f"{live}{ending}").unlink(missing_ok=True)
             _put_in_place(copy, live)
+            restores.note()
     except (OSError, sqlite3.Error) as error:
         raise CommandError(f"{backup} was not restored: {_why(error)}.") from None
     return kept

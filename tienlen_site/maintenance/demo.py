@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
 
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core.management import CommandError
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from accounts import names
@@ -23,6 +25,7 @@ from tables.engine.session import new_terms
 from tables.engine.shuffle import SECRET_BYTES
 from tables.engine.terms import Terms
 from tables.engine.view import seat_view
+from tables.models import Seat, Table
 from tables.state import TableState
 from tables.steps import Moment, play
 from tables.storage import store
@@ -43,24 +46,28 @@ STAKES = (0, 100, 100, 100, 1_000)
 
 
 def fill(clock: dates.Clock = timezone.now) -> tuple[int, int]:
-    """Returns how many players and sessions it made. Staff may exist already, and take no part."""
-    if User.objects.filter(wallet__isnull=False, is_staff=False).exists():
+    """Returns how many players and sessions there are. Staff take no part. After an interruption it goes on."""
+    here = User.objects.filter(wallet__isnull=False, is_staff=False)
+    own = here.filter(email__in=map(_address, (*NAMES, DUMPER)), password__startswith=UNUSABLE_PASSWORD_PREFIX)
+    if here.exclude(pk__in=own).exists() or Seat.objects.filter(user__in=own, user__username=DUMPER).exists():
         raise CommandError("This site has players. The demo is for an empty one: set TIENLEN_DATA_DIR to a new folder.")
     chance = random.Random(3)
-    free = [name for name in NAMES if not User.objects.named(name).exists()]
+    free = [name for name in NAMES if not User.objects.named(name).exclude(pk__in=own).exists()]
     signing_up_on = [0] * SEATS + [chance.randrange(DAYS) for _ in free[SEATS:]]
     players: list[User] = []
-    sessions = 0
+    demos = Table.objects.filter(pk__in=Seat.objects.filter(user__in=own).values("table"))
+    played_until = demos.aggregate(at=Max("created_at"))["at"]
     for day in range(DAYS):
         ago = timedelta(days=DAYS - 1 - day, hours=1)
         with dates.by(_earlier(clock, ago)):
             players += [_sign_up(name) for name, on in zip(free, signing_up_on, strict=True) if on == day]
+        if played_until and clock() - ago < played_until + timedelta(hours=12):
+            continue
         for number in range(1, chance.randint(1, 2 + day // 12) + 1):
             with dates.by(_earlier(clock, ago - timedelta(minutes=10 * number))):
                 game = chance.choice(list(GAMES.values()))
                 terms = new_terms(game.scoring, chance.choice(SIZES))
                 _session(*_choose_table(players, terms, chance), rules=game.rules, terms=terms)
-            sessions += 1
 
     # A thrown session with a fresh account in it, for the report of chip flows to show.
     with dates.by(clock):
@@ -68,11 +75,15 @@ def fill(clock: dates.Clock = timezone.now) -> tuple[int, int]:
         _session([dumper, *richest[: SEATS - 1]], 1_000, rules="standard", terms=new_terms(), thrown_to=richest[0])
     flows.forget()
     audit.run_and_keep()
-    return len(players) + 1, sessions + 1
+    return own.count(), demos.count()
 
 
 def _sign_up(name: str) -> User:
-    return User.objects.create_user(name, f"{names.plain(name).replace(' ', '.')}@example.org", password=None)
+    return User.objects.named(name).first() or User.objects.create_user(name, _address(name), password=None)
+
+
+def _address(name: str) -> str:
+    return f"{names.plain(name).replace(' ', '.')}@example.org"
 
 
 def _choose_table(players: Sequence[User], terms: Terms, chance: random.Random) -> tuple[list[User], int]:

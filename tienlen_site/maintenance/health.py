@@ -1,11 +1,14 @@
 from django.db import Error
 from django.http import HttpRequest, JsonResponse
+from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.http import require_safe
 
 from accounts import outbox
 from plumbing import bus
 from tables import selectors
 from tables.clock import heartbeats
+
+DOCTOR = "X-Doctor"  # with its word, `manage.py doctor` is told how its request arrived
 
 
 @require_safe
@@ -21,4 +24,12 @@ def healthz(request: HttpRequest) -> JsonResponse:
     except Error:
         failing = {"database": True}
     down = [name for name, fails in (failing | {"redis": not bus.alive()}).items() if fails]
-    return JsonResponse({"ok": not down, "down": down}, status=503 if down else 200)
+    response = JsonResponse({"ok": not down, "down": down}, status=503 if down else 200)
+    if constant_time_compare(request.headers.get(DOCTOR, ""), doctors_word()):
+        proxies = len(request.headers.get("X-Forwarded-For", "").replace(",", " ").split())
+        response[DOCTOR] = f"{proxies} {request.scheme}"
+    return response
+
+
+def doctors_word() -> str:
+    return salted_hmac(__name__, DOCTOR, algorithm="sha256").hexdigest()

@@ -9,10 +9,12 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field, StrictStr
 
 from accounts import avatars
-from accounts.access import caller, signed_in
+from accounts.access import caller, signed_in, suspended
+from accounts.sanctions import choose_new_name
 from accounts.services import choose_avatar, give_nickname, sign_in_guest
 from ledger.selectors import statement
 from plumbing.limits import count_against
+from plumbing.refusal import Refusal
 from tables import services
 from tables.lobby import refills
 from tables.web.client_view import Json
@@ -58,19 +60,22 @@ def me(request: HttpRequest) -> Json:
     return personal_data.me(signed_in(request))
 
 
-@router.post("/guest/", response=MeOut, exclude_unset=True, openapi_extra=refuses("rate_limited"))
+@router.post("/guest/", response=MeOut, exclude_unset=True, openapi_extra=refuses("not_eligible", "rate_limited"))
 def guest(request: HttpRequest) -> Json:
     """Sign a stranger in as a guest. Anyone who is signed in stays who they are."""
     if user := signed_in(request):
         return personal_data.me(user)
+    if suspended(request):
+        raise Refusal("not_eligible", why="suspended")
     count_against("guest", request)
     return personal_data.me(sign_in_guest(request))
 
 
 @router.post("/me/name/", response=MeOut, exclude_unset=True, openapi_extra=refuses("not_eligible", "rate_limited"))
 def nickname(request: HttpRequest, body: NameIn) -> Json:
-    """Give a guest a nickname. Their name is then such as `Lan (Guest 4821)`."""
-    user = give_nickname(caller(request, "looks"), body.name)
+    """Give a guest a nickname. Their name is then such as `Lan (Guest 4821)`. Or replace a name that staff took."""
+    user = caller(request, "looks")
+    user = (choose_new_name if user.rename_reason and not user.is_guest else give_nickname)(user, body.name)
     services.show_new_name(user)
     return personal_data.me(user)
 

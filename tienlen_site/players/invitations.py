@@ -9,7 +9,7 @@ from django.db.models import Max, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts import relations
+from accounts import relations, sanctions
 from accounts.models import User
 from gatherings import snapshot
 from gatherings.models import ENDED
@@ -17,9 +17,7 @@ from plumbing import bus
 from plumbing.batches import delete_in_batches
 from plumbing.refusal import Refusal
 from plumbing.sql import among
-from tables.live import messages
 from tables.live.room import Room, Socket
-from tables.live.room_consumer import RoomConsumer
 from tables.storage import store
 
 from ..models import Invitation
@@ -46,6 +44,7 @@ class Inbox(msgspec.Struct, tag="state"):
 
 def send(sender: User, to: User, *, table: str | None = None, gathering: str | None = None) -> None:
     """It answers the same whether or not `to` is online, hidden, or blocks the sender."""
+    sanctions.refuse_if_muted(sender)
     if relations.between(sender, to) != relations.FOLLOW:
         raise Refusal("not_eligible", why="follow_first")
     if not (_waits_at(sender, table) if table else _is_in(sender, gathering or "")):
@@ -101,18 +100,6 @@ class InboxRoom(Room[Inbox]):
     def show(self, state: Inbox, sockets: Iterable[Socket]) -> None:
         for socket in sockets:
             socket.push(msgspec.json.encode(state).decode())
-
-
-class InboxConsumer(RoomConsumer[InboxRoom]):
-    counted_with = "inbox:"
-
-    async def enter(self) -> None:
-        if self.user is None:
-            raise Refusal("login_required")
-        self.room = await self.hub.enter(InboxRoom, str(self.user), self)
-
-    async def answer(self, message: messages.Message) -> None:
-        raise Refusal("bad_message")
 
 
 def _recent() -> QuerySet[Invitation]:

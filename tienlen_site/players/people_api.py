@@ -8,18 +8,21 @@ from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Query, Router
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, StrictBool, StrictStr, model_validator
 
-from accounts import relations, selectors
-from accounts.access import registered_caller
-from accounts.models import Relation, User
+from accounts import relations, reports, selectors
+from accounts.access import caller, registered_caller
+from accounts.models import Case, Relation, User
 from accounts.services import hide_presence
 from plumbing import streams
 from plumbing.limits import count_against
+from plumbing.refusal import Refusal
 from tables.history import careers, export
+from tables.live.chat import tidy
 from tables.ranking import boards
+from tables.selectors import seat_played
 from tables.web.api import checked
 from tables.web.client_view import Json
 from tables.web.refusals import refuses
-from tables.web.schemas import Page
+from tables.web.schemas import Page, named_in
 
 from . import following, invitations
 
@@ -76,6 +79,12 @@ class InviteIn(BaseModel):
         if bool(self.table) == bool(self.gathering):
             raise ValueError("give either table or gathering")
         return self
+
+
+class ComplaintIn(BaseModel):
+    kind: Annotated[StrictStr, *named_in((Case.Kind.NAME.value, Case.Kind.CHEATING.value))]
+    note: StrictStr = Field("", max_length=reports.LONGEST_NOTE)
+    table: StrictStr | None = Field(None, description="One at which they sat.")
 
 
 class PlayerOut(BaseModel):
@@ -167,6 +176,20 @@ def invite(request: HttpRequest, name: str, body: InviteIn) -> Json:
     sender, to = registered_caller(request, "invitation"), selectors.with_profile(name)
     invitations.send(sender, to, **{place: checked(id) for place, id in body.model_dump().items() if id})
     return {"invited": True}
+
+
+@router.post("/players/{name}/report/", openapi_extra=refuses("not_eligible", "rate_limited"))
+def report_player(request: HttpRequest, name: str, body: ComplaintIn) -> Json:
+    """Tell staff of a name, or of cheating. A guest may report, and be reported."""
+    reporter = caller(request, "report")
+    if reporter.is_program:
+        raise Refusal("not_eligible", why="not_for_programs")
+    subject = User.objects.named(name[: selectors.LONGEST_SEARCH]).filter(deleted_at=None).first()
+    table = checked(body.table) if body.table else ""
+    if subject is None or (table and seat_played(subject.pk, table) is None):
+        raise Refusal("not_found", why="no_such_player")
+    reports.of_player(reporter, subject, Case.Kind(body.kind), note=tidy(body.note), table=table)
+    return {"reported": True}
 
 
 @router.get("/me/following/", response=Page[FollowedOut], openapi_extra=refuses("account_required", "not_eligible"))

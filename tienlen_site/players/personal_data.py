@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
@@ -58,6 +59,8 @@ def own_data(user: User) -> dict[str, Any]:
         **me(user),
         "emails": list(EmailAddress.objects.filter(user=user).values("email", "verified")) or [{"email": user.email}],
         "avatar": user.shown_avatar,
+        "sanctions": {"mute": user.mute_reason, "name": user.rename_reason, "boards": user.off_boards_reason},
+        "signs_in_through": list(SocialAccount.objects.filter(user=user).values("provider", "uid")),
         "hides_presence": user.hides_presence,
         "following": _names(relations.of_kind(user.pk, relations.FOLLOW)),
         "blocked": _names(relations.of_kind(user.pk, relations.BLOCK)),

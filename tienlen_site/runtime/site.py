@@ -22,6 +22,7 @@ from redis.exceptions import NoPermissionError, OutOfMemoryError, RedisError
 
 from plumbing import bus
 from tienlen_site.config import locations
+from tienlen_site.maintenance import restores
 
 from . import assets, programs
 from .supervisor import Child, Supervisor
@@ -43,6 +44,7 @@ def run(say: Callable[[str], None], *, web: Web | None, worker: bool) -> None:
         listener = stack.enter_context(_listen(web)) if web else None
         redis = stack.enter_context(_redis_child(whole_site=bool(web and worker)))
         migrate()
+        restores.announce_if_noted()
         if web:
             assets.collect_if_changed()
         connection.close()
@@ -104,7 +106,7 @@ def _listen(web: Web) -> socket.socket:
             time.sleep(0.1)
 
 
-def _check_redis() -> None:
+def check_redis() -> None:
     try:
         bus.probe()
     except NoPermissionError:
@@ -118,7 +120,7 @@ def _check_redis() -> None:
 @contextmanager
 def _redis_child(*, whole_site: bool) -> Iterator[Child | None]:
     if settings.TIENLEN_REDIS_SOCKET is None:
-        _check_redis()
+        check_redis()
         yield None
         return
     if not whole_site:
@@ -148,16 +150,16 @@ def _web_child(number: int, host: str, listener: socket.socket) -> Child:
     return Child(
         f"Web process {number}",
         [*PYTHON, "tienlen_site.runtime.daphne_server", str(listener.fileno())],
-        _child_env(TIENLEN_ROLE="web", TIENLEN_ALLOWED_HOSTS=",".join(hosts)),
+        child_env(TIENLEN_ROLE="web", TIENLEN_ALLOWED_HOSTS=",".join(hosts)),
         inherits=[listener.fileno()],
     )
 
 
 def _worker_child() -> Child:
-    return Child("The worker", [*PYTHON, "tienlen_site.runtime.celery_worker"], _child_env(TIENLEN_ROLE="worker"))
+    return Child("The worker", [*PYTHON, "tienlen_site.runtime.celery_worker"], child_env(TIENLEN_ROLE="worker"))
 
 
-def _child_env(**own: str) -> dict[str, str]:
+def child_env(**own: str) -> dict[str, str]:
     paths = filter(None, (str(locations.CHECKOUT), os.environ.get("PYTHONPATH")))
     checkout = {"PYTHONPATH": os.pathsep.join(paths)} if locations.CHECKOUT else {}
     return {"TIENLEN_DATA_DIR": str(settings.TIENLEN_DATA_DIR), **checkout, **own}

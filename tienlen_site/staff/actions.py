@@ -10,6 +10,7 @@ from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.urls import reverse as path_of
+from django.utils.translation import gettext
 
 from accounts.models import User
 from gatherings import people as gathering_people
@@ -17,14 +18,16 @@ from gatherings import services as gatherings
 from gatherings.models import Gathering
 from ledger import services as ledger
 from ledger.models import Account, Transfer
+from plumbing import site_info
 from plumbing.refusal import Refusal
 from tables import services
 from tables.models import OPEN
 from tables.storage import set_aside, store
 from tables.web import refusals
+from tables.web.words import chips
 
 from ..models import StaffAction
-from .groups import PERMISSIONS
+from .groups import PERMISSIONS, SUPERUSERS
 
 Kind = StaffAction.Kind
 
@@ -39,11 +42,15 @@ def adjust(staff: User, player: User, *, amount: int, reason: str, key: UUID) ->
 def reverse(staff: User, adjustment: Transfer, *, reason: str) -> Transfer:
     """Undo an adjustment, once however often it is asked."""
     if adjustment.kind != Transfer.Kind.ADJUSTMENT:
-        raise ValidationError("Only an adjustment can be reversed.")
+        raise ValidationError(gettext("Only an adjustment can be reversed."))
     gave = adjustment.source.kind == Account.Kind.MINT
     player = User.objects.get(wallet=adjustment.target if gave else adjustment.source)
     amount = -adjustment.amount if gave else adjustment.amount
     return _move(staff, player, Transfer.Kind.REVERSAL, key=reversal_key(adjustment.pk), amount=amount, reason=reason)
+
+
+def was_made(key: UUID) -> bool:
+    return Transfer.objects.filter(key=f"adjustment:{key.hex}").exists()
 
 
 def reversal_key(adjustment_id: int) -> str:
@@ -51,17 +58,20 @@ def reversal_key(adjustment_id: int) -> str:
 
 
 def overdraft(player: User, *, balance: int, taken: int) -> ValidationError:
-    return ValidationError(f"{player.username} has {balance:,} chips in their wallet, so {taken:,} cannot be taken.")
+    return ValidationError(
+        gettext("%(name)s has %(balance)s chips in their wallet, so %(taken)s cannot be taken.")
+        % {"name": player.username, "balance": chips(balance), "taken": chips(taken)}
+    )
 
 
 @transaction.atomic
 def set_suspended(staff: User, player: User, *, suspended: bool, reason: str) -> None:
     """Web processes close the player's sockets by themselves, and the clock plays their seat."""
-    player = _held(player)
+    player = held(player)
     if player == staff:
-        raise ValidationError("You cannot suspend yourself.")
+        raise ValidationError(gettext("You cannot suspend yourself."))
     if player.is_staff and not staff.is_superuser:
-        raise ValidationError("Only a superuser can suspend or restore staff.")
+        raise ValidationError(gettext("Only a superuser can suspend or restore staff."))
     if player.is_active == suspended:
         User.objects.filter(pk=player.pk).update(is_active=not suspended)
         transaction.on_commit(partial(gathering_people.announce, player))
@@ -71,14 +81,14 @@ def set_suspended(staff: User, player: User, *, suspended: bool, reason: str) ->
 
 @transaction.atomic
 def set_role(staff: User, player: User, *, group: str, reason: str) -> None:
-    """Put a player in one of the groups, or with none take the dashboard from them."""
-    player = _held(player)
+    """Put a player in one of the groups, make them a superuser, or with none take the dashboard from them."""
+    player = held(player)
     if player == staff:
-        raise ValidationError("You cannot change your own role.")
+        raise ValidationError(gettext("You cannot change your own role."))
     if not player.is_registered:
-        raise ValidationError("A guest or a program cannot be staff. Ask the person to sign up first.")
+        raise ValidationError(gettext("A guest or a program cannot be staff. Ask the person to sign up first."))
     before = role_of(player)
-    player.is_staff, player.is_superuser = bool(group), False
+    player.is_staff, player.is_superuser = bool(group), group == SUPERUSERS
     player.save(update_fields=["is_staff", "is_superuser"])
     player.groups.set(Group.objects.filter(name=group))
     if (after := role_of(player)) != before:
@@ -90,11 +100,11 @@ def set_role(staff: User, player: User, *, group: str, reason: str) -> None:
 @transaction.atomic
 def reset_link(staff: User, player: User, *, reason: str) -> str:
     """The path at which a player can choose a new password, once, within three days."""
-    player = _held(player)
+    player = held(player)
     if not player.is_registered:
-        raise ValidationError("A guest or a program has no password.")
+        raise ValidationError(gettext("A guest or a program has no password."))
     if player.is_staff and not staff.is_superuser:
-        raise ValidationError("Only a superuser can reset the password of staff.")
+        raise ValidationError(gettext("Only a superuser can reset the password of staff."))
     StaffAction.objects.create(staff=staff, kind=Kind.RESET_LINK, player=player, reason=reason)
     parts = [user_pk_to_url_str(player), default_token_generator.make_token(player)]
     return path_of("account_reset_password_from_key", args=parts)
@@ -104,7 +114,7 @@ def role_of(player: User) -> str:
     if not player.is_staff:
         return "Guest" if player.is_guest else f"Program of {player.owner}" if player.owner else "Player"
     if player.is_superuser:
-        return "Superuser"
+        return SUPERUSERS
     return ", ".join(sorted(group.name for group in player.groups.all() if group.name in PERMISSIONS)) or "Staff"
 
 
@@ -119,10 +129,12 @@ def stop_table(staff: User, table_id: str, *, reason: str) -> bool:
     except (store.Unreadable, store.Broken) as failure:
         set_aside.put(table_id, f"Staff could not stop it: {failure.cause}")
         # Returning the buy-ins pays no deal, which is not what they have just agreed to.
-        words = "The table's state cannot be read or stored, so it is set aside. Open it again to return its buy-ins."
+        words = gettext(
+            "The table's state cannot be read or stored, so it is set aside. Open it again to return its buy-ins."
+        )
         raise ValidationError(words) from None
     except Refusal:
-        raise ValidationError("A later release stored this table. Upgrade this machine.") from None
+        raise ValidationError(gettext("A later release stored this table. Upgrade this machine.")) from None
     return True
 
 
@@ -132,7 +144,7 @@ def try_to_pay(staff: User, table_id: str, *, reason: str) -> None:
         if set_aside.try_to_pay(table_id):
             StaffAction.objects.create(staff=staff, kind=Kind.STOP, table=table_id, detail="Tried again", reason=reason)
     except Refusal:
-        raise ValidationError("The table's fault is still there. The server's log says more.") from None
+        raise ValidationError(gettext("The table's fault is still there. The server's log says more.")) from None
 
 
 @transaction.atomic
@@ -159,13 +171,22 @@ def end_gathering(staff: User, gathering_id: str, *, reason: str) -> None:
         StaffAction.objects.create(staff=staff, kind=Kind.END, gathering=gathering_id, reason=reason)
 
 
+@transaction.atomic
+def change_site(staff: User, kind: Kind, *, detail: str = "", **fields: Any) -> None:
+    site_info.change(**fields)
+    StaffAction.objects.create(staff=staff, kind=kind, detail=detail)
+
+
 def note_export(staff: User, *, detail: str, player: User | None = None) -> None:
     StaffAction.objects.create(staff=staff, kind=Kind.EXPORT, player=player, detail=detail)
 
 
 def _move(staff: User, player: User, kind: Transfer.Kind, *, key: str, amount: int, reason: str) -> Transfer:
     if player.wallet is None:
-        raise ValidationError("A guest has no wallet.")
+        raise ValidationError(gettext("A guest has no wallet."))
+    if player == staff:
+        raise ValidationError(gettext("You cannot adjust your own balance. Ask another member of staff."))
+    held(player)
     source, target = (ledger.mint(), player.wallet) if amount > 0 else (player.wallet, ledger.mint())
     try:
         made = ledger.transfer(
@@ -174,7 +195,9 @@ def _move(staff: User, player: User, kind: Transfer.Kind, *, key: str, amount: i
     except ledger.Overdraft as short:
         raise overdraft(player, balance=-amount - short.missing, taken=-amount) from None
     except ledger.KeyReused:
-        raise ValidationError("That confirmation was used for another adjustment. Review this one again.") from None
+        raise ValidationError(
+            gettext("That confirmation was used for another adjustment. Review this one again.")
+        ) from None
     line = {
         "staff": staff,
         "kind": Kind.ADJUST if kind == Transfer.Kind.ADJUSTMENT else Kind.REVERSE,
@@ -186,9 +209,9 @@ def _move(staff: User, player: User, kind: Transfer.Kind, *, key: str, amount: i
     return made
 
 
-def _held(player: User) -> User:
+def held(player: User) -> User:
     """The row as it is now, locked against a deletion that would otherwise be half undone."""
     current = User.objects.select_for_update(no_key=True).filter(pk=player.pk, deleted_at=None).first()
     if current is None:
-        raise ValidationError("This account was deleted, and that cannot be undone.")
+        raise ValidationError(gettext("This account was deleted, and that cannot be undone."))
     return current

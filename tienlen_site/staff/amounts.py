@@ -4,6 +4,9 @@ import re
 import unicodedata
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+
+from tables.web.words import chips
 
 LARGEST = 1_000_000
 
@@ -17,12 +20,16 @@ def parse(text: str) -> int:
     """A signed amount that staff may move at once."""
     typed = _AMOUNT.fullmatch(" ".join(unicodedata.normalize("NFKC", text).translate(_MINUSES).split()))
     if not typed:
-        raise ValidationError("Write the amount in digits, such as 1,000 to give chips or -1,000 to take them.")
+        raise ValidationError(
+            gettext("Write the amount in digits, such as 1,000 to give chips or -1,000 to take them.")
+        )
     if not _WHOLE.fullmatch(typed["number"]):
-        raise ValidationError("Chips are whole numbers. A comma, dot or space can only mark thousands, as in 1,500.")
+        raise ValidationError(
+            gettext("Chips are whole numbers. A comma, dot or space can only mark thousands, as in 1,500.")
+        )
     digits = re.sub("[^0-9]", "", typed["number"]).lstrip("0")
     if not digits:
-        raise ValidationError("Zero would change nothing.")
+        raise ValidationError(gettext("Zero would change nothing."))
     if len(digits) > len(str(LARGEST)) or int(digits) > LARGEST:
-        raise ValidationError(f"One adjustment moves at most {LARGEST:,} chips.")
+        raise ValidationError(gettext("One adjustment moves at most %(largest)s chips.") % {"largest": chips(LARGEST)})
     return int(typed["sign"] + digits)

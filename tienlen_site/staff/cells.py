@@ -5,6 +5,9 @@ from datetime import datetime
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from ledger.models import Account
@@ -12,6 +15,7 @@ from tables.web import template_tags
 
 from .filters import STATUSES
 
+ACCOUNTS = {"wallet": _("Wallet"), "escrow": _("Escrow"), "house": _("House"), "mint": _("Mint")}
 TONES = {"playing": "good", "waiting": "info", "finished": "warn", "set_aside": "bad"}
 
 
@@ -36,7 +40,7 @@ def gathering(gathering_id: str) -> str:
 def account(holder: Account) -> str:
     if holder.kind == Account.Kind.WALLET and hasattr(holder, "user"):
         return player(holder.user)
-    return format_html('<span class="quiet">{}</span>', holder.get_kind_display())
+    return format_html('<span class="quiet">{}</span>', ACCOUNTS[holder.kind])
 
 
 def chips(amount: int) -> SafeString:
@@ -47,18 +51,24 @@ def time(at: datetime | None) -> str:
     return format_html('<time datetime="{}">{}</time>', at.isoformat(), f"{at:%Y-%m-%d %H:%M}") if at else ""
 
 
-def badge(text: str, tone: str = "") -> SafeString:
+def badge(text: StrOrPromise, tone: str = "") -> SafeString:
     return format_html('<span class="badge {}">{}</span>', tone, text)
 
 
 def player_status(user: User) -> SafeString:
     if user.deleted_at:
-        return badge("Deleted")
+        return badge(gettext("Deleted"))
     if not user.is_active:
-        return badge("Suspended", "bad")
+        return badge(gettext("Suspended"), "bad")
     if user.is_program:
-        return badge("Program")
-    return badge("Staff", "info") if user.is_staff else badge("Guest") if user.is_guest else badge("Active", "good")
+        return badge(gettext("Program"))
+    return (
+        badge(gettext("Staff"), "info")
+        if user.is_staff
+        else badge(gettext("Guest"))
+        if user.is_guest
+        else badge(gettext("Active"), "good")
+    )
 
 
 def table_status(status: str) -> SafeString:

@@ -2,28 +2,35 @@
 
 import re
 from datetime import UTC, date, datetime, time
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from django import forms
-from django.db.models import Max, Min, Q, QuerySet
+from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from accounts import names
-from accounts.models import User
+from accounts.models import Case, User
 from ledger.models import Transfer
-from tables.engine.scorings import SCORINGS
 from tables.engine.session import STAKES
 from tables.models import ID_PATTERN, Seat
 from tables.web.template_tags import RULE_NAMES
 
 from ..models import StaffAction
 
+ANY = _("Any")
+GUEST = ("guest", "khach")
+PAID = "paid"
 STATUSES = {
-    "waiting": "Waiting",
-    "playing": "Playing",
-    "finished": "Payout pending",
-    "settled": "Settled",
-    "closed": "Never started",
-    "set_aside": "Set aside",
+    "waiting": _("Waiting"),
+    "playing": _("Playing"),
+    "finished": _("Payout pending"),
+    "settled": _("Settled"),
+    "closed": _("Never started"),
+    "set_aside": _("Set aside"),
 }
 
 
@@ -38,52 +45,70 @@ class Filters(forms.Form):
 
 
 class Choice(forms.ChoiceField):
-    def __init__(self, choices: dict[Any, Any], *, label: str | None = None, unset: str = "Any") -> None:
+    def __init__(self, choices: dict[Any, Any], *, label: StrOrPromise, unset: StrOrPromise = ANY) -> None:
         super().__init__(label=label, required=False, choices={"": unset, **choices})
 
 
 class Day(forms.DateField):
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: StrOrPromise) -> None:
         super().__init__(label=label, required=False, widget=forms.DateInput({"type": "date"}))
 
 
 class Person(forms.CharField):
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: StrOrPromise) -> None:
         super().__init__(label=label, required=False, max_length=254)
-        self.widget.attrs["placeholder"] = "Name or email"
+        self.widget.attrs["placeholder"] = gettext("Name or email")
 
     def clean(self, value: Any) -> User | None:
         if not (typed := super().clean(value)):
             return None
         found = User.objects.filter(email=typed.lower()) if "@" in typed else User.objects.named(typed)
-        if person := found.first():
-            return person
-        raise forms.ValidationError("Nobody has exactly that name or email. Search under Players.")
+        alike = list(found or User.objects.filter(plain_name=names.plain(typed)).order_by("pk")[:5])
+        if len(alike) == 1:
+            return alike[0]
+        if alike:
+            choices = ", ".join(each.username for each in alike)
+            raise forms.ValidationError(
+                gettext("Type it with its accents, as it could be: %(choices)s") % {"choices": choices}
+            )
+        raise forms.ValidationError(gettext("Nobody has that name or email. Search under Players."))
 
 
 class TableId(forms.CharField):
     def __init__(self) -> None:
-        super().__init__(label="Table", required=False, max_length=200)
-        self.widget.attrs["placeholder"] = "Id or link"
+        super().__init__(label=gettext("Table"), required=False, max_length=200)
+        self.widget.attrs["placeholder"] = gettext("Id or link")
 
     def clean(self, value: Any) -> str:
         typed: str = super().clean(value)
-        return typed.lower().split("/tables/")[-1].split("/")[0]
+        in_a_link = re.search(f"/tables/(?:table/)?({ID_PATTERN})\\b", typed.lower())
+        return in_a_link[1] if in_a_link else typed.lower()
 
 
 class PlayerFilters(Filters):
-    q = forms.CharField(label="Name or email", required=False, max_length=254, widget=forms.SearchInput)
+    q = forms.CharField(label=_("Name or email"), required=False, max_length=254, widget=forms.SearchInput)
     show = Choice(
-        {"suspended": "Suspended", "staff": "Staff", "guests": "Guests", "programs": "Programs", "deleted": "Deleted"},
-        unset="Registered",
+        {
+            "suspended": _("Suspended"),
+            "staff": _("Staff"),
+            "guests": _("Guests"),
+            "programs": _("Programs"),
+            "deleted": _("Deleted"),
+        },
+        unset=_("Registered, or all in a search"),
+        label=_("Show"),
     )
 
     def narrow(self, rows: QuerySet[Any]) -> QuerySet[Any]:
         rows = super().narrow(rows)
-        return rows if self.cleaned_data.get("show") else rows.filter(wallet__isnull=False)
+        return (
+            rows if self.cleaned_data.get("show") or self.cleaned_data.get("q") else rows.filter(wallet__isnull=False)
+        )
 
     def by_q(self, typed: str) -> Q:
-        return Q(*(Q(search_text__contains=word) for word in names.plain(typed).split()))
+        """A guest is named in the language in which they came."""
+        ways = (GUEST if word in GUEST else (word,) for word in names.plain(typed).split())
+        return Q(*(reduce(or_, (Q(search_text__contains=each) for each in alike)) for alike in ways))
 
     def by_show(self, which: str) -> Q:
         return {
@@ -96,15 +121,15 @@ class PlayerFilters(Filters):
 
 
 class TransferFilters(Filters):
-    player = Person("Player")
-    kind = Choice(dict(Transfer.Kind.choices))
+    player = Person(_("Player"))
+    kind = Choice(dict(Transfer.Kind.choices), label=_("Kind"))
     table = TableId()
-    since = Day("First day")
-    until = Day("Last day")
+    since = Day(_("First day"))
+    until = Day(_("Last day"))
 
     def clean(self) -> None:
         if (self.cleaned_data.get("since") or date.min) > (self.cleaned_data.get("until") or date.max):
-            self.add_error("until", "This is before the first day.")
+            self.add_error("until", gettext("This is before the first day."))
 
     def narrow(self, rows: QuerySet[Any]) -> QuerySet[Any]:
         rows = super().narrow(rows)
@@ -134,12 +159,17 @@ class TransferFilters(Filters):
 
 class TableFilters(Filters):
     table = TableId()
-    player = Person("Player")
-    rival = Person("Together with")
-    status = Choice(STATUSES)
-    stake = Choice({stake: f"{stake:,}" if stake else "Free" for stake in STAKES})
-    rules = Choice(RULE_NAMES)
-    scoring = Choice({name: name.capitalize() for name in SCORINGS})
+    player = Person(_("Player"))
+    rival = Person(_("Together with"))
+    status = Choice(STATUSES, label=_("Status"))
+    stake = Choice(
+        {stake: f"{stake:,}" if stake else _("Free") for stake in STAKES} | {PAID: _("Played for chips")},
+        label=_("Stake"),
+    )
+    rules = Choice(RULE_NAMES, label=_("Rules"))
+    scoring = Choice(
+        {"winner": _("For the winner"), "places": _("For places"), "cards": _("By cards")}, label=_("Scoring")
+    )
 
     def by_table(self, table_id: str) -> Q:
         return Q(pk=table_id)
@@ -154,7 +184,8 @@ class TableFilters(Filters):
         return ~Q(status__in=sorted(STATUSES.keys() - {status})) if status == "settled" else Q(status=status)
 
     def by_stake(self, stake: str) -> Q:
-        return Q(stake=stake)
+        played = Exists(Seat.objects.filter(table=OuterRef("pk"), deals__gt=0))
+        return Q(played, stake__gt=0) if stake == PAID else Q(stake=stake)
 
     def by_rules(self, rules: str) -> Q:
         return Q(rules=rules)
@@ -164,9 +195,9 @@ class TableFilters(Filters):
 
 
 class LogFilters(Filters):
-    staff = Person("Staff member")
-    player = Person("Player")
-    kind = Choice(dict(StaffAction.Kind.choices), label="Action")
+    staff = Person(_("Staff member"))
+    player = Person(_("Player"))
+    kind = Choice(dict(StaffAction.Kind.choices), label=_("Action"))
 
     def by_staff(self, staff: User) -> Q:
         return Q(staff=staff)
@@ -179,13 +210,15 @@ class LogFilters(Filters):
 
 
 class FlowFilters(forms.Form):
-    days = Choice({1: "A day", 7: "A week", 30: "30 days"}, label="One account is younger than", unset="Any age")
+    days = Choice(
+        {1: _("A day"), 7: _("A week"), 30: _("30 days")}, label=_("One account is younger than"), unset=_("Any age")
+    )
 
 
 class GatheringFilters(Filters):
-    q = forms.CharField(label="Name or link", required=False, max_length=254)
-    status = Choice({"open": "Open", "playing": "Playing", "ended": "Ended"})
-    kind = Choice({"private": "Private", "public": "Public", "staff": "By staff"})
+    q = forms.CharField(label=_("Name or link"), required=False, max_length=254)
+    status = Choice({"open": _("Between rounds"), "playing": _("Playing"), "ended": _("Ended")}, label=_("Status"))
+    kind = Choice({"private": _("Private"), "public": _("Public"), "staff": _("By staff")}, label=_("Kind"))
 
     def by_q(self, typed: str) -> Q:
         return Q(pk__in=re.findall(ID_PATTERN, typed.lower())) | Q(search_text__contains=names.plain(typed))
@@ -195,3 +228,22 @@ class GatheringFilters(Filters):
 
     def by_kind(self, kind: str) -> Q:
         return Q(by_staff=True) if kind == "staff" else Q(public=kind == "public")
+
+
+class CaseFilters(Filters):
+    show = Choice({"closed": _("Closed"), "all": _("All")}, label=_("Show"), unset=_("Waiting"))
+    kind = Choice(dict(Case.Kind.choices), label=_("Kind"))
+    player = Person(_("Player"))
+
+    def narrow(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        rows = super().narrow(rows)
+        return rows if self.cleaned_data.get("show") else rows.filter(closed_at=None)
+
+    def by_show(self, which: str) -> Q:
+        return Q(closed_at__isnull=False) if which == "closed" else Q()
+
+    def by_kind(self, kind: str) -> Q:
+        return Q(kind=kind)
+
+    def by_player(self, player: User) -> Q:
+        return Q(subject=player)

@@ -3,18 +3,27 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from accounts import names
 from ledger.models import REASON_LENGTH
+from tables.live.chat import tidy
 
 from . import amounts
-from .groups import MANAGERS, SUPPORT
+from .groups import MANAGERS, SUPERUSERS, SUPPORT
+
+NO_ROLE = "none"
+ROLE_NAMES = {SUPPORT: _("Support"), MANAGERS: _("Managers"), SUPERUSERS: _("Superuser")}
 
 
 class ReasonField(forms.CharField):
-    def __init__(self, help_text: str) -> None:
-        required = {"required": "Give a reason."}
-        super().__init__(max_length=REASON_LENGTH, help_text=help_text, error_messages=required)
+    def __init__(self, help_text: StrOrPromise) -> None:
+        required = {"required": gettext("Give a reason.")}
+        super().__init__(
+            label=gettext("Reason"), max_length=REASON_LENGTH, help_text=help_text, error_messages=required
+        )
         # A browser would cut a pasted reason short without a word.
         self.widget.attrs = {"autocomplete": "off"}
 
@@ -23,16 +32,17 @@ class ReasonField(forms.CharField):
 
 
 class ReasonForm(forms.Form):
-    reason = ReasonField("It goes in the staff log. The player does not see it.")
+    reason = ReasonField(_("It goes in the staff log. The player does not see it."))
 
 
 class ReversalForm(forms.Form):
-    reason = ReasonField("The player sees it on their statement.")
+    reason = ReasonField(_("The player sees it on their statement."))
 
 
 class AdjustmentForm(ReversalForm):
     amount = forms.CharField(
-        help_text=f"1,000 gives a thousand chips and -1,000 takes them. At most {amounts.LARGEST:,} at once.",
+        label=_("Amount"),
+        help_text=_("1,000 gives a thousand chips and -1,000 takes them. At most a million at once."),
         widget=forms.TextInput({"autocomplete": "off", "autofocus": True}),
     )
     field_order = ["amount", "reason"]
@@ -47,16 +57,57 @@ class ConfirmationForm(AdjustmentForm):
 
 class RoleForm(ReasonForm):
     group = forms.ChoiceField(
-        label="Role",
-        required=False,
+        label=_("Role"),
         widget=forms.RadioSelect,
+        error_messages={"required": _("Choose a role.")},
         choices=[
-            ("", "Player: no dashboard"),
-            (SUPPORT, "Support: reads everything, changes nothing"),
-            (
-                MANAGERS,
-                "Managers: also adjusts, suspends, resets passwords, stops tables, runs tournaments and exports",
-            ),
+            (NO_ROLE, _("Player: no dashboard")),
+            (SUPPORT, _("Support: reads everything, changes nothing")),
+            (MANAGERS, _("Managers: also moderates, adjusts, resets passwords, runs the site and exports")),
+            (SUPERUSERS, _("Superuser: also gives roles")),
         ],
     )
     field_order = ["group", "reason"]
+
+    def clean_group(self) -> str:
+        group: str = self.cleaned_data["group"]
+        return "" if group == NO_ROLE else group
+
+
+class ShownReasonForm(forms.Form):
+    reason = ReasonField(_("The player sees it, so write in their language."))
+
+
+class MuteForm(ShownReasonForm):
+    hours = forms.TypedChoiceField(
+        label=_("For"),
+        coerce=int,
+        initial=24,
+        choices={1: _("An hour"), 24: _("A day"), 168: _("A week"), 720: _("30 days"), 8_760: _("A year")},
+    )
+    field_order = ["hours", "reason"]
+
+
+class Line(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return tidy(super().to_python(value) or "")
+
+
+class SiteForm(forms.Form):
+    name = Line(label=_("Name of the site"), max_length=30)
+    contact = Line(
+        label=_("Contact"), max_length=300, required=False, help_text=_("An address or a link. Anyone can read it.")
+    )
+    about = forms.CharField(label=_("About, in English"), max_length=4_000, required=False, widget=forms.Textarea)
+    about_vi = forms.CharField(label=_("About, in Vietnamese"), max_length=4_000, required=False, widget=forms.Textarea)
+
+
+class AnnouncementForm(forms.Form):
+    announcement = Line(label=_("In English"), max_length=300, required=False)
+    announcement_vi = Line(label=_("In Vietnamese"), max_length=300, required=False)
+    minutes = forms.TypedChoiceField(
+        label=_("For"),
+        coerce=int,
+        initial=60,
+        choices={15: _("15 minutes"), 60: _("An hour"), 1_440: _("A day"), 10_080: _("A week")},
+    )

@@ -7,11 +7,14 @@ from django.apps.registry import Apps
 from django.contrib.auth.management import create_permissions
 
 SUPPORT, MANAGERS = "Support", "Managers"
+SUPERUSERS = "Superuser"  # a role, and no group
 
 READING = (
+    "accounts.view_case",
     "accounts.view_user",
     "gatherings.view_gathering",
     "ledger.view_transfer",
+    "plumbing.view_siteinfo",
     "tables.view_chatreport",
     "tables.view_table",
     "tienlen_site.view_auditrun",
@@ -21,9 +24,11 @@ READING = (
 ACTING = (
     "accounts.adjust_balance",
     "accounts.export_chips",
+    "accounts.moderate",
     "accounts.reset_password",
     "accounts.suspend_user",
     "gatherings.manage_gathering",
+    "plumbing.change_siteinfo",
     "tables.stop_table",
 )
 PERMISSIONS = {SUPPORT: READING, MANAGERS: READING + ACTING}

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, DateField, F, Func, Q, QuerySet, Sum
 from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext
 
-from accounts import outbox
+from accounts import outbox, reports
 from accounts.models import OutgoingMail, User
 from accounts.services import ONLINE_WITHIN
 from ledger.audit import snapshot
@@ -17,7 +19,7 @@ from tables import selectors
 from tables.clock import heartbeats
 from tables.engine.session import STAKES
 from tables.models import OPEN, SET_ASIDE, Table
-from tienlen_site.maintenance import schedule
+from tienlen_site.maintenance import daily_backups, schedule
 
 from ..models import AuditRun
 
@@ -39,7 +41,7 @@ class Chart(NamedTuple):
             "data": list(self.by_day.values()),
             "backgroundColor": "var(--color-primary-600)",
         }
-        return json.dumps({"labels": [f"{day.day} {day:%b}" for day in self.by_day], "datasets": [bars]})
+        return json.dumps({"labels": [date_format(day, "j M") for day in self.by_day], "datasets": [bars]})
 
     @property
     def options(self) -> str:
@@ -59,6 +61,8 @@ def figures(may: Callable[[str], bool]) -> dict[str, Any]:
         "tienlen_site.view_auditrun": ("audit", latest_audit),
         "accounts.view_user": ("people", people),
         "tables.view_table": ("play", play),
+        "accounts.view_case": ("queue", queue),
+        "plumbing.view_siteinfo": ("backup", backup),
     }
     with snapshot():
         return {name: read() for permission, (name, read) in parts.items() if may(permission)}
@@ -78,6 +82,16 @@ def latest_audit() -> dict[str, Any]:
     return {"run": run, "late": run is not None and timezone.now() - run.at > 2 * schedule.EVERY}
 
 
+def queue() -> dict[str, Any]:
+    return {"waiting": reports.waiting().count()}
+
+
+def backup() -> dict[str, Any]:
+    at = daily_backups.latest_at()
+    late = at is None or timezone.now() - at > daily_backups.LATE_AFTER
+    return {"made": daily_backups.are_made(), "at": at, "late": late}
+
+
 def people() -> dict[str, Any]:
     online = User.objects.filter(last_seen__gte=timezone.now() - ONLINE_WITHIN, is_active=True)
     sign_ups = _by_day(User.objects.all(), "registered_at").annotate(count=Count("*"))
@@ -85,7 +99,7 @@ def people() -> dict[str, Any]:
         **online.aggregate(online=Count("pk"), guests=Count("pk", filter=Q(wallet=None, owner=None))),
         "has_mail_server": outbox.has_server(),
         "unsent_mail": OutgoingMail.objects.filter(due_at__isnull=False).exclude(trouble="").count(),
-        "charts": [_chart("Sign-ups", {row["day"]: row["count"] for row in sign_ups})],
+        "charts": [_chart(gettext("Sign-ups"), {row["day"]: row["count"] for row in sign_ups})],
     }
 
 
@@ -104,8 +118,8 @@ def play() -> dict[str, Any]:
         "set_aside": Table.objects.filter(status=SET_ASIDE).count(),
         "clock_alive": heartbeats.pulse().clock_alive,
         "charts": [
-            _chart("Sessions", {row["day"]: row["count"] for row in ended}),
-            _chart("Chips staked", {row["day"]: row["buy_ins"] for row in ended}),
+            _chart(gettext("Sessions"), {row["day"]: row["count"] for row in ended}),
+            _chart(gettext("Chips staked"), {row["day"]: row["buy_ins"] for row in ended}),
         ],
     }
 

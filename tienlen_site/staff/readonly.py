@@ -17,7 +17,9 @@ from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import URLPattern, re_path, reverse
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
+from django_stubs_ext import StrOrPromise
 from unfold.admin import ModelAdmin
 from unfold.views import ChangeList
 
@@ -66,10 +68,10 @@ class FilteredList(ChangeList):
 
 
 class ReadOnlyAdmin(ModelAdmin):
-    title: str
+    title: StrOrPromise
     icon: str  # a Material Symbols name
     position = 100  # in the sidebar
-    when_empty = "Nothing is here yet."
+    when_empty: StrOrPromise = _("Nothing is here yet.")
     filters: type[Filters] = Filters
     detail_template: str | None = None  # gets `row`, and whatever `details` gives
 
@@ -122,6 +124,10 @@ class ReadOnlyAdmin(ModelAdmin):
         return re_path(f"^{pattern}$", for_staff, name=self._url_name(name))
 
     @property
+    def address(self) -> str:
+        return f"{self.opts.app_label}/{self.opts.model_name}/"
+
+    @property
     def list_url(self) -> str:
         return reverse(f"admin:{self._url_name('changelist')}")
 
@@ -142,7 +148,7 @@ class ReadOnlyAdmin(ModelAdmin):
     def details(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         return {}
 
-    def render(self, request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
+    def render(self, request: HttpRequest, template: str, title: StrOrPromise, **context: Any) -> HttpResponse:
         response: HttpResponse = self.admin_site.render(request, template, title, **context)
         return response
 
@@ -150,14 +156,15 @@ class ReadOnlyAdmin(ModelAdmin):
         self, request: HttpRequest, row: Any, form: Form, act: Callable[..., str], *, title: str, **words: Any
     ) -> HttpResponse:
         """Show a form, and once it is valid call `act` with its fields. That says what it did, or refuses."""
+        back = words.pop("back", None) or self.row_url(row)
         if form.is_valid():
             try:
                 messages.success(request, act(**form.cleaned_data))
             except ValidationError as refusal:
                 form.add_error(None, refusal)
             else:
-                return redirect(self.row_url(row))
-        return self.render(request, "staff/ask.html", title, form=form, back=self.row_url(row), **words)
+                return redirect(back)
+        return self.render(request, "staff/ask.html", title, form=form, back=back, **words)
 
     def _url_name(self, view: str) -> str:
         return f"{self.opts.app_label}_{self.opts.model_name}_{view}"

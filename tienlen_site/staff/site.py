@@ -12,11 +12,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, include, path, reverse
-from django.utils import translation
+from django.utils.translation import gettext
 from django.views.generic import RedirectView
 from unfold.sites import UnfoldAdminSite
 
+from accounts import two_step
 from accounts.access import View, registered
+from plumbing import site_info
 
 from . import overview
 
@@ -34,7 +36,6 @@ class StaffSite(UnfoldAdminSite):
         def staff_only(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if refusal := self._turn_away(request, then=request.get_full_path()):
                 return refusal
-            translation.activate("en")
             return guarded(request, *args, **kwargs)
 
         return staff_only
@@ -46,10 +47,7 @@ class StaffSite(UnfoldAdminSite):
             path("login/", self.login, name="login"),
             path("logout/", self.admin_view(LogoutView.as_view(next_page="lobby")), name="logout"),
             path("search/", self.admin_view(self.search), name="search"),
-            *(
-                path(f"{model._meta.app_label}/{model._meta.model_name}/", include(page.urls))
-                for model, page in self._registry.items()
-            ),
+            *(path(page.address, include(page.urls)) for page in self._registry.values()),
             # Django insists on a page for each app.
             path("<slug:app_label>/", self.admin_view(RedirectView.as_view(url="../")), name="app_list"),
         ]
@@ -58,7 +56,9 @@ class StaffSite(UnfoldAdminSite):
         return self._turn_away(request, then=reverse("admin:index")) or redirect("admin:index")
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return self.render(request, "staff/overview.html", "Overview", **overview.figures(request.user.has_perm))
+        return self.render(
+            request, "staff/overview.html", gettext("Overview"), **overview.figures(request.user.has_perm)
+        )
 
     def search(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Unfold's Ctrl-K box, which finds pages by name. They fit on one page."""
@@ -70,7 +70,7 @@ class StaffSite(UnfoldAdminSite):
 
     def get_sidebar_list(self, request: HttpRequest) -> list[dict[str, Any]]:
         pages = sorted(self._registry.values(), key=lambda page: page.position)
-        links = [("Overview", "dashboard", reverse("admin:index"))]
+        links = [(gettext("Overview"), "dashboard", reverse("admin:index"))]
         links += [(page.title, page.icon, page.list_url) for page in pages if page.has_view_permission(request)]
         here = max((link for *_, link in links if request.path.startswith(link)), key=len, default=None)
         items = [
@@ -87,7 +87,11 @@ class StaffSite(UnfoldAdminSite):
             return redirect_to_login(then)
         if not self.has_permission(request):
             raise PermissionDenied
-        return None
+        return two_step.missing_step(request, then=then)
+
+
+def site_name(request: HttpRequest) -> str:
+    return site_info.current().name
 
 
 site = StaffSite()

@@ -1,6 +1,7 @@
 """Unfold's settings. The site's settings import this, so it can import no model."""
 
 from django.templatetags.static import static
+from django.utils.translation import gettext_lazy as _
 
 _FELT = {
     "50": "#eefaf4",
@@ -17,12 +18,18 @@ _FELT = {
 }
 
 UNFOLD = {
-    "SITE_TITLE": "Tiến Lên staff",
-    "SITE_HEADER": "Tiến Lên",
-    "SITE_SUBHEADER": "Staff dashboard",
+    "SITE_TITLE": "tienlen_site.staff.site.site_name",
+    "SITE_HEADER": "tienlen_site.staff.site.site_name",
+    "SITE_SUBHEADER": _("Staff dashboard"),
     "SITE_SYMBOL": "playing_cards",
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": lambda request: static("staff/icon.svg")}],
     "SCRIPTS": [lambda request: static("site/forms.js")],
+    "SHOW_LANGUAGES": True,
     "COLORS": {"primary": _FELT},
-    "ACCOUNT": {"navigation": [{"title": "Change password", "link": "/accounts/password/change/"}]},
+    "ACCOUNT": {
+        "navigation": [
+            {"title": _("Change password"), "link": "/accounts/password/change/"},
+            {"title": _("Two-step sign-in"), "link": "/accounts/2fa/"},
+        ]
+    },
 }

@@ -4,16 +4,24 @@ from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
-from gatherings.models import MOST_ROUNDS, REPEAT_DAYS, Arrangement
+from gatherings.models import MOST_ROUNDS, Arrangement
 from gatherings.web.words import SEATINGS
-from tables.bots.levels import LEVELS
 from tables.engine.games import GAMES
 from tables.engine.session import TURN_SECONDS, lengths, new_terms
 from tables.engine.terms import SIZES
 from tables.web.words import GAME_NAMES
 
 HOME = "Asia/Ho_Chi_Minh"
+REPEATS = {"": _("Once"), "daily": _("Daily"), "weekly": _("Weekly")}
+BOTS = {
+    "": _("No bots"),
+    "easy": _("Easy bots fill in"),
+    "normal": _("Normal bots fill in"),
+    "expert": _("Expert bots fill in"),
+}
 
 
 def _zones() -> list[tuple[str, str]]:
@@ -21,33 +29,34 @@ def _zones() -> list[tuple[str, str]]:
 
 
 class TournamentForm(forms.Form):
-    name = forms.CharField()
-    starts_at = forms.DateTimeField(label="Starts", widget=forms.DateTimeInput({"type": "datetime-local"}))
-    zone = forms.ChoiceField(label="In the time zone", choices=_zones, initial=HOME)
-    repeats = forms.ChoiceField(required=False, choices={"": "Once", **{each: each.title() for each in REPEAT_DAYS}})
-    rounds = forms.IntegerField(min_value=1, max_value=MOST_ROUNDS, initial=5)
-    game = forms.ChoiceField(choices=GAME_NAMES, initial="places")
-    size = forms.TypedChoiceField(label="Seats", coerce=int, choices={size: size for size in SIZES})
+    name = forms.CharField(label=_("Name"))
+    starts_at = forms.DateTimeField(label=_("Starts"), widget=forms.DateTimeInput({"type": "datetime-local"}))
+    zone = forms.ChoiceField(label=_("In the time zone"), choices=_zones, initial=HOME)
+    repeats = forms.ChoiceField(label=_("Repeats"), required=False, choices=REPEATS)
+    rounds = forms.IntegerField(label=_("Rounds"), min_value=1, max_value=MOST_ROUNDS, initial=5)
+    game = forms.ChoiceField(label=_("Game"), choices=GAME_NAMES, initial="places")
+    size = forms.TypedChoiceField(label=_("Seats"), coerce=int, choices={size: size for size in SIZES})
     length = forms.IntegerField(
-        required=False, min_value=1, help_text="Deals a round, or wins. Blank for the game's usual."
+        label=_("Length"),
+        required=False,
+        min_value=1,
+        help_text=_("Deals a round, or wins. Blank for the game's usual."),
     )
     turn_seconds = forms.IntegerField(
-        label="Seconds a turn",
+        label=_("Seconds a turn"),
         required=False,
         min_value=TURN_SECONDS[0],
         max_value=TURN_SECONDS[-1],
-        help_text="Blank for the site's own.",
+        help_text=_("Blank for the site's own."),
     )
-    seating = forms.ChoiceField(choices=SEATINGS)
-    bots = forms.ChoiceField(
-        required=False, choices={"": "None", **{each: f"{each.title()} bots fill in" for each in LEVELS}}
-    )
+    seating = forms.ChoiceField(label=_("When the numbers do not fit the tables"), choices=SEATINGS)
+    bots = forms.ChoiceField(label=_("Bots"), required=False, choices=BOTS)
 
     def clean_length(self) -> int | None:
         length: int | None = self.cleaned_data["length"]
         game = GAMES.get(self.cleaned_data.get("game", ""))
-        if game and length and length not in (allowed := lengths(game.scoring)):
-            raise forms.ValidationError(f"In this game it is {allowed[0]} to {allowed[-1]}.")
+        if game and length and length > (most := lengths(game.scoring)[-1]):
+            raise forms.ValidationError(gettext("In this game it is at most %(most)s.") % {"most": most})
         return length
 
     def details(self) -> dict[str, Any]:

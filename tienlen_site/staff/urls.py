@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from .pages import audits, flows, gatherings, log, players, reports, tables, transfers  # noqa: F401
+from .pages import audits, flows, gatherings, log, players, reports, site_info, tables, transfers  # noqa: F401
 from .site import site
 
 urlpatterns = [path("", site.urls)]

@@ -5,11 +5,22 @@ import { nameLink } from "./name_link.js";
 import { portrait } from "./podium.js";
 import { standing } from "./seats.js";
 
-/** @param {() => (Seat | null)[]} seats */
-export function bindCompany(seats) {
-  const row = (/** @type {Seat} */ seat) =>
-    make("li", "", portrait(seat), make("p", "grow", nameLink(seat.name)), make("span", "muted small", standing(seat)));
-  const draw = () => find("#player-rows").replaceChildren(...seats().flatMap((seat) => (seat ? row(seat) : [])));
+/** @param {Seat} seat @param {boolean} own */
+function row(seat, own) {
+  const about = make("p", "grow", nameLink(seat.name), make("br", ""), make("span", "muted small", standing(seat)));
+  const report = make("button", "button small", gettext("Report"));
+  Object.assign(report.dataset, { opens: "report", name: seat.name });
+  return make("li", "", portrait(seat), about, seat.bot || own ? "" : report);
+}
+
+/** @param {Model} model */
+export function bindCompany(model) {
+  function draw() {
+    const { seats, you } = model.state;
+    find("#player-rows").replaceChildren(
+      ...seats.flatMap((seat, number) => (seat ? row(seat, number === you?.seat) : [])),
+    );
+  }
   onClick('[data-opens="players"]', draw);
   onClick(".seat:not(.vacant, [data-place=bottom]) .avatar", () => {
     draw();

@@ -50,6 +50,6 @@ export function drawControls(model, plainTitle) {
   find("#watchers").hidden = !watchers;
   find("#watchers").setAttribute("aria-label", fill(gettext("%(count)s watching"), { count: watchers }));
   write(find("#watcher-count"), String(watchers));
-  const title = myTurn ? `● ${gettext("Your turn")} · Tiến Lên` : plainTitle;
+  const title = myTurn ? `● ${gettext("Your turn")} · ${find(".brand").textContent}` : plainTitle;
   if (document.title !== title) document.title = title;
 }

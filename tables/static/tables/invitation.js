@@ -12,7 +12,7 @@ export function bindInvitation(url) {
     openSheet(find("#invitation"));
   });
   // It rejects when the player changes their mind, which needs no answer.
-  onClick("#share-link", () => navigator.share({ title: "Tiến Lên", url }).catch(() => {}));
+  onClick("#share-link", () => navigator.share({ title: document.title, url }).catch(() => {}));
   onClick("#copy-link", () => copy(link, gettext("Link copied.")));
 }
 

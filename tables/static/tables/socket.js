@@ -43,8 +43,9 @@ export function connect(path, on, { inBackground = false } = {}) {
       const first = message.type === "state" && version === 0;
       if (message.type === "state") {
         if (message.version <= version) return;
-        [version, failures] = [message.version, 0];
+        version = message.version;
       }
+      if (message.type !== "error") failures = 0;
       on.message(message, first);
     };
   }
@@ -56,7 +57,7 @@ export function connect(path, on, { inBackground = false } = {}) {
     socket.close();
     socket = null;
     on.lost(code === SIGNED_OUT);
-    if (code === NOT_FOUND || (inBackground && code === SIGNED_OUT)) return;
+    if (code === NOT_FOUND) return;
     const wait = code === TOO_MUCH ? CROWDED_WAIT_MS : Math.min(LONGEST_WAIT_MS, 250 * 2 ** failures++);
     // Signing up in another tab ends this sign-in a little before the browser has the new one.
     const delay = code === SIGNED_OUT ? NEW_COOKIE_MS : 0;

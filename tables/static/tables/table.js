@@ -239,7 +239,7 @@ onClick("#queue", () => {
 });
 bindSeating(model);
 bindScores(model);
-bindCompany(() => model.state.seats);
+bindCompany(model);
 addEventListener("pageshow", ({ persisted }) => persisted && returned());
 document.addEventListener("visibilitychange", () => document.hidden || returned());
 document.addEventListener("preference", draw);

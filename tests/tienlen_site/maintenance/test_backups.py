@@ -1,4 +1,6 @@
+import os
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -8,6 +10,7 @@ from django.db import connection
 
 from tests.support.programs import wait_for
 from tests.support.site import Site
+from tienlen_site.maintenance import daily_backups
 from tienlen_site.runtime.site import sole_use_of_data
 
 
@@ -42,6 +45,24 @@ def live(tmp_path, monkeypatch):
 def backup(tmp_path):
     make_site(path := tmp_path / "bản sao #1?.sqlite3", "backed up").close()
     return path
+
+
+def test_daily_backups_are_made_once_a_day_and_old_ones_go_only_for_a_sound_new_one(live, tmp_path, settings, caplog):
+    settings.TIENLEN_BACKUP_DIR, settings.TIENLEN_BACKUPS_KEPT = tmp_path, 3
+    old = [tmp_path / f"tienlen-daily-{days}.sqlite3" for days in (3, 2, 1)]
+    for days, file in zip((3, 2, 1), old, strict=True):
+        file.touch()
+        os.utime(file, (0, time.time() - days * 24 * 3600))
+    (tmp_path / "mine.sqlite3").touch()
+    sound = live.read_bytes()
+    live.write_bytes(b"no database at all" * 100)
+    daily_backups.make_if_due()
+    assert (daily_backups.files(), "The daily backup failed" in caplog.text) == (old, True)
+    live.write_bytes(sound)
+    for _ in range(2):
+        daily_backups.make_if_due()
+    *kept, made = daily_backups.files()
+    assert (kept, mark_of(made), (tmp_path / "mine.sqlite3").exists()) == (old[1:], "live", True)
 
 
 def test_a_backup_is_private_whole_and_waits_for_no_writer(live, tmp_path):

@@ -1,3 +1,5 @@
+from itertools import count
+
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -28,3 +30,21 @@ def test_the_demo_refuses_a_site_that_has_players(db):
     with pytest.raises(CommandError, match="has players"):
         call_command("demo")
     assert User.objects.count() == 1
+
+
+def test_an_interrupted_demo_goes_on_and_a_finished_one_is_refused(db, monkeypatch):
+    monkeypatch.setattr(demo, "DAYS", 3)
+    session, played = demo._session, count()
+
+    def interrupted(*arguments, **options):
+        if next(played) == 1:
+            raise KeyboardInterrupt
+        session(*arguments, **options)
+
+    monkeypatch.setattr(demo, "_session", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        demo.fill()
+    assert demo.fill() == (len(demo.NAMES) + 1, Table.objects.count())
+    assert (list(audit.faults()), Table.objects.dates("created_at", "day").count() >= 3) == ([], True)
+    with pytest.raises(CommandError, match="has players"):
+        demo.fill()

@@ -151,6 +151,7 @@ DUE = {
     "follow": PLAYERS,
     "invite": PLAYERS,
     "block": PLAYERS,
+    "report_player": (401, 200, 200, 200, 409),
     "list_following": PLAYERS,
     "set_presence": PLAYERS,
     "list_programs": PLAYERS,
@@ -180,7 +181,8 @@ def test_every_route_about_players_gives_each_kind_of_caller_their_due_and_no_mo
         method, pattern = routes[route]
         path = pattern.format(name=theirs.username if pattern.startswith("/me/") else "Subject")
         for number, client in enumerate(callers):
-            body = {"table": waiting, "hidden": True, "name": f"Mới {'abcde'[number]}"}
+            body = {"table": waiting, "hidden": True, "kind": "name", "name": f"Mới {'abcde'[number]}"}
+            body |= {"table": None} if route == "report_player" else {}
             reply = client.get(f"/api{path}?q=subject") if method == "GET" else post(client, path[1:], body)
             assert reply.status_code == due[number], (route, number)
             assert reply.status_code in documented[f"/api{pattern}"][method.lower()]["responses"]

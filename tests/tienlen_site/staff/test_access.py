@@ -9,10 +9,12 @@ from django.core.management import call_command
 from django.test import Client
 from django.urls import URLResolver, reverse
 
-from accounts.models import User
+from accounts import reports
+from accounts.models import Case, User
 from accounts.services import create_guest
 from gatherings.models import Gathering
 from ledger.models import Account, Transfer
+from plumbing.models import SiteInfo
 from tables.engine.cards import names_of
 from tables.models import Table
 from tables.storage import store
@@ -35,9 +37,14 @@ NEEDS = {
     "tables_table_stop": "stop_table",
     "gatherings_gathering_schedule": "manage_gathering",
     "gatherings_gathering_end": "manage_gathering",
+    **{f"accounts_user_{each}": "moderate" for each in ("mute", "unmute", "rename", "offboards", "onboards")},
+    "accounts_case_dismiss": "moderate",
+    "plumbing_siteinfo_details": "change_siteinfo",
+    "plumbing_siteinfo_announce": "change_siteinfo",
     "accounts_user_role": "superuser",
 }
 EVERY_FIELD = {"amount": "5", "reason": "why", "key": uuid4(), "group": "Managers", "post": "yes", "balance": "1"}
+EVERY_FIELD |= {"hours": "1", "name": "Mine", "announcement": "Mine", "minutes": "15"}
 
 
 def patterns(among):
@@ -50,7 +57,9 @@ def urls(world):
     """Each URL by name, taken from the site itself so that a new one cannot be missed."""
     table_id, users = world.table(stake=100)
     adjustment = actions.adjust(new_player(), users[0], amount=5, reason="why", key=uuid4())
+    reports.of_player(users[1], users[0], Case.Kind.NAME)
     rows = {
+        "accounts_case": Case.objects.get().pk,
         "accounts_user": users[0].pk,
         "gatherings_gathering": Evening(world, 2).id,
         "ledger_transfer": adjustment.pk,
@@ -69,6 +78,9 @@ def urls(world):
 def everything_that_staff_can_change():
     return [
         list(User.objects.order_by("pk").values_list("is_active", "is_staff", "is_superuser", "groups")),
+        list(User.objects.order_by("pk").values_list("username", "muted_until", "off_boards")),
+        list(Case.objects.values()),
+        list(SiteInfo.objects.values()),
         list(Account.objects.order_by("pk").values()),
         list(Transfer.objects.order_by("pk").values()),
         list(Table.objects.values()),

@@ -16,4 +16,6 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         if kept := backups.restore(options["file"].expanduser()):
             self.stdout.write(f"The database that was here is now {kept}.")
-        self.stdout.write("Restored. Start the site, and its tables go on from where the backup left them.")
+        self.stdout.write(
+            "Restored. Start the site, and its tables go on from where the backup left them. Players will be told."
+        )

@@ -4,6 +4,7 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from ...models import PairFlow
 from .. import flows
@@ -16,7 +17,7 @@ NEW_FOR = timedelta(days=7)
 
 @admin.register(PairFlow, site=site)
 class Flows(ReadOnlyAdmin):
-    title, icon, position = "Chip flows", "moving", 40
+    title, icon, position = _("Chip flows"), "moving", 40
 
     def list_view(self, request: HttpRequest, **context: Any) -> HttpResponse:
         form = FlowFilters(request.GET)

@@ -5,6 +5,8 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from accounts.access import caller
 from gatherings import snapshot
@@ -15,36 +17,44 @@ from .. import actions, cells, forms
 from ..filters import GatheringFilters
 from ..readonly import ROW, ReadOnlyAdmin
 from ..site import site
-from ..tournament_form import TournamentForm
+from ..tournament_form import REPEATS, TournamentForm
 
 MANAGE = "gatherings.manage_gathering"
-STAGES = {OPEN: ("Open", "info"), PLAYING: ("Playing", "good"), ENDED: ("Ended", "")}
+STAGES = {OPEN: (_("Between rounds"), "info"), PLAYING: (_("Playing"), "good"), ENDED: (_("Ended"), "")}
 
 
 @admin.register(Gathering, site=site)
 class Gatherings(ReadOnlyAdmin):
-    title, icon, position = "Gatherings", "trophy", 35
-    when_empty = "Nobody has made a gathering yet."
+    title, icon, position = _("Gatherings"), "trophy", 35
+    when_empty = _("Nobody has made a gathering yet.")
     filters = GatheringFilters
     detail_template = "staff/gathering.html"
     ordering = ["-created_at"]
     list_display = ("gathering", "stage", "kind", "rounds_played", "starts")
 
+    @admin.display(description=_("Name"))
     def gathering(self, row: Gathering) -> str:
         return cells.link("gatherings_gathering", row.pk, row.name)
 
-    @admin.display(description="Status")
+    @admin.display(description=_("Status"))
     def stage(self, row: Gathering) -> str:
         return cells.badge(*STAGES[row.status])
 
+    @admin.display(description=_("Kind"))
     def kind(self, row: Gathering) -> str:
-        kind = "Tournament" if row.is_tournament else "Public" if row.public else "Private"
-        return ", ".join(filter(None, [kind, "by staff" if row.by_staff else "", row.repeats]))
+        kind = gettext("Tournament") if row.is_tournament else gettext("Public") if row.public else gettext("Private")
+        return ", ".join(
+            filter(
+                None,
+                [kind, gettext("By staff") if row.by_staff else "", str(REPEATS[row.repeats]) if row.repeats else ""],
+            )
+        )
 
-    @admin.display(description="Round")
+    @admin.display(description=_("Round"))
     def rounds_played(self, row: Gathering) -> str:
-        return f"{row.round} of {row.rounds}" if row.rounds else str(row.round)
+        return f"{row.round} / {row.rounds}" if row.rounds else str(row.round)
 
+    @admin.display(description=_("Starts"))
     def starts(self, row: Gathering) -> str:
         return cells.time(row.starts_at)
 
@@ -53,7 +63,9 @@ class Gatherings(ReadOnlyAdmin):
         return {"state": state, "status": self.stage(row), "kind": self.kind(row), "words": in_words(state.arrangement)}
 
     def list_view(self, request: HttpRequest, **context: Any) -> HttpResponse:
-        offer = ("Schedule a tournament", f"{self.list_url}schedule/") if request.user.has_perm(MANAGE) else None
+        offer = (
+            (gettext("Schedule a tournament"), f"{self.list_url}schedule/") if request.user.has_perm(MANAGE) else None
+        )
         return super().list_view(request, offer=offer, **context)
 
     def more_urls(self) -> list[URLPattern]:
@@ -70,18 +82,32 @@ class Gatherings(ReadOnlyAdmin):
             except ValidationError as refusal:
                 form.add_error(None, refusal)
             else:
-                messages.success(request, "The tournament is scheduled, and is listed in the lobby.")
+                messages.success(request, gettext("The tournament is scheduled, and is listed in the lobby."))
                 return redirect(self.row_url(made))
-        effect = "It is public, has no host and runs by itself. When one that repeats is due, the next is listed."
-        words = {"effect": effect, "button": "Schedule", "back": self.list_url}
-        return self.render(request, "staff/ask.html", "Schedule a tournament", form=form, **words)
+        effect = gettext(
+            "It is public, has no host and runs by itself. When one that repeats is due, the next is listed."
+        )
+        words = {"effect": effect, "button": gettext("Schedule"), "back": self.list_url}
+        return self.render(request, "staff/ask.html", gettext("Schedule a tournament"), form=form, **words)
 
     def end_view(self, request: HttpRequest, row: Gathering) -> HttpResponse:
         def end(reason: str) -> str:
             actions.end_gathering(caller(request), row.pk, reason=reason)
-            return "The gathering is ended."
+            return gettext("The gathering is ended.")
 
-        effect = "Its tables are stopped, their finished deals count, and it leaves the lobby."
-        effect += " It will not repeat." if row.repeats else " A repeat that is listed already stays." * row.by_staff
+        effect = gettext("Its tables are stopped, their finished deals count, and it leaves the lobby.")
+        if row.by_staff:
+            effect += " " + (
+                gettext("It will not repeat.") if row.repeats else gettext("A repeat that is listed already stays.")
+            )
         form = forms.ReasonForm(request.POST or None)
-        return self.ask(request, row, form, end, title=f"End {row.name}", effect=effect, button="End it", grave=True)
+        return self.ask(
+            request,
+            row,
+            form,
+            end,
+            title=gettext("End the gathering %(name)s") % {"name": row.name},
+            effect=effect,
+            button=gettext("End it"),
+            grave=True,
+        )

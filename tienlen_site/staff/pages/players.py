@@ -9,11 +9,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
 from django.utils.html import format_html
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from accounts.access import caller
 from accounts.models import User
 from ledger.selectors import statement
 from tables import selectors
+from tables.web.template_tags import signed_chips
 from tienlen_site.players.personal_data import explained
 from tienlen_site.staff.export_response import ExportingAdmin
 
@@ -22,20 +25,21 @@ from .. import actions, cells, exports, forms
 from ..filters import PlayerFilters
 from ..readonly import ROW, SUPERUSER
 from ..site import site
+from .sanctions import SanctionsAdmin
 
 LINES_A_PAGE = 50
 ACTIONS_SHOWN = 10
 
 
 @admin.register(User, site=site)
-class Players(ExportingAdmin):
-    title, icon, position = "Players", "group", 10
-    when_empty = "Nobody has signed up yet. To try the dashboard, fill the site with “manage.py demo”."
+class Players(SanctionsAdmin, ExportingAdmin):
+    title, icon, position = _("Players"), "group", 10
+    when_empty = _("Nobody has signed up yet. To try the dashboard, fill the site with “manage.py demo”.")
     filters = PlayerFilters
     detail_template = "staff/player.html"
     file_name = "balances"
     paginator = Paginator
-    list_display = ("name", "email", "balance", "status", "signed_up", "seen")
+    list_display = ("name", "balance", "email", "status", "signed_up", "seen")
     sortable_by = ("name", "balance", "signed_up", "seen")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
@@ -44,22 +48,23 @@ class Players(ExportingAdmin):
     def chunks(self, rows: QuerySet[User]) -> exports.Chunks:
         return exports.balances(rows)
 
-    @admin.display(ordering="name_key")
+    @admin.display(ordering="plain_name", description=_("Name"))
     def name(self, player: User) -> str:
         return cells.player(player)
 
-    @admin.display(ordering="-wallet__balance")
+    @admin.display(ordering="-wallet__balance", description=_("Balance"))
     def balance(self, player: User) -> str:
         return cells.chips(player.wallet.balance) if player.wallet else ""
 
+    @admin.display(description=_("Status"))
     def status(self, player: User) -> str:
         return cells.player_status(player)
 
-    @admin.display(ordering="-registered_at")
+    @admin.display(ordering="-registered_at", description=_("Signed up"))
     def signed_up(self, player: User) -> str:
         return cells.time(player.registered_at)
 
-    @admin.display(description="Last seen", ordering="-last_seen")
+    @admin.display(description=_("Last seen"), ordering="-last_seen")
     def seen(self, player: User) -> str:
         return cells.time(player.last_seen)
 
@@ -69,7 +74,7 @@ class Players(ExportingAdmin):
         log = StaffAction.objects.filter(player=row).select_related("staff").order_by("-pk")
         return {
             "status": cells.player_status(row),
-            "role": actions.role_of(row),
+            "role": forms.ROLE_NAMES.get(role := actions.role_of(row), role),
             "standing": selectors.standing(row),
             "totals": selectors.totals(row),
             "page": page,
@@ -81,85 +86,97 @@ class Players(ExportingAdmin):
         return [
             *super().more_urls(),
             self.route(f"{ROW}/adjust/", self.adjust_view, "adjust", needs="accounts.adjust_balance"),
-            self.route(f"{ROW}/suspend/", self.suspend_view, "suspend", needs="accounts.suspend_user"),
             self.route(f"{ROW}/restore/", self.restore_view, "restore", needs="accounts.suspend_user"),
             self.route(f"{ROW}/reset-link/", self.reset_link_view, "resetlink", needs="accounts.reset_password"),
             self.route(f"{ROW}/role/", self.role_view, "role", needs=SUPERUSER),
         ]
 
     def adjust_view(self, request: HttpRequest, player: User) -> HttpResponse:
-        """The form, then a review that carries the transfer's key, then the transfer."""
-        if player.wallet is None:
-            messages.error(request, "A guest has no wallet.")
+        """The form, then a review that carries the transfer's key, then the transfer.
+
+        Only the last step posts, so Back finds nothing to send again.
+        """
+        if player.wallet is None or player.deleted_at:
+            messages.error(request, gettext("This account has no wallet to adjust."))
             return redirect(self.row_url(player))
-        form, balance = forms.AdjustmentForm(request.POST or None), player.wallet.balance
-        page = {"player": player, "balance": balance, "back": self.row_url(player)}
-        if form.is_valid() and "edit" not in request.POST:
-            amount, confirmation = form.cleaned_data["amount"], forms.ConfirmationForm(request.POST)
-            if confirmation.is_valid():
+        given = request.POST or request.GET
+        form, balance = forms.AdjustmentForm(given or None), player.wallet.balance
+        confirmation = forms.ConfirmationForm(given)
+        key = confirmation.cleaned_data["key"] if confirmation.is_valid() else uuid4()
+        page = {"player": player, "balance": balance, "back": self.row_url(player), "key": key}
+        if not request.POST and actions.was_made(key):
+            messages.info(request, gettext("That adjustment has been made. It is on the statement below."))
+            return redirect(self.row_url(player))
+        if form.is_valid() and "edit" not in given:
+            amount = form.cleaned_data["amount"]
+            if request.POST and confirmation.is_valid():
                 try:
                     actions.adjust(caller(request), player, **confirmation.cleaned_data)
                 except ValidationError as refusal:
                     form.add_error(None, refusal)
+                    page["key"] = uuid4()
                 else:
-                    messages.success(request, f"The balance of {player.username} was adjusted by {amount:+,}.")
+                    messages.success(
+                        request,
+                        gettext("The balance of %(name)s was adjusted by %(amount)s.")
+                        % {"name": player.username, "amount": signed_chips(amount)},
+                    )
                     return redirect(self.row_url(player))
             elif balance + amount < 0:
                 form.add_error("amount", actions.overdraft(player, balance=balance, taken=-amount))
             else:
-                review = {**form.cleaned_data, "after": balance + amount, "key": uuid4()}
-                return self.render(request, "staff/review.html", "Confirm the adjustment", **page, **review)
-        return self.render(request, "staff/adjust.html", f"Adjust the balance of {player.username}", form=form, **page)
-
-    def suspend_view(self, request: HttpRequest, player: User) -> HttpResponse:
-        def suspend(reason: str) -> str:
-            actions.set_suspended(caller(request), player, suspended=True, reason=reason)
-            return f"{player.username} is suspended."
-
-        effect = (
-            "They are disconnected at once and cannot sign in. A seat of theirs plays on and is settled as usual,"
-            " and their chips stay theirs."
+                review = {**form.cleaned_data, "after": balance + amount, "taken": -amount}
+                return self.render(request, "staff/review.html", gettext("Confirm the adjustment"), **page, **review)
+        return self.render(
+            request,
+            "staff/adjust.html",
+            gettext("Adjust the balance of %(name)s") % {"name": player.username},
+            form=form,
+            **page,
         )
-        words: dict[str, Any] = {
-            "title": f"Suspend {player.username}",
-            "effect": effect,
-            "button": "Suspend",
-            "grave": True,
-        }
-        return self.ask(request, player, forms.ReasonForm(request.POST or None), suspend, **words)
 
     def restore_view(self, request: HttpRequest, player: User) -> HttpResponse:
         def restore(reason: str) -> str:
             actions.set_suspended(caller(request), player, suspended=False, reason=reason)
-            return f"{player.username} is restored."
+            return gettext("%(name)s is restored.") % {"name": player.username}
 
         words: dict[str, Any] = {
-            "title": f"Restore {player.username}",
-            "effect": "They can sign in and play.",
-            "button": "Restore",
+            "title": gettext("Restore %(name)s") % {"name": player.username},
+            "effect": gettext("They can sign in and play."),
+            "button": gettext("Restore"),
         }
         return self.ask(request, player, forms.ReasonForm(request.POST or None), restore, **words)
 
     def reset_link_view(self, request: HttpRequest, player: User) -> HttpResponse:
         def make(reason: str) -> str:
             link = request.build_absolute_uri(actions.reset_link(caller(request), player, reason=reason))
-            words = 'Give this link to {} alone. It is not shown again: <code class="secret">{}</code>'
+            words = gettext('Give this link to {} alone. It is not shown again: <code class="secret">{}</code>')
             return format_html(words, player.username, link)
 
         words: dict[str, Any] = {
-            "title": f"Reset link for {player.username}",
-            "effect": "Whoever opens the link can choose the account's password, so be sure of who is asking."
-            " It works once, for three days, or until the player next signs in.",
-            "button": "Make the link",
+            "title": gettext("Reset link for %(name)s") % {"name": player.username},
+            "effect": gettext(
+                "Whoever opens the link can choose the account's password, so be sure of who is asking."
+                " It works once, for three days, or until the player next signs in."
+            ),
+            "button": gettext("Make the link"),
         }
         return self.ask(request, player, forms.ReasonForm(request.POST or None), make, **words)
 
     def role_view(self, request: HttpRequest, player: User) -> HttpResponse:
         def change(group: str, reason: str) -> str:
             actions.set_role(caller(request), player, group=group, reason=reason)
-            return f"The role of {player.username} is now {group or 'Player'}."
+            return gettext("The role of %(name)s is saved.") % {"name": player.username}
 
         role = actions.role_of(player)
-        form = forms.RoleForm(request.POST or None, initial={"group": role if player.is_staff else ""})
-        effect = f"This replaces their present role, {role}."
-        return self.ask(request, player, form, change, title=f"Role of {player.username}", effect=effect, button="Save")
+        form = forms.RoleForm(request.POST or None, initial={"group": role if player.is_staff else forms.NO_ROLE})
+        effect = gettext("This replaces their present role.")
+        return self.ask(
+            request,
+            player,
+            form,
+            change,
+            title=gettext("Role of %(name)s") % {"name": player.username},
+            effect=effect,
+            button=gettext("Save"),
+        )

@@ -5,6 +5,8 @@ from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 from django.utils.html import format_html_join
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from accounts.access import caller
 from ledger.models import Transfer
@@ -21,14 +23,14 @@ from ..readonly import ROW, ReadOnlyAdmin
 from ..site import site
 from .transfers import with_holders
 
-ENDINGS = {"won": "Played to the end", "abandoned": "Everyone was away", "stopped": "Stopped by staff"}
+ENDINGS = {"won": _("Played to the end"), "abandoned": _("Everyone was away"), "stopped": _("Stopped by staff")}
 TRANSFERS_SHOWN = 100
 
 
 @admin.register(Table, site=site)
 class Tables(ReadOnlyAdmin):
-    title, icon, position = "Tables", "playing_cards", 30
-    when_empty = "Nobody has opened a table yet. Open one from the lobby."
+    title, icon, position = _("Tables"), "playing_cards", 30
+    when_empty = _("Nobody has opened a table yet. Open one from the lobby.")
     filters = TableFilters
     detail_template = "staff/table.html"
     ordering = ["-created_at"]
@@ -38,33 +40,36 @@ class Tables(ReadOnlyAdmin):
         seats = Seat.objects.select_related("user").defer("user__password").order_by("number")
         return Table.objects.defer("state").prefetch_related(Prefetch("seats", seats))
 
+    @admin.display(description=_("Table"))
     def table(self, table: Table) -> str:
         return cells.table(table.pk)
 
-    @admin.display(description="Status")
+    @admin.display(description=_("Status"))
     def stage(self, table: Table) -> str:
         return cells.table_status(table.status)
 
-    @admin.display(description="Stake")
+    @admin.display(description=_("Stake"))
     def chips(self, table: Table) -> str:
         return cells.chips(table.stake)
 
-    @admin.display(description="Game")
+    @admin.display(description=_("Game"))
     def rule_set(self, table: Table) -> str:
         return words.game_name(table.rules, table.scoring)
 
+    @admin.display(description=_("Players"))
     def players(self, table: Table) -> str:
         def sitter(seat: Seat) -> tuple[str, str]:
             net = f" {template_tags.signed_chips(seat.net)}" if seat.net else ""
-            return cells.player(seat.user) or ("bot" if seat.bot else "guest"), net
+            return cells.player(seat.user) or (gettext("Bot") if seat.bot else gettext("Guest")), net
 
         return format_html_join(", ", "{}{}", map(sitter, table.seats.all()))
 
+    @admin.display(description=_("Opened"))
     def opened(self, table: Table) -> str:
         return cells.time(table.created_at)
 
     def row_title(self, row: Table) -> str:
-        return f"Table {row.pk}"
+        return gettext("Table %(id)s") % {"id": row.pk}
 
     def details(self, request: HttpRequest, row: Table) -> dict[str, Any]:
         transfers = with_holders(Transfer.objects.filter(table=row.pk)).order_by("-pk")[:TRANSFERS_SHOWN]
@@ -101,11 +106,15 @@ class Tables(ReadOnlyAdmin):
     def _try_to_pay(self, request: HttpRequest, table: Table) -> HttpResponse:
         def pay(reason: str) -> str:
             actions.try_to_pay(caller(request), table.pk, reason=reason)
-            return "The payout is tried again. If the fault is still there, the table is set aside again in a moment."
+            return gettext(
+                "The payout is tried again. If the fault is still there, the table is set aside again in a moment."
+            )
 
-        effect = "For a table that was set aside, once its fault is mended. Its finished deals are paid and rated."
-        form, title = forms.ReasonForm(request.POST or None), f"Pay table {table.pk}"
-        return self.ask(request, table, form, pay, title=title, effect=effect, button="Pay its deals")
+        effect = gettext(
+            "For a table that was set aside, once its fault is mended. Its finished deals are paid and rated."
+        )
+        form, title = forms.ReasonForm(request.POST or None), gettext("Pay table %(id)s") % {"id": table.pk}
+        return self.ask(request, table, form, pay, title=title, effect=effect, button=gettext("Pay its deals"))
 
     def stop_view(self, request: HttpRequest, table: Table) -> HttpResponse:
         if "pay" in request.GET:
@@ -115,20 +124,30 @@ class Tables(ReadOnlyAdmin):
 
         def stop(reason: str) -> str:
             stopped = actions.stop_table(caller(request), table.pk, reason=reason)
-            return "The table is stopped. Its buy-ins go back in a moment." if stopped else "The table has ended."
+            return (
+                gettext("The table is stopped. Its buy-ins go back in a moment.")
+                if stopped
+                else gettext("The table has ended.")
+            )
 
-        effect = "Finished deals are paid, a deal in progress counts for nothing, and the buy-ins go back."
-        form, title = forms.ReasonForm(request.POST or None), f"Stop table {table.pk}"
-        return self.ask(request, table, form, stop, title=title, effect=effect, button="Stop and settle", grave=True)
+        effect = gettext("Finished deals are paid, a deal in progress counts for nothing, and the buy-ins go back.")
+        form, title = forms.ReasonForm(request.POST or None), gettext("Stop table %(id)s") % {"id": table.pk}
+        return self.ask(
+            request, table, form, stop, title=title, effect=effect, button=gettext("Stop and settle"), grave=True
+        )
 
     def _return_buy_ins(self, request: HttpRequest, table: Table) -> HttpResponse:
         def give_back(reason: str) -> str:
             actions.return_buy_ins(caller(request), table.pk, reason=reason)
-            return "The table is ended, and its buy-ins are returned."
+            return gettext("The table is ended, and its buy-ins are returned.")
 
-        effect = "Each seat gets its buy-in back and no deal is paid. If the escrow is short, the house makes it good."
-        form, title = forms.ReasonForm(request.POST or None), f"End table {table.pk}"
-        return self.ask(request, table, form, give_back, title=title, effect=effect, button="Return the buy-ins")
+        effect = gettext(
+            "Each seat gets its buy-in back and no deal is paid. If the escrow is short, the house makes it good."
+        )
+        form, title = forms.ReasonForm(request.POST or None), gettext("End table %(id)s") % {"id": table.pk}
+        return self.ask(
+            request, table, form, give_back, title=title, effect=effect, button=gettext("Return the buy-ins")
+        )
 
 
 def _deal(record: client_view.Json, seats: list[client_view.Json], stake: int) -> client_view.Json:

@@ -4,10 +4,13 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from accounts.access import caller
 from accounts.models import User
 from ledger.models import Transfer
+from tables.web import words
 from tienlen_site.staff.export_response import ExportingAdmin
 
 from .. import actions, cells, exports, forms
@@ -23,12 +26,12 @@ def with_holders(transfers: QuerySet[Transfer]) -> QuerySet[Transfer]:
 
 @admin.register(Transfer, site=site)
 class Transfers(ExportingAdmin):
-    title, icon, position = "Transfers", "swap_horiz", 20
-    when_empty = "No chips have moved yet. The first transfer comes with the first sign-up."
+    title, icon, position = _("Transfers"), "swap_horiz", 20
+    when_empty = _("No chips have moved yet. The first transfer comes with the first sign-up.")
     filters = TransferFilters
     detail_template = "staff/transfer.html"
     file_name = "transfers"
-    list_display = ("number", "time", "kind", "payer", "payee", "chips", "at_table", "why")
+    list_display = ("number", "chips", "time", "sort", "payer", "payee", "at_table", "why")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Transfer]:
         return with_holders(Transfer.objects.all())
@@ -36,28 +39,35 @@ class Transfers(ExportingAdmin):
     def chunks(self, rows: QuerySet[Transfer]) -> exports.Chunks:
         return exports.transfers(rows)
 
+    @admin.display(description=_("Number"))
     def number(self, transfer: Transfer) -> str:
         return cells.link("ledger_transfer", transfer.pk, transfer.pk)
 
+    @admin.display(description=_("Time"))
     def time(self, transfer: Transfer) -> str:
         return cells.time(transfer.at)
 
-    @admin.display(description="From")
+    @admin.display(description=_("Kind"))
+    def sort(self, transfer: Transfer) -> str:
+        return transfer.get_kind_display()
+
+    @admin.display(description=_("From"))
     def payer(self, transfer: Transfer) -> str:
         return cells.account(transfer.source)
 
-    @admin.display(description="To")
+    @admin.display(description=_("To"))
     def payee(self, transfer: Transfer) -> str:
         return cells.account(transfer.target)
 
+    @admin.display(description=_("Chips"))
     def chips(self, transfer: Transfer) -> str:
         return cells.chips(transfer.amount)
 
-    @admin.display(description="Table")
+    @admin.display(description=_("Table"))
     def at_table(self, transfer: Transfer) -> str:
         return cells.table(transfer.table)
 
-    @admin.display(description="Reason")
+    @admin.display(description=_("Reason"))
     def why(self, transfer: Transfer) -> str:
         return transfer.reason
 
@@ -77,9 +87,11 @@ class Transfers(ExportingAdmin):
     def reverse_view(self, request: HttpRequest, transfer: Transfer) -> HttpResponse:
         def reverse(reason: str) -> str:
             reversal = actions.reverse(caller(request), transfer, reason=reason)
-            return f"This adjustment is reversed by transfer {reversal.pk}."
+            return gettext("This adjustment is reversed by transfer %(id)s.") % {"id": reversal.pk}
 
-        payer, payee = (getattr(side, "user", f"the {side.kind}") for side in (transfer.target, transfer.source))
-        effect = f"A new transfer moves {transfer.amount:,} chips back from {payer} to {payee}. Both stay on record."
-        form, title = forms.ReversalForm(request.POST or None), f"Reverse transfer {transfer.pk}"
-        return self.ask(request, transfer, form, reverse, title=title, effect=effect, button="Reverse")
+        payer, payee = (getattr(side, "user", cells.ACCOUNTS[side.kind]) for side in (transfer.target, transfer.source))
+        effect = gettext(
+            "A new transfer moves %(amount)s chips back from %(payer)s to %(payee)s. Both stay on record."
+        ) % {"amount": words.chips(transfer.amount), "payer": payer, "payee": payee}
+        form, title = forms.ReversalForm(request.POST or None), gettext("Reverse transfer %(id)s") % {"id": transfer.pk}
+        return self.ask(request, transfer, form, reverse, title=title, effect=effect, button=gettext("Reverse"))

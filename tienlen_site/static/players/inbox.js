@@ -2,7 +2,6 @@
 import { find, make, onClick } from "../site/dom.js";
 import { keep, recall } from "../site/storage.js";
 import { fill } from "../site/words.js";
-import { connect } from "../tables/socket.js";
 
 /** @typedef {{id: number, name: string, avatar: string, link: string, gathering: string | null}} Call */
 
@@ -44,13 +43,10 @@ onClick("[data-answers]", ({ dataset, tagName }) => {
   if (tagName === "BUTTON") draw();
 });
 
-/** @param {{type: string, invitations?: Call[]}} message */
-function hear({ invitations }) {
-  if (!invitations) return;
+/** @param {Call[]} invitations */
+export function showInvitations(invitations) {
   calls = invitations;
   draw();
   clearTimeout(lapse);
-  if (calls.length) lapse = setTimeout(hear, SHOWN_MS, { invitations: [] });
+  if (calls.length) lapse = setTimeout(showInvitations, SHOWN_MS, []);
 }
-
-connect("me/", { message: hear, lost() {} }, { inBackground: true });

@@ -1,0 +1,63 @@
+"""What staff may do to a player short of suspending them. The player sees each reason."""
+
+import secrets
+from datetime import timedelta
+
+from allauth.account.adapter import get_adapter
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from plumbing.refusal import Refusal
+
+from . import names
+from .models import User
+
+
+def mute(user: User, length: timedelta, reason: str) -> None:
+    """No length lifts it."""
+    user.muted_until, user.mute_reason = (timezone.now() + length, reason) if length else (None, "")
+    user.save(update_fields=["muted_until", "mute_reason"])
+
+
+def refuse_if_muted(user: User) -> None:
+    if user.is_muted and user.muted_until:
+        raise Refusal("not_eligible", why="muted", reason=user.mute_reason, until=user.muted_until.isoformat())
+
+
+def keep_off_boards(user: User, reason: str | None) -> None:
+    """None puts them back."""
+    user.off_boards, user.off_boards_reason = reason is not None, reason or ""
+    user.save(update_fields=["off_boards", "off_boards_reason"])
+
+
+def take_name(user: User, reason: str) -> None:
+    """A plain name stands in until they choose another. An account still signs in by the old, which nobody may take."""
+    if not user.rename_reason:
+        user.former_name_key = names.key(user.nickname or user.username)
+        user.username = _stand_in(user)
+    user.rename_reason = reason
+    user.save(update_fields=["username", "former_name_key", "rename_reason"])
+
+
+def choose_new_name(user: User, typed: str) -> User:
+    """For an account whose name was taken. Raises ValidationError."""
+    name = get_adapter().clean_username(typed)
+    try:
+        with transaction.atomic():
+            user = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+            if not user.rename_reason:
+                raise Refusal("not_eligible", why="not_a_guest")
+            user.username, user.rename_reason = name, ""
+            user.save(update_fields=["username", "rename_reason"])
+    except IntegrityError:
+        raise ValidationError(_("That name is taken. Choose another.")) from None
+    return user
+
+
+def _stand_in(user: User) -> str:
+    word = "Guest" if user.is_guest else "Player"
+    while User.objects.named(name := f"{word} {100_000 + secrets.randbelow(900_000)}").exists():
+        pass
+    return name

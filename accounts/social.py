@@ -1,0 +1,105 @@
+"""Signing in through Google or Facebook."""
+
+from typing import Any
+
+from allauth.account.adapter import get_adapter
+from allauth.account.models import EmailAddress
+from allauth.core import ratelimit
+from allauth.socialaccount import forms as social_forms
+from allauth.socialaccount import views
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.models import SocialAccount, SocialLogin
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from . import guest_seats
+from .access import registered
+from .forms import TYPED_LENGTH
+from .models import User
+
+
+class SocialAdapter(DefaultSocialAccountAdapter):
+    def authenticate_by_email(self, sociallogin: SocialLogin) -> tuple[User, str] | None:
+        """Only an address that is proven both there and here joins two accounts."""
+        if sociallogin.state.get("process") == "connect":
+            return None
+        proven = EmailAddress.objects.filter(email=_proven_address(sociallogin), verified=True).first()
+        return (proven.user, proven.email) if proven else None
+
+    def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
+        if not registered(request):
+            # allauth would sign a guest out, or tie the other site's account to them.
+            request.keeps_guest = True  # type: ignore[attr-defined]
+            sociallogin.state["process"] = "login"
+        # Nothing that the other site tells of a person is kept.
+        sociallogin.account.extra_data = {}
+        SocialAccount.objects.filter(pk=sociallogin.account.pk or 0).update(extra_data={})
+
+    def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, Any]) -> User:
+        user: User = sociallogin.user
+        name = data.get("name") or " ".join(filter(None, (data.get("first_name"), data.get("last_name"))))
+        user.username = name[:30]
+        return user
+
+    def new_user(self, request: HttpRequest, sociallogin: SocialLogin) -> User:
+        return User()
+
+    def get_connect_redirect_url(self, request: HttpRequest, socialaccount: SocialAccount) -> str:
+        return reverse("socialaccount_connections")
+
+
+class NameForm(social_forms.SignupForm):
+    """All that is asked of someone new."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        name = forms.CharField(
+            label=_("Name"), max_length=TYPED_LENGTH, help_text=_("Other players see it at the table.")
+        )
+        self.fields = {"username": name}
+
+    @property
+    def address_in_use(self) -> bool:
+        addresses = [each.email.lower() for each in self.sociallogin.email_addresses]
+        return User.objects.filter(email__in=addresses).exclude(email="").exists()
+
+    def save(self, request: HttpRequest) -> User:
+        """A guest signs up in their own row. The other site's account is tied in the same transaction as the chips."""
+        user: User = get_adapter().new_user(request)
+        account = self.sociallogin.account
+        user.username = self.cleaned_data["username"]
+        user.email = "" if self.address_in_use else _proven_address(self.sociallogin)
+        user.password = user.password or "!"  # a guest's is kept, and with it their sign-in
+        try:
+            with transaction.atomic():
+                user.register()
+                SocialAccount.objects.create(user=user, provider=account.provider, uid=account.uid)
+                if user.email:
+                    EmailAddress.objects.create(user=user, email=user.email, verified=True, primary=True)
+        except IntegrityError:
+            raise ValidationError(_("That name or email address has just been taken.")) from None
+        self.sociallogin.user = user
+        guest_seats.keeper().welcome(user)
+        return user
+
+
+class SignupView(views.SignupView):
+    def form_valid(self, form: NameForm) -> Any:
+        if registered(self.request):
+            return redirect("lobby")
+        if too_many := ratelimit.consume_or_429(self.request, action="signup"):
+            return too_many
+        try:
+            return super().form_valid(form)
+        except ValidationError as error:
+            form.add_error(None, error)
+            return self.form_invalid(form)
+
+
+def _proven_address(sociallogin: SocialLogin) -> str:
+    return next((each.email.strip().lower() for each in sociallogin.email_addresses if each.verified), "")

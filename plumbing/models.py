@@ -1,0 +1,24 @@
+from django.db import models
+
+DEFAULT_NAME = "Tiến Lên"
+
+
+class SiteInfo(models.Model):
+    """One row: what staff say of the site. Where one language is blank, the other stands in."""
+
+    version = models.IntegerField(default=1)
+    name = models.CharField(max_length=30, default=DEFAULT_NAME)
+    contact = models.CharField(max_length=300, blank=True)
+    about = models.TextField(blank=True)
+    about_vi = models.TextField(blank=True)
+    announcement = models.CharField(max_length=300, blank=True)
+    announcement_vi = models.CharField(max_length=300, blank=True)
+    announced_until = models.DateTimeField(null=True)
+    restored_at = models.DateTimeField(null=True)
+    restored_to = models.DateTimeField(null=True, help_text="The moment of the backup.")
+
+    class Meta:
+        default_permissions = ("view", "change")
+
+    def __str__(self) -> str:
+        return self.name

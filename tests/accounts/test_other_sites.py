@@ -1,0 +1,87 @@
+"""Signing in through Google and Facebook, against a stand-in."""
+
+import pytest
+from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
+from django.test import Client
+
+from accounts.models import User
+from accounts.services import create_guest
+from ledger.models import Transfer
+from tables import selectors
+from tables.storage import store
+from tests.support.forms import can_sign_in, name_of, sign_up, signed_in
+from tests.support.provider import Provider
+from tests.support.world import new_player
+
+pytestmark = pytest.mark.django_db
+NAME_PAGE = "/accounts/3rdparty/signup/"
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    with Provider(monkeypatch) as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.mark.parametrize("site", ["google", "facebook"])
+def test_a_guest_keeps_seat_and_history_and_gets_chips_once(provider, world, site):
+    guest = create_guest()
+    world.play(world.table([guest], bots="easy")[0])
+    table_id, _ = world.table([guest], bots="easy")
+    client, other_tab = signed_in(guest), Client()
+    assert 'value="Trần Đức"' in provider.sign_in(client, site, next=f"/tables/{table_id}/").text
+    provider.sign_in(other_tab, site)
+    assert name_of(client) == guest.username
+    assert client.post(NAME_PAGE, {"username": "Admin"}).status_code == 200
+    assert client.post(NAME_PAGE, {"username": "Trần Đức"}).url == f"/tables/{table_id}/"
+    assert other_tab.post(NAME_PAGE, {"username": "Another"}).status_code == 200
+    provider.sign_in(later := Client(), site)
+    assert name_of(client) == name_of(later) == store.read(table_id).player(0).name == "Trần Đức"
+    assert (Transfer.objects.count(), User.objects.count(), selectors.totals(guest)["sessions"]) == (1, 1, 1)
+    assert SocialAccount.objects.get().extra_data == {}
+    assert User.objects.get().email == ("duc@example.org" if site == "google" else "")
+
+
+def test_a_seated_guest_who_has_an_account_brings_the_seat_to_it(provider, world):
+    account = new_player()
+    SocialAccount.objects.create(user=account, provider="google", uid="1")
+    table_id, [guest] = world.table(1, bots="easy")
+    provider.sign_in(client := signed_in(guest), process="connect")
+    assert (name_of(client), selectors.table_of(account.pk)) == (account.username, table_id)
+
+
+@pytest.mark.parametrize("proven_here", [True, False])
+@pytest.mark.parametrize(("site", "proven_there"), [("google", True), ("google", False), ("facebook", False)])
+def test_only_an_address_proven_on_both_sides_joins_two_accounts(provider, client, site, proven_there, proven_here):
+    sign_up(Client(), "Chủ Nhà", "duc@example.org")
+    EmailAddress.objects.update(verified=proven_here)
+    page = provider.sign_in(client, site, email="DUC@example.org", proven=proven_there)
+    if proven_here and proven_there:
+        assert name_of(client) == "Chủ Nhà"
+    else:
+        assert "An account here has your email address" in page.text
+        client.post(NAME_PAGE, {"username": "Người Lạ"})
+        assert (name_of(client), User.objects.named("Người Lạ").get().email) == ("Người Lạ", "")
+    assert can_sign_in("duc@example.org")
+
+
+def test_a_player_adds_a_way_in_and_one_with_no_password_can_delete_their_account(provider, client):
+    player = signed_in(user := new_player())
+    assert "has been connected" in provider.sign_in(player, "facebook", process="connect").text
+    assert SocialAccount.objects.get().user == user
+    provider.sign_in(client, uid="2")
+    client.post(NAME_PAGE, {"username": "Trần Đức"})
+    assert client.post("/me/delete/").status_code == 302
+    assert (SocialAccount.objects.count(), User.objects.filter(deleted_at__isnull=False).count()) == (1, 1)
+
+
+def test_a_refusal_or_a_provider_that_is_down_costs_a_guest_nothing(provider):
+    client = signed_in(guest := create_guest())
+    page = client.get("/accounts/google/login/callback/", {"error": "access_denied", "state": "x"}, follow=True)
+    assert "Nothing has changed here" in page.text
+    provider.shutdown()
+    provider.server_close()
+    assert "Nothing has changed here" in provider.sign_in(client).text
+    assert name_of(client) == guest.username

@@ -1,0 +1,135 @@
+"""The queue of reports, and what staff do about them."""
+
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from accounts import reports
+from accounts.models import Case, User
+from accounts.services import create_guest, give_nickname
+from plumbing.refusal import Refusal
+from tables.live import chat
+from tables.models import Rating
+from tables.ranking import boards
+from tables.storage import store
+from tests.support.forms import can_sign_in, sign_in, sign_up, words
+from tests.support.world import new_player
+from tests.tables.web.test_api import post, refusal
+from tienlen_site.models import StaffAction
+from tienlen_site.players import personal_data
+
+pytestmark = pytest.mark.both_databases
+QUEUE = "/admin/tables/chatreport/"
+REASON = "<b>Nói tục</b>"
+SHOWN = "&lt;b&gt;Nói tục&lt;/b&gt;"
+
+
+def act(staff, action, player, case=None, **fields):
+    query = f"?case={case.pk}" if case else ""
+    return staff.post(f"/admin/accounts/user/{player.pk}/{action}/{query}", {"reason": REASON} | fields, follow=True)
+
+
+def test_three_reports_of_a_line_are_one_item_that_outlasts_its_authors_account(world, manager):
+    table_id, [author, *readers] = world.table([new_player("Pest"), *(create_guest() for _ in range(3))])
+    chat.say(table_id, readers[0].pk, "before")
+    line = chat.say(table_id, author.pk, REASON)["id"]
+    for reader in readers * 2:
+        chat.report(reader, table_id, line)
+        chat.say(table_id, reader.pk, "after")
+    personal_data.delete(author)
+    case = Case.objects.get()
+    assert (case.reports.count(), "Reports waiting 1" in words(manager.get("/admin/"))) == (3, True)
+    page = manager.get(f"{QUEUE}{case.pk}/change/").text
+    assert all(text in page for text in ("Pest", "before", "after", SHOWN))
+    for _ in range(2):
+        manager.post(f"{QUEUE}{case.pk}/dismiss/", {"reason": "gone"})
+    assert list(StaffAction.objects.values_list("kind", flat=True)) == ["dismiss"]
+    assert ["Pest" in manager.get(QUEUE + query).text for query in ("", "?show=closed")] == [False, True]
+    reports.forget_closed()
+    Case.objects.update(closed_at=timezone.now() - reports.KEPT_FOR)
+    assert Case.objects.exists()
+    reports.forget_closed()
+    assert not Case.objects.exists()
+
+
+def test_a_name_or_cheating_is_reported_of_a_guest_too_and_only_at_a_table_that_they_sat_at(world, signed_in):
+    table_id, [cheat, reporter] = world.table(2)
+    client, path = signed_in(reporter), f"players/{cheat.username}/report/"
+    for body in [{"kind": " Name"}, {"kind": "cheating", "table": table_id, "note": "signals"}] * 2:
+        assert post(client, path, body).status_code == 200
+    assert list(Case.objects.order_by("pk").values_list("kind", "place", "reports__note")) == [
+        ("name", "", ""),
+        ("cheating", table_id, "signals"),
+    ]
+    assert refusal(post(client, path, {"kind": "cheating", "table": world.table(1)[0]})) == (404, "not_found")
+    assert refusal(post(client, f"players/{reporter.username}/report/", {"kind": "name"})) == (409, "not_eligible")
+
+
+def test_a_mute_closes_its_report_stops_chat_says_why_and_runs_out(world, manager, signed_in):
+    table_id, [pest, other] = world.table(2)
+    reports.of_player(other, pest, Case.Kind.CHEATING)
+    act(manager, "mute", pest, case := Case.objects.get(), hours=1)
+    assert "closed already" in act(manager, "mute", pest, case, hours=24).text
+    assert (Case.objects.get().outcome, StaffAction.objects.get().reason) == ("mute", REASON)
+    with pytest.raises(Refusal) as refused:
+        chat.say(table_id, pest.pk, "hello")
+    assert refused.value.details["reason"] == REASON
+    assert SHOWN in signed_in(pest).get("/").text
+    User.objects.filter(pk=pest.pk).update(muted_until=timezone.now() - timedelta(seconds=1))
+    assert chat.say(table_id, pest.pk, "hello")["text"] == "hello"
+    assert SHOWN not in signed_in(pest).get("/").text
+
+
+def test_a_forced_name_goes_at_once_cannot_come_back_and_locks_nobody_out(world, manager, signed_in):
+    table_id, [player] = world.table([new_player("Rude Name")])
+    client = signed_in(player)
+    assert refusal(post(client, "me/name/", {"name": "Polite"})) == (409, "not_eligible")
+    act(manager, "rename", player)
+    assert store.read(table_id).player(0).name.startswith("Player ")
+    assert (SHOWN in client.get("/").text, Client().get("/players/Rude Name/").status_code) == (True, 404)
+    assert can_sign_in("rude name")
+    assert sign_up(Client(), "Rude Name").status_code == 200
+    assert refusal(post(client, "me/name/", {"name": "RUDE name"})) == (400, "bad_request")
+    assert (
+        post(client, "me/name/", {"name": "Polite"}).json()["name"] == store.read(table_id).player(0).name == "Polite"
+    )
+    assert SHOWN not in client.get("/").text
+    assert refusal(post(client, "me/name/", {"name": "Again"})) == (409, "not_eligible")
+
+
+def test_a_guest_loses_their_nickname_and_may_choose_another(manager, signed_in):
+    guest = give_nickname(create_guest(), "Rude")
+    act(manager, "rename", guest)
+    answers = [post(signed_in(guest), "me/name/", {"name": name}) for name in ("rude", "Nice")]
+    assert (answers[0].status_code, answers[1].json()["name"][:12]) == (400, "Nice (Guest ")
+
+
+def test_someone_off_the_boards_has_no_place_until_they_are_put_back(manager, signed_in):
+    player = new_player()
+    Rating.objects.create(user=player, rules="standard", mu=25, sigma=3, points=1_900, sessions=20, opponents=9)
+    for action, place in (("off-boards", None), ("on-boards", 1)):
+        act(manager, action, player)
+        assert len(boards.by_rating("standard", None, this_week=False).top) == bool(place)
+        assert Client().get(f"/api/players/{player.username}/").json()["ratings"][0]["place"] == place
+        assert (SHOWN in signed_in(player).get("/leaderboard/").text) == (place is None)
+
+
+def test_a_manager_cannot_sanction_staff_or_act_on_another_players_report(manager, support):
+    assert "Only a superuser" in act(manager, "mute", support.user, hours=1).text
+    reports.of_player(manager.user, new_player(), Case.Kind.NAME)
+    assert act(manager, "rename", new_player(), Case.objects.get()).status_code == 404
+    assert not StaffAction.objects.exists()
+
+
+def test_a_suspension_holds_for_guest_play_in_any_browser_that_has_used_the_account(manager, signed_in):
+    player = new_player()
+    was_signed_in, tries_later = signed_in(player), Client()
+    act(manager, "suspend", player)
+    sign_in(tries_later, player.username)
+    for browser in (was_signed_in, tries_later):
+        browser.post("/accounts/logout/")
+        assert post(browser, "guest/").json()["why"] == "suspended"
+    act(manager, "restore", player)
+    assert post(tries_later, "guest/").json()["guest"]

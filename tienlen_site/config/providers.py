@@ -1,0 +1,21 @@
+"""The sites through which people may sign in."""
+
+from typing import Any
+
+from .environment import Environment, SettingError
+
+# A browser holds a form's redirect to the content security policy.
+ORIGINS = {"google": "https://accounts.google.com", "facebook": "https://*.facebook.com"}
+
+
+def with_keys(env: Environment) -> dict[str, dict[str, Any]]:
+    """allauth's settings for each whose keys are set."""
+    found = {}
+    for name in ORIGINS:
+        names = [f"TIENLEN_{name.upper()}_{part}" for part in ("ID", "SECRET")]
+        client_id, secret = map(env.text, names)
+        if bool(client_id) != bool(secret):
+            raise SettingError(f"Set both {names[0]} and {names[1]}, or neither.")
+        if client_id:
+            found[name] = {"APPS": [{"client_id": client_id, "secret": secret}]}
+    return found

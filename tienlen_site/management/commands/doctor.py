@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from tienlen_site.maintenance import doctor
+from tienlen_site.settings import env
+
+
+class Command(BaseCommand):
+    help = "Try the database, Redis, mail, disk, backups and proxy, and say what to mend."
+    requires_system_checks = []
+
+    def handle(self, **options: Any) -> None:
+        faults = list(env.unknown())
+        for warning in faults:
+            self.stdout.write(f"MEND  settings: {warning}")
+        for check in doctor.CHECKS:
+            try:
+                self.stdout.write(f"ok    {check.__name__}: {check()}")
+            except CommandError as fault:
+                faults.append(check.__name__)
+                self.stdout.write(f"MEND  {check.__name__}: {' '.join(str(fault).split())}")
+        if faults:
+            raise CommandError(f"There {'is 1 thing' if len(faults) == 1 else f'are {len(faults)} things'} to mend.")
