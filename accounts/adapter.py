@@ -22,7 +22,7 @@ from django.utils.translation import gettext as _
 from plumbing import site_info
 
 from . import guest_seats, mail_news, names, outbox, passwords
-from .access import SUSPENDED, signed_in, with_next
+from .access import SUSPENDED, signed_in, suspended, with_next
 from .models import User
 
 logger = logging.getLogger(__name__)
@@ -126,6 +126,15 @@ class AccountAdapter(DefaultAccountAdapter):
     def logout(self, request: HttpRequest) -> None:
         if not getattr(request, "keeps_guest", False):
             super().logout(request)
+
+    def is_reauthentication_required(self, *, app: str, **kwargs: Any) -> bool:
+        """Whoever borrows a phone must not add a way in of their own."""
+        if app == "allauth.socialaccount":
+            return bool(self.request.user.has_usable_password())
+        return bool(super().is_reauthentication_required(app=app, **kwargs))
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return not suspended(request)
 
     def respond_user_inactive(self, request: HttpRequest, user: User) -> Any:
         request.session[SUSPENDED] = user.pk

@@ -3,12 +3,13 @@ from typing import Any
 from allauth.account import forms as allauth_forms
 from allauth.account.adapter import get_adapter
 from allauth.account.fields import EmailField, PasswordField
+from allauth.socialaccount.models import SocialAccount
 from django import forms
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from . import addresses, mail_news, outbox, passwords
-from .models import User
+from .models import Token, User
 
 TYPED_LENGTH = 254  # room for decomposed accents and stray spaces; the name's own limit comes after tidying
 
@@ -54,7 +55,12 @@ class SetPasswordForm(NewPassword, allauth_forms.SetPasswordForm):
 
 
 class ResetPasswordKeyForm(NewPassword, allauth_forms.ResetPasswordKeyForm):
-    pass
+    def save(self) -> None:
+        """Whoever made the account never proved its address, and may be someone else: their other ways in go."""
+        if not addresses.proven(self.user):
+            SocialAccount.objects.filter(user=self.user).delete()
+            Token.objects.filter(program__owner=self.user).delete()
+        super().save()
 
 
 class ResetPasswordForm(allauth_forms.ResetPasswordForm):

@@ -179,7 +179,10 @@ class User(AbstractBaseUser, PermissionsMixin):
         still_a_guest = User.objects.select_for_update(no_key=True).filter(pk=self.pk, wallet=None, is_active=True)
         if self.pk and not still_a_guest.exists():
             raise ValidationError(_("You have signed up already. Sign in to go on."))
+        if names.key(self.username) == self.former_name_key:
+            raise ValidationError(_("That name is taken. Choose another."))
         self.registered_at = self.last_seen = dates.now()
+        self.rename_reason = ""
         self.save()
         self.wallet = open_wallet(str(self.pk))
         self.save(update_fields=["wallet"])

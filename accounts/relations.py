@@ -43,7 +43,9 @@ def of_kind(user_id: int | None, kind: Relation.Kind) -> QuerySet[User]:
 
 
 def blockers_of(user_id: int) -> list[int]:
-    return list(Relation.objects.filter(other=user_id, kind=BLOCK).values_list("user", flat=True))
+    """Blocking a player also silences their programs."""
+    blocked = Q(other=user_id) | Q(other__in=User.objects.filter(pk=user_id).values("owner"))
+    return list(Relation.objects.filter(blocked, kind=BLOCK).values_list("user", flat=True))
 
 
 def kept_apart_from(user: User) -> set[int]:

@@ -22,8 +22,10 @@ def mute(user: User, length: timedelta, reason: str) -> None:
 
 
 def refuse_if_muted(user: User) -> None:
-    if user.is_muted and user.muted_until:
-        raise Refusal("not_eligible", why="muted", reason=user.mute_reason, until=user.muted_until.isoformat())
+    """A program is muted with its owner."""
+    for each in filter(None, (user, user.owner)):
+        if each.is_muted and each.muted_until:
+            raise Refusal("not_eligible", why="muted", reason=each.mute_reason, until=each.muted_until.isoformat())
 
 
 def keep_off_boards(user: User, reason: str | None) -> None:

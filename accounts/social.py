@@ -5,11 +5,13 @@ from typing import Any
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from allauth.core import ratelimit
+from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount import forms as social_forms
 from allauth.socialaccount import views
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialAccount, SocialLogin
 from django import forms
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
@@ -18,7 +20,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from . import guest_seats
-from .access import registered
+from .access import registered, signed_in
 from .forms import TYPED_LENGTH
 from .models import User
 
@@ -37,8 +39,11 @@ class SocialAdapter(DefaultSocialAccountAdapter):
             request.keeps_guest = True  # type: ignore[attr-defined]
             sociallogin.state["process"] = "login"
         # Nothing that the other site tells of a person is kept.
-        sociallogin.account.extra_data = {}
+        sociallogin.account.extra_data, sociallogin.token = {}, None
         SocialAccount.objects.filter(pk=sociallogin.account.pk or 0).update(extra_data={})
+        if _seat_at_stake(request, sociallogin):
+            messages.error(request, _("This seat cannot go to that account. Leave the table first, then sign in."))
+            raise ImmediateHttpResponse(redirect("account_login"))
 
     def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, Any]) -> User:
         user: User = sociallogin.user
@@ -99,6 +104,12 @@ class SignupView(views.SignupView):
         except ValidationError as error:
             form.add_error(None, error)
             return self.form_invalid(form)
+
+
+def _seat_at_stake(request: HttpRequest, sociallogin: SocialLogin) -> bool:
+    guest, keeper = signed_in(request), guest_seats.keeper()
+    table_id = guest and guest.is_guest and sociallogin.is_existing and keeper.table_of(guest.pk)
+    return bool(table_id) and not keeper.may_take_over(sociallogin.user, str(table_id))
 
 
 def _proven_address(sociallogin: SocialLogin) -> str:

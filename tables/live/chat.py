@@ -78,7 +78,8 @@ def keep(line: ChatLine) -> Json:
 
 def latest(lines: QuerySet[ChatLine], reader: int | None) -> Json:
     """The message that gives the last of these lines, oldest first."""
-    heard = lines.exclude(author__in=relations.of_kind(reader, relations.BLOCK)).select_related("author")
+    blocked = relations.of_kind(reader, relations.BLOCK)
+    heard = lines.exclude(author__in=blocked).exclude(author__owner__in=blocked).select_related("author")
     return {"type": "chat_history", "lines": [_message(line) for line in heard.order_by("-pk")[:HISTORY]][::-1]}
 
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import migrations, transaction
+from django.db.models import JSONField, Value
 
 BATCH = 500
 
@@ -13,6 +14,12 @@ def pack_records(apps: Any, schema_editor: Any) -> None:
             for deal in batch:
                 deal.save(update_fields=["record"])
         reached = batch[-1].pk
+
+
+def unpack_records(apps: Any, schema_editor: Any) -> None:
+    deals = apps.get_model("tables", "FinishedDeal").objects
+    for pk in list(deals.values_list("pk", flat=True)):
+        deals.filter(pk=pk).update(record=Value(deals.get(pk=pk).record, JSONField()))
 
 
 def open_cases(apps: Any, schema_editor: Any) -> None:
@@ -37,6 +44,6 @@ class Migration(migrations.Migration):
     dependencies = [("tables", "0013_language_and_packed_records"), ("accounts", "0007_reports_and_sanctions")]
 
     operations = [
-        migrations.RunPython(pack_records, migrations.RunPython.noop),
+        migrations.RunPython(pack_records, unpack_records),
         migrations.RunPython(open_cases, migrations.RunPython.noop, atomic=True),
     ]

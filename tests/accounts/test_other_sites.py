@@ -5,6 +5,8 @@ from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
 from django.test import Client
 
+from accounts import programs, sanctions
+from accounts.forms import ResetPasswordKeyForm
 from accounts.models import User
 from accounts.services import create_guest
 from ledger.models import Transfer
@@ -12,6 +14,7 @@ from tables import selectors
 from tables.storage import store
 from tests.support.forms import can_sign_in, name_of, sign_up, signed_in
 from tests.support.provider import Provider
+from tests.support.site import PASSWORD
 from tests.support.world import new_player
 
 pytestmark = pytest.mark.django_db
@@ -69,7 +72,9 @@ def test_only_an_address_proven_on_both_sides_joins_two_accounts(provider, clien
 
 def test_a_player_adds_a_way_in_and_one_with_no_password_can_delete_their_account(provider, client):
     player = signed_in(user := new_player())
-    assert "has been connected" in provider.sign_in(player, "facebook", process="connect").text
+    provider.sign_in(player, "facebook", process="connect")
+    assert not SocialAccount.objects.exists()
+    assert "has been connected" in player.post("/accounts/reauthenticate/", {"password": PASSWORD}, follow=True).text
     assert SocialAccount.objects.get().user == user
     provider.sign_in(client, uid="2")
     client.post(NAME_PAGE, {"username": "Trần Đức"})
@@ -85,3 +90,39 @@ def test_a_refusal_or_a_provider_that_is_down_costs_a_guest_nothing(provider):
     provider.server_close()
     assert "Nothing has changed here" in provider.sign_in(client).text
     assert name_of(client) == guest.username
+
+
+def test_a_guest_is_not_signed_in_at_the_cost_of_their_seat(provider, world):
+    SocialAccount.objects.create(user=(account := new_player()), provider="google", uid="1")
+    world.table([account], bots="easy")
+    table_id, [guest] = world.table([create_guest()], bots="easy")
+    client = signed_in(guest)
+    assert "Leave the table first" in provider.sign_in(client).text
+    assert (name_of(client), selectors.table_of(guest.pk)) == (guest.username, table_id)
+
+
+@pytest.mark.parametrize("proven", [True, False])
+def test_a_reset_by_an_unproven_address_closes_the_other_ways_in(proven):
+    sign_up(Client(), "Chủ Nhà", "duc@example.org")
+    EmailAddress.objects.update(verified=proven)
+    SocialAccount.objects.create(user=(user := User.objects.get()), provider="google", uid="1")
+    programs.create(user, "Máy Nhà")
+    form = ResetPasswordKeyForm({"password1": "một mật khẩu khác", "password2": "một mật khẩu khác"}, user=user)
+    assert form.is_valid()
+    form.save()
+    assert SocialAccount.objects.exists() == programs.working().exists() == proven
+
+
+def test_signing_up_undoes_neither_a_suspension_nor_a_forced_name(provider):
+    client = signed_in(suspended := new_player())
+    User.objects.filter(pk=suspended.pk).update(is_active=False)
+    assert "Staff have suspended" in sign_up(client, "Người Mới", "new@example.org").text
+    assert "Staff have suspended" in provider.sign_in(client).text
+    assert User.objects.count() == 1
+    guest = create_guest()
+    guest.username = "Tên Xấu"
+    sanctions.take_name(guest, "Rude")
+    client = signed_in(guest)
+    assert "That name is taken" in sign_up(client, "tên xấu", "new@example.org").text
+    sign_up(client, "Tên Đẹp", "new@example.org")
+    assert User.objects.named("Tên Đẹp").get().rename_reason == ""

@@ -4,6 +4,7 @@ import re
 import time
 
 import pytest
+from allauth.account.models import EmailAddress
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from django.core.management import call_command
 from django.test import Client
@@ -11,6 +12,7 @@ from django.test import Client
 from accounts.services import create_guest
 from tables import selectors
 from tests.support.forms import name_of, sign_in, signed_in
+from tests.support.site import PASSWORD
 from tests.support.world import new_player
 
 pytestmark = pytest.mark.django_db
@@ -22,6 +24,7 @@ def code_of(secret):
 
 
 def turn_on(client):
+    client.post(client.get(ACTIVATE).url, {"password": PASSWORD})
     secret = re.search('id="totp-key">(\\w+)', client.get(ACTIVATE).text)[1]
     return secret, re.findall(r"<code>(\d+)", client.post(ACTIVATE, {"code": code_of(secret)}, follow=True).text)
 
@@ -29,6 +32,7 @@ def turn_on(client):
 @pytest.fixture
 def staff():
     user = new_player(is_staff=True, is_superuser=True)
+    EmailAddress.objects.create(user=user, email="staff@example.org", verified=True)
     sign_in(client := Client(), user.username)
     client.user = user
     return client
@@ -40,6 +44,9 @@ def test_a_setting_requires_it_and_no_earlier_sign_in_gets_round_it(staff, setti
     settings.TIENLEN_STAFF_MFA = True
     assert staff.get("/admin/accounts/user/").url.startswith(ACTIVATE)
     secret, _ = turn_on(staff)
+    assert staff.get("/admin/").status_code == 200
+    earlier.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    assert earlier.get("/accounts/2fa/recovery-codes/").url.startswith("/accounts/2fa/reauthenticate/")
     asked = earlier.get("/admin/accounts/user/").url
     assert asked.startswith("/accounts/2fa/reauthenticate/")
     assert earlier.post(asked, {"code": code_of(secret)}).url == "/admin/accounts/user/"
@@ -50,7 +57,8 @@ def test_a_setting_requires_it_and_no_earlier_sign_in_gets_round_it(staff, setti
 def test_a_password_alone_signs_nobody_in_and_a_recovery_code_works_once(staff):
     _, [recovery, *_] = turn_on(staff)
     for works in (True, False):
-        assert sign_in(client := Client(), staff.user.username).url == CODE
+        client = Client()
+        assert sign_in(client, staff.user.username).url == CODE
         assert (name_of(client), client.get("/admin/").status_code) == (None, 302)
         client.post(CODE, {"code": recovery})
         assert (client.get("/admin/").status_code == 200) == works
@@ -65,3 +73,9 @@ def test_a_seated_guest_brings_their_seat_through_the_second_step(staff, world):
     assert "authenticator app" in client.get(CODE).text
     client.post(CODE, {"code": code_of(secret)})
     assert (name_of(client), selectors.table_of(staff.user.pk)) == (staff.user.username, table_id)
+
+
+def test_staff_with_no_password_are_asked_to_set_one_first(staff):
+    staff.user.set_unusable_password()
+    staff.user.save()
+    assert signed_in(staff.user).get(ACTIVATE).url.startswith("/accounts/password/set/")

@@ -10,6 +10,8 @@ from tests.support.scripted import ScriptedTable
 
 OPEN_TO_ALL = [
     "/",
+    "/privacy/",
+    "/fair-play/",
     "/rules/",
     "/learn/",
     "/fairness/",

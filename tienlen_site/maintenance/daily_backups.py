@@ -29,7 +29,9 @@ def files() -> list[Path]:
 
 
 def latest_at() -> datetime | None:
-    return datetime.fromtimestamp(kept[-1].stat().st_mtime, UTC) if (kept := files()) else None
+    """A file from the future, after a clock was corrected, says nothing of when the next is due."""
+    made = (datetime.fromtimestamp(file.stat().st_mtime, UTC) for file in files())
+    return max((at for at in made if at < timezone.now() + timedelta(minutes=1)), default=None)
 
 
 def make_if_due() -> None:
@@ -38,7 +40,7 @@ def make_if_due() -> None:
         return
     folder, now = settings.TIENLEN_BACKUP_DIR, timezone.now()
     try:
-        if (latest := latest_at()) and abs(now - latest) < EVERY:
+        if (latest := latest_at()) and now - latest < EVERY:
             return
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for left_by_a_crash in folder.glob(".tienlen-daily-*.partial*"):

@@ -10,7 +10,6 @@ from typing import Any
 from django.apps import apps
 from django.conf import settings
 from django.core.management import CommandError
-from django.core.management.color import no_style
 from django.db import Error, connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Model
@@ -84,9 +83,18 @@ def _copy_everything(target: Any) -> int:
             if model._base_manager.using(ALIAS).exists():  # what migrations made, perhaps under other ids
                 cursor.execute(f"DELETE FROM {target.ops.quote_name(model._meta.db_table)}")
         rows = sum(_copy(model, target, cursor) for model in models)
-        for statement in target.ops.sequence_reset_sql(no_style(), models):
-            cursor.execute(statement)
+        _carry_counters_over(models, target, cursor)
     return rows
+
+
+def _carry_counters_over(models: list[type[Model]], target: Any, cursor: Any) -> None:
+    """From the last id given, as reports and sessions may still name a row that has gone."""
+    with connection.cursor() as embedded:
+        last_ids = dict(embedded.execute("SELECT name, seq FROM sqlite_sequence").fetchall())
+    for meta in (model._meta for model in models):
+        if last := last_ids.get(meta.db_table):
+            counted = [target.ops.quote_name(meta.db_table), meta.pk.column, last]
+            cursor.execute("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", counted)
 
 
 def _copy(model: type[Model], target: Any, cursor: Any) -> int:

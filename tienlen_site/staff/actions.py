@@ -65,7 +65,7 @@ def overdraft(player: User, *, balance: int, taken: int) -> ValidationError:
 
 
 @transaction.atomic
-def set_suspended(staff: User, player: User, *, suspended: bool, reason: str) -> None:
+def set_suspended(staff: User, player: User, *, suspended: bool, reason: str, detail: str = "") -> None:
     """Web processes close the player's sockets by themselves, and the clock plays their seat."""
     player = held(player)
     if player == staff:
@@ -76,7 +76,7 @@ def set_suspended(staff: User, player: User, *, suspended: bool, reason: str) ->
         User.objects.filter(pk=player.pk).update(is_active=not suspended)
         transaction.on_commit(partial(gathering_people.announce, player))
         kind = Kind.SUSPEND if suspended else Kind.RESTORE
-        StaffAction.objects.create(staff=staff, kind=kind, player=player, reason=reason)
+        StaffAction.objects.create(staff=staff, kind=kind, player=player, detail=detail, reason=reason)
 
 
 @transaction.atomic

@@ -37,8 +37,10 @@ def set_off_boards(staff: User, player: User, *, off: bool, reason: str, case: C
 
 @transaction.atomic
 def suspend(staff: User, player: User, *, reason: str, case: Case | None = None) -> None:
+    if case and not actions.held(player).is_active:
+        raise ValidationError(gettext("They are suspended already. Dismiss the report instead."))
     _close(case, Kind.SUSPEND)
-    actions.set_suspended(staff, player, suspended=True, reason=reason)
+    actions.set_suspended(staff, player, suspended=True, reason=reason, detail=f"#{case.pk}" if case else "")
 
 
 @transaction.atomic

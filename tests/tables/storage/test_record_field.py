@@ -1,6 +1,9 @@
 import json
+from importlib import import_module
+from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.db import connection
 
 from tables.engine.session import new_terms
@@ -17,6 +20,10 @@ def test_a_record_is_stored_in_under_a_quarter_of_the_room_and_reads_as_it_was(w
         cursor.execute("SELECT SUM(LENGTH(CAST(record AS text))) FROM tables_finisheddeal")
         assert cursor.fetchone()[0] * 4 < len(json.dumps(records))
     assert [unpacked(packed(record)) for record in records] == records
+
+    [packing] = Path("tables/migrations").glob("0014_*.py")
+    import_module(f"tables.migrations.{packing.stem}").unpack_records(apps, None)
+    assert [deal.record for deal in FinishedDeal.objects.filter(record__has_key="moves")] == records
 
     # What the packing cannot hold is kept whole.
     shuffle, deal = records[0]["shuffle"], FinishedDeal.objects.first()

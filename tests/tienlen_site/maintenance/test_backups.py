@@ -63,6 +63,9 @@ def test_daily_backups_are_made_once_a_day_and_old_ones_go_only_for_a_sound_new_
         daily_backups.make_if_due()
     *kept, made = daily_backups.files()
     assert (kept, mark_of(made), (tmp_path / "mine.sqlite3").exists()) == (old[1:], "live", True)
+    os.utime(old[1], (0, time.time() + 10 * 24 * 3600))  # the clock was once wrong
+    daily_backups.make_if_due()
+    assert daily_backups.files() == [old[2], made, old[1]]
 
 
 def test_a_backup_is_private_whole_and_waits_for_no_writer(live, tmp_path):

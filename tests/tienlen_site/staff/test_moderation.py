@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from accounts import reports
+from accounts import programs, relations, reports, sanctions
 from accounts.models import Case, User
 from accounts.services import create_guest, give_nickname
 from plumbing.refusal import Refusal
@@ -133,3 +133,17 @@ def test_a_suspension_holds_for_guest_play_in_any_browser_that_has_used_the_acco
         assert post(browser, "guest/").json()["why"] == "suspended"
     act(manager, "restore", player)
     assert post(tries_later, "guest/").json()["guest"]
+
+
+def test_a_mute_and_a_block_hold_for_a_players_programs(world):
+    owner, reader = new_player(), new_player()
+    program, _ = programs.create(owner, "Máy Nhà")
+    table_id, _ = world.table([reader, program], bots="easy")
+    chat.say(table_id, program.pk, "hello")
+    chat.say(table_id, reader.pk, "go away")
+    relations.begin(reader, owner, relations.BLOCK)
+    assert relations.blockers_of(program.pk) == [reader.pk]
+    assert [line["text"] for line in chat.history(table_id, reader.pk)["lines"]] == ["go away"]
+    sanctions.mute(owner, timedelta(hours=1), "Rude")
+    with pytest.raises(Refusal):
+        chat.say(table_id, program.pk, "hello again")

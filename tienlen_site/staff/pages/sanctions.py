@@ -64,7 +64,7 @@ class SanctionsAdmin(ReadOnlyAdmin):
 
     def suspend_view(self, request: HttpRequest, player: User) -> HttpResponse:
         effect = gettext(
-            "They are disconnected at once, and their browser can neither sign in nor play as a guest. A seat of"
+            "They are disconnected at once, and their browser can neither sign up nor play as a guest. A seat of"
             " theirs plays on and is settled as usual, and their chips stay theirs."
         )
         return self._ask(request, player, forms.ReasonForm, moderation.suspend, gettext("Suspend"), effect, grave=True)
