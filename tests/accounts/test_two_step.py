@@ -15,7 +15,7 @@ from tests.support.forms import name_of, sign_in, signed_in
 from tests.support.site import PASSWORD
 from tests.support.world import new_player
 
-pytestmark = pytest.mark.django_db
+pytestmark = pytest.mark.django_db(transaction=True)
 ACTIVATE, CODE = "/accounts/2fa/totp/activate/", "/accounts/2fa/authenticate/"
 
 

@@ -39,6 +39,7 @@ class Provider(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def sign_in(self, client, site="google", *, uid="1", email="duc@example.org", proven=True, **form):
-        self.person = {"id": uid, "name": "Trần Đức", "email": email, "verified_email": proven}
+        self.person = {"id": uid, "email": email, "verified_email": proven}
+        self.person |= {"given_name": "Trần", "family_name": "Đức"} if site == "google" else {"name": "Trần Đức"}
         asked = parse_qs(urlsplit(client.post(f"/accounts/{site}/login/", form).url).query)
         return client.get(asked["redirect_uri"][0], {"code": "code", "state": asked["state"][0]}, follow=True)

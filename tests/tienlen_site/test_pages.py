@@ -104,8 +104,8 @@ def test_a_session_that_cost_its_whole_buy_in_says_so_on_the_buy_ins_line(world,
 
 
 def test_a_tables_link_has_a_preview(world, client):
-    page = client.get(f"/tables/{world.table(1, stake=100)[0]}/").text
-    assert 'property="og:title" content="Join me at Tiến Lên · Standard · 100"' in page
+    page = client.get(f"/tables/{world.table([new_player('Lan')], stake=100)[0]}/").text
+    assert 'property="og:title" content="Lan invites you to Tiến Lên · Standard · 100"' in page
     assert 'property="og:image" content="http://testserver/static/site/icon-512.png"' in page
 
 

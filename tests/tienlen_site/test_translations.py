@@ -37,7 +37,7 @@ def test_no_template_has_words_outside_a_translation_tag():
     for path in (path for path in sources("django") if path.suffix != ".py"):
         text = re.sub(NOT_WORDS, "", path.read_text(), flags=re.S)
         shown = re.findall(r'(?:aria-label|alt|title|placeholder)="([^"]*)"', text) + re.split(r"<[^>]*>", text)
-        assert re.findall(r"[^\W\d]{2,}", " ".join(shown).replace("Tiến Lên", "")) == [], path
+        assert re.findall(r"[^\W\d]{2,}", re.sub("Tiến Lên|UTC", "", " ".join(shown))) == [], path
 
 
 def test_the_players_own_words_are_used():

@@ -208,9 +208,9 @@ def test_only_the_dashboard_may_eval(support):
     assert "unsafe" not in support.get("/")["Content-Security-Policy"]
 
 
-def test_the_dashboard_is_english_for_everyone(support, settings):
-    settings.LANGUAGES = [("en", "English"), ("vi", "Tiếng Việt")]
-    assert '<html lang="en"' in support.get("/admin/", headers={"Accept-Language": "vi"}).text
+def test_the_dashboard_is_in_its_readers_language(support):
+    for language in "vi", "en":
+        assert f'<html lang="{language}"' in support.get("/admin/", headers={"Accept-Language": language}).text
 
 
 @pytest.mark.both_databases

@@ -79,7 +79,7 @@ def test_a_deleted_account_stays_deleted_and_its_name_leaves_the_log(superuser):
 def test_a_superuser_gives_and_takes_roles_on_the_record(superuser, signed_in):
     player = signed_in(new_player())
     adjusting = f"/admin/accounts/user/{player.user.pk}/adjust/"
-    for group, statuses in ("Support", [200, 403]), ("Managers", [200, 200]), ("", [403, 403]):
+    for group, statuses in ("Support", [200, 403]), ("Managers", [200, 200]), ("none", [403, 403]):
         act(superuser, "role", player.user, group=group)
         assert [player.get(url).status_code for url in ("/admin/accounts/user/", adjusting)] == statuses
     details = StaffAction.objects.order_by("pk").values_list("detail", flat=True)
@@ -88,7 +88,7 @@ def test_a_superuser_gives_and_takes_roles_on_the_record(superuser, signed_in):
 
 def test_no_role_for_a_guest_or_for_oneself(superuser):
     assert "A guest or a program cannot" in act(superuser, "role", create_guest(), group="Support").text
-    assert "your own role" in act(superuser, "role", superuser.user, group="").text
+    assert "your own role" in act(superuser, "role", superuser.user, group="none").text
     assert log() == []
 
 

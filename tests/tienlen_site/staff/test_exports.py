@@ -39,11 +39,12 @@ def test_balances_keep_vietnamese_and_count_held_chips(manager, world):
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)"])
 def test_what_looks_like_a_formula_stays_text(manager, text):
-    player = new_player(text)
+    staff, player = new_player(f"{text} too"), new_player(text)
     User.objects.filter(pk=player.pk).update(email=f"{text}@example.org")
-    actions.adjust(player, player, amount=-5, reason=f'{text}, "quoted"', key=uuid4())
-    balance, (adjustment, welcome, _) = rows(manager.get(BALANCES))[0], rows(manager.get(TRANSFERS))
-    assert [balance["name"], adjustment["from"], adjustment["staff"], welcome["to"]] == [f"'{text}"] * 4
+    actions.adjust(staff, player, amount=-5, reason=f'{text}, "quoted"', key=uuid4())
+    balance, (adjustment, welcome, *_) = rows(manager.get(BALANCES))[0], rows(manager.get(TRANSFERS))
+    assert [balance["name"], adjustment["from"], welcome["to"]] == [f"'{text}"] * 3
+    assert adjustment["staff"] == f"'{text} too"
     assert (balance["email"], adjustment["reason"]) == (f"'{text}@example.org", f'\'{text}, "quoted"')
     assert (adjustment["to"], adjustment["amount"]) == ("(mint)", "5")
 

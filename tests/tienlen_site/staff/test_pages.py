@@ -2,6 +2,7 @@ from datetime import timedelta
 from uuid import uuid4
 
 import pytest
+from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -78,8 +79,8 @@ def test_search_ignores_accents_case_and_word_order(support):
 
 def test_players_sort_by_balance_and_guests_are_apart(support):
     rich, poor, guest = new_player(balance=50_000), new_player(balance=5), create_guest()
-    assert listed(support, PLAYERS, o="2") == [rich, support.user, poor]
-    assert listed(support, PLAYERS, o="-2") == [poor, support.user, rich]
+    assert listed(support, PLAYERS, o="1") == [rich, support.user, poor]
+    assert listed(support, PLAYERS, o="-1") == [poor, support.user, rich]
     assert listed(support, PLAYERS, show="guests") == [guest]
     assert "A guest has no wallet" in support.get(f"{PLAYERS}{guest.pk}/change/").text
 
@@ -116,7 +117,7 @@ def test_transfers_and_tables_are_filtered(support, world):
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ({"player": "nobody"}, "Nobody has exactly that name"),
+        ({"player": "nobody"}, "Nobody has that name"),
         ({"since": "soon"}, "Enter a valid date"),
         ({"since": "2026-02-02", "until": "2026-02-01"}, "before the first day"),
         ({"table": "a\0b"}, "Null characters"),
@@ -141,7 +142,7 @@ def test_odd_addresses_break_no_page(support):
 def test_pages_of_a_sorted_list_follow_each_other(support, monkeypatch):
     monkeypatch.setattr(site.get_model_admin(User), "list_per_page", 2)
     poorer = [new_player(balance=balance) for balance in (30, 10, 40, 20)]
-    pages = [listed(support, PLAYERS, o="2", p=number) for number in (1, 2, 3)]
+    pages = [listed(support, PLAYERS, o="1", p=number) for number in (1, 2, 3)]
     assert pages == [[support.user, poorer[2]], [poorer[0], poorer[3]], [poorer[1]]]
 
 
@@ -161,7 +162,9 @@ def test_a_reason_stays_text(manager):
         assert "<i>why" not in page
 
 
-def test_query_counts_do_not_grow(manager, world):
+def test_query_counts_do_not_grow(manager, world, monkeypatch):
+    monkeypatch.setattr("plumbing.site_info.KEPT_SECONDS", 0)
+    caches["process"].clear()
     regular = new_player()
 
     def grow():
