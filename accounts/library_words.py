@@ -1,8 +1,14 @@
-"""The words of allauth and Django that players can meet. They are listed so that this project translates them."""
+"""The words of allauth and Django that players and staff can meet. They are listed so that this project translates them."""
 
 from django.utils.translation import gettext_noop, ngettext_lazy
 
 WORDS = (
+    ngettext_lazy("%(num)d year", "%(num)d years", "num"),
+    ngettext_lazy("%(num)d month", "%(num)d months", "num"),
+    ngettext_lazy("%(num)d week", "%(num)d weeks", "num"),
+    ngettext_lazy("%(num)d day", "%(num)d days", "num"),
+    ngettext_lazy("%(num)d hour", "%(num)d hours", "num"),
+    ngettext_lazy("%(num)d minute", "%(num)d minutes", "num"),
     gettext_noop("A user is already registered with this email address."),
     gettext_noop("A new set of recovery codes has been generated."),
     gettext_noop("Authenticator app activated."),

@@ -70,7 +70,6 @@ def test_a_manager_adjusts_a_balance_and_the_player_sees_it(site, manager, new_p
     expect(page.locator("#statement tbody tr").first).to_contain_text("11,500")
     assert faults_of_access(page) == []
     page.go_back()
-    page.reload()
     expect(page.get_by_text("That adjustment has been made.")).to_be_visible()
 
     page.get_by_role("link", name="Filter these transfers").click()
@@ -150,6 +149,7 @@ def test_on_a_phone_in_vietnamese_the_amounts_are_on_the_screen(site, manager, n
     socket.play_on()
     page = sign_in(new_page(locale="vi-VN", **PHONE), site, manager, "/admin/")
     expect(page.get_by_text("Báo cáo đang chờ")).to_be_visible()
+    expect(page.locator("#last-backup")).to_contain_text("phút trước")
     for path in (
         "tienlen_site/pairflow/",
         "ledger/transfer/",

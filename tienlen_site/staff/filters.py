@@ -57,7 +57,7 @@ class Day(forms.DateField):
 class Person(forms.CharField):
     def __init__(self, label: StrOrPromise) -> None:
         super().__init__(label=label, required=False, max_length=254)
-        self.widget.attrs["placeholder"] = gettext("Name or email")
+        self.widget.attrs["placeholder"] = _("Name or email")
 
     def clean(self, value: Any) -> User | None:
         if not (typed := super().clean(value)):
@@ -76,8 +76,8 @@ class Person(forms.CharField):
 
 class TableId(forms.CharField):
     def __init__(self) -> None:
-        super().__init__(label=gettext("Table"), required=False, max_length=200)
-        self.widget.attrs["placeholder"] = gettext("Id or link")
+        super().__init__(label=_("Table"), required=False, max_length=200)
+        self.widget.attrs["placeholder"] = _("Id or link")
 
     def clean(self, value: Any) -> str:
         typed: str = super().clean(value)

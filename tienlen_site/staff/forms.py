@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -20,10 +19,8 @@ ROLE_NAMES = {SUPPORT: _("Support"), MANAGERS: _("Managers"), SUPERUSERS: _("Sup
 
 class ReasonField(forms.CharField):
     def __init__(self, help_text: StrOrPromise) -> None:
-        required = {"required": gettext("Give a reason.")}
-        super().__init__(
-            label=gettext("Reason"), max_length=REASON_LENGTH, help_text=help_text, error_messages=required
-        )
+        required = {"required": _("Give a reason.")}
+        super().__init__(label=_("Reason"), max_length=REASON_LENGTH, help_text=help_text, error_messages=required)
         # A browser would cut a pasted reason short without a word.
         self.widget.attrs = {"autocomplete": "off"}
 

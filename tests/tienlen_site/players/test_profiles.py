@@ -62,7 +62,7 @@ def test_a_profile_keeps_people_apart_from_bots_and_shows_nothing_private(world,
         assert secret not in page + json.dumps(profile)
     gaps = [state.session.wins(1) - state.session.wins(0) for state in (rated, private)]
     ahead, level, behind = sum(gap > 0 for gap in gaps), gaps.count(0), sum(gap < 0 for gap in gaps)
-    assert f"you ahead {ahead}, level {level}, behind {behind}" in page
+    assert f"ahead: {ahead}, level: {level}, behind: {behind}" in page
     assert private.id in signed_in(duc).get("/me/").text
 
 

@@ -64,9 +64,9 @@ def test_the_tables_filter_takes_any_link_to_a_table(manager, world, link):
 
 def test_chip_flows_lists_as_many_tables_as_it_counts(manager, world):
     pair = [new_player(), new_player()]
-    # One deal each, at two stakes, so that the pair cannot come out even.
-    terms = new_terms("winner", size=2, length=1)
-    played = [world.play(world.table(pair, stake=stake, private=True, terms=terms)[0]) for stake in (100, 0, 1000)]
+    # At two stakes, so that the pair cannot come out even.
+    terms = new_terms("winner", size=2)
+    played = [world.play(world.table(pair, stake=stake, terms=terms)[0]) for stake in (100, 0, 1000)]
     world.table(pair, stake=100)
     [(link, count)] = re.findall(r'href="([^"]*rival[^"]*)">(\d+)', manager.get("/admin/tienlen_site/pairflow/").text)
     assert (int(count), {each.pk for each in listed(manager.get(link.replace("&amp;", "&")))}) == (
