@@ -1,4 +1,4 @@
-"""The words of allauth and Django that players and staff can meet. They are listed so that this project translates them."""
+"""The words of allauth and Django that people meet here. They are listed so that this project translates them."""
 
 from django.utils.translation import gettext_noop, ngettext_lazy
 
