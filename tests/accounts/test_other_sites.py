@@ -36,6 +36,7 @@ def test_a_guest_keeps_seat_and_history_and_gets_chips_once(provider, world, sit
     client, other_tab = signed_in(guest), Client()
     assert 'value="Trần Đức"' in provider.sign_in(client, site, next=f"/tables/{table_id}/").text
     provider.sign_in(other_tab, site)
+    assert "token" not in client.session["socialaccount_sociallogin"]
     assert name_of(client) == guest.username
     assert client.post(NAME_PAGE, {"username": "Admin"}).status_code == 200
     assert client.post(NAME_PAGE, {"username": "Trần Đức"}).url == f"/tables/{table_id}/"

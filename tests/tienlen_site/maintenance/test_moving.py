@@ -19,6 +19,7 @@ from django.core.cache import cache
 cache.delete("site.hourly")
 app.send_task("site.hourly")
 """
+PASSING_GUEST = "from accounts.services import create_guest; print((guest := create_guest()).pk); guest.delete()"
 
 
 @pytest.mark.timeout(480)
@@ -58,10 +59,12 @@ def test_a_table_in_mid_deal_outlasts_two_restores_and_a_move(tmp_path):
         before = position()
         assert "A site is running" in site.manage("move_to_postgresql", postgres.url).stderr
         site.stop()
+        gone = site.manage("shell", "--verbosity=0", "-c", PASSING_GUEST).stdout
         moved = site.manage("move_to_postgresql", postgres.url)
         assert moved.returncode == 0, moved.stderr
         assert "has players" in site.manage("move_to_postgresql", postgres.url).stderr
         site.env["DATABASE_URL"] = postgres.url
+        assert int(site.manage("shell", "--verbosity=0", "-c", PASSING_GUEST).stdout) == int(gone) + 1
         site.start()
         assert position() == before
 

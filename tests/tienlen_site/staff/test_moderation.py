@@ -82,6 +82,16 @@ def test_a_mute_closes_its_report_stops_chat_says_why_and_runs_out(world, manage
     assert SHOWN not in signed_in(pest).get("/").text
 
 
+def test_a_suspension_names_its_report_and_a_second_closes_none(world, manager):
+    _, [pest, other] = world.table(2)
+    reports.of_player(other, pest, Case.Kind.CHEATING)
+    reports.of_player(other, pest, Case.Kind.NAME)
+    first, second = Case.objects.order_by("pk")
+    act(manager, "suspend", pest, first)
+    assert "suspended already" in act(manager, "suspend", pest, second).text
+    assert (StaffAction.objects.get().detail, Case.objects.get(closed_at=None)) == (f"#{first.pk}", second)
+
+
 def test_a_forced_name_goes_at_once_cannot_come_back_and_locks_nobody_out(world, manager, signed_in):
     table_id, [player] = world.table([new_player("Rude Name")])
     client = signed_in(player)
