@@ -7,6 +7,14 @@ from tests.support.programs import chromium
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
+# Chromium's toolbar pages cost over a second of CPU for each window. The flag replaces Playwright's, hence the rest.
+FEATURES_OFF = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI,"
+    "SpareRendererForSitePerProcess,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,PaintHolding,ThirdPartyStoragePartitioning,AimEnabled,"
+    "AvoidCorsURLLoaderRestartOnRedirect,OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch"
+)
+
 expect.set_options(timeout=20_000)
 
 
@@ -17,7 +25,9 @@ def browser():
     at_home = ["--no-proxy-server", "--host-resolver-rules=MAP home.test 127.0.0.1"]  # a name that is not "secure"
     path = chromium()
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[*quiet, *at_home])
+        yield playwright.chromium.launch(
+            executable_path=path, args=[*quiet, *at_home, f"--disable-features={FEATURES_OFF}"]
+        )
 
 
 @pytest.fixture
