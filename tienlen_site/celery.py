@@ -44,6 +44,8 @@ app.add_defaults(
         "broker_transport_options": {
             # A failover can leave a connection open and silent. The last bounds the wait for a task.
             **dict.fromkeys(("socket_connect_timeout", "socket_timeout", "health_check_interval"), SILENT_SECONDS),
+            # An acknowledgement that a failover swallowed would idle a task process for good. The sweep needs none.
+            "ack_emulation": False,
             "interval_start": 0.2,
             "interval_max": 1,
         },
