@@ -45,7 +45,8 @@ def guest_with_a_past(world, sessions):
 
 
 @pytest.mark.both_databases
-def test_signing_up_and_deleting_cost_the_same_however_many_seats_came_before(world):
+def test_signing_up_and_deleting_cost_the_same_however_many_seats_came_before(world, monkeypatch):
+    monkeypatch.setattr("plumbing.site_info.KEPT_SECONDS", 0)  # or a query would come and go with the clock
     sign_up(signed_in(create_guest()), "Lan", "lan@example.org")  # makes the mint
     queries = []
     for name, sessions in (("Hường", 1), ("Thủy", 2 * renaming.BATCH + 5)):

@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import Case, User
 from accounts.services import create_guest
 from gatherings.live import chat
 from gatherings.models import Gathering
@@ -175,7 +175,7 @@ def test_chat_is_for_members_is_limited_and_can_be_reported(world):
     post(signed_in(evening.users[1]), f"gatherings/{evening.id}/report/", line)
     assert ChatReport.objects.get().line.text == "line 0"
     staff = signed_in(new_player(is_staff=True, is_superuser=True))
-    assert evening.id in staff.get("/admin/tables/chatreport/").text
+    assert evening.id in staff.get(f"/admin/tables/chatreport/{Case.objects.get().pk}/change/").text
 
 
 def test_a_link_to_watch_a_table_does_not_give_a_private_gathering_away(world, client):
