@@ -5,7 +5,7 @@ import { fan } from "../../tables/static/tables/fan.js";
 import { labels } from "../../tables/static/tables/labels.js";
 import { advice, canPass, canPlay, canQueue, tap } from "../../tables/static/tables/selection.js";
 
-const PAGES = ["table.js", "replay.js", "lobby.js", "looks.js", "forms.js", "appearance.js"];
+const PAGES = ["table.js", "replay.js", "lobby.js", "looks.js", "forms.js", "appearance.js", "report.js"];
 
 test("no part touches the page on import, as there is none here", async () => {
   const folders = ["plumbing/static/site/", "accounts/static/accounts/", "tables/static/tables/"];
