@@ -1,5 +1,6 @@
 """Telling other processes what was committed. Messages may be lost: rooms also check their versions."""
 
+import os
 import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
@@ -32,6 +33,9 @@ _resting_until = 0.0
 def client() -> Redis:
     # The one retry replaces a connection that a restart of Redis has broken.
     return Redis.from_url(settings.REDIS_URL, retry=Retry(NoBackoff(), 1), **TIMEOUTS)
+
+
+os.register_at_fork(after_in_child=client.cache_clear)  # another thread may have held its lock
 
 
 def state_message(topic: str, version: int, stored: str) -> tuple[str, str]:

@@ -6,16 +6,14 @@ FULL mode would not do: when it cannot get the write lock, it goes on without it
 """
 
 import sqlite3
+from contextlib import closing
 
 from django.db import connection, transaction
 
 
-class Checkpoints:
-    _second: sqlite3.Connection | None = None  # the one that holds the lock may not checkpoint
-
-    def make(self) -> None:
-        if connection.vendor != "sqlite":
-            return
-        self._second = self._second or sqlite3.connect(connection.settings_dict["NAME"], isolation_level=None)
-        with transaction.atomic():  # begins IMMEDIATE
-            self._second.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+def make() -> None:
+    if connection.vendor != "sqlite":
+        return
+    # The connection that holds the lock may not checkpoint. The transaction begins IMMEDIATE.
+    with transaction.atomic(), closing(sqlite3.connect(connection.settings_dict["NAME"])) as second:
+        second.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()

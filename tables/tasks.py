@@ -14,6 +14,7 @@ from plumbing import connection_care
 from plumbing.refusal import Refusal
 
 from . import services
+from .bots import thinker
 from .clock import low_priority, sweep
 from .history import reviews
 from .storage import set_aside
@@ -55,7 +56,7 @@ def settle(table_id: str) -> None:
 
 @shared_task(name=sweep.THINK)
 def think(table_id: str) -> None:
-    with riding_out_outages(), suppress(TimeoutError, Refusal):
+    with riding_out_outages(), suppress(TimeoutError, thinker.Gone, Refusal):
         services.move_bot(table_id, choose=low_priority.choose_in_time)
 
 

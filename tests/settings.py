@@ -21,7 +21,7 @@ for name in _KEYS:  # the real sites that tests start have none
 
 if os.environ.get("TEST_DATABASE") == "postgresql":
     # conftest.py starts a server whose socket is in the scratch folder.
-    DATABASES["default"] = locations.database("postgres://tienlen@/postgres", None, pooled=False) | {"HOST": _scratch}
+    DATABASES["default"] = locations.database("postgres://tienlen@/postgres", None) | {"HOST": _scratch}
 else:
     # A real file, so that threads lock each other as they do in production.
     DATABASES["default"]["TEST"] = {"NAME": f"{_scratch}/test.sqlite3"}

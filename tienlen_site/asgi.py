@@ -1,13 +1,9 @@
 import os
-import re
 from typing import Any
 
 import django
-from django.conf import settings
-from servestatic import ServeStaticASGI
 
 from .cli import SETTINGS
-from .runtime.page_threads import PageHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", SETTINGS)
 django.setup(set_prefix=False)
@@ -21,13 +17,15 @@ from tables.live import live_tables  # noqa: E402
 from tables.live.consumer import TableConsumer  # noqa: E402
 
 from .notices import NoticeConsumer  # noqa: E402
+from .runtime.page_threads import PageHandler  # noqa: E402
+from .runtime.static_files import StaticFiles  # noqa: E402
 
-django_application = PageHandler()
+django_application, static_files = PageHandler(), StaticFiles()
 
 
 async def pages(scope: Any, receive: Any, send: Any) -> None:
     live_tables.running()
-    await django_application(scope, receive, send)
+    await (static_files if static_files.has(scope["path"]) else django_application)(scope, receive, send)
 
 
 async def sockets(scope: Any, receive: Any, send: Any) -> None:
@@ -41,10 +39,6 @@ async def no_such_socket(scope: Any, receive: Any, send: Any) -> None:
     await send({"type": "websocket.close"})
 
 
-def has_content_hash(path: str, url: str) -> bool:
-    return re.search(r"\.[0-9a-f]{12}\.\w+$", url) is not None
-
-
 socket_routes = URLRouter(
     [
         re_path(r"^ws/tables/(?P<table_id>[A-Za-z0-9]{1,40})/$", TableConsumer.as_asgi()),
@@ -53,11 +47,4 @@ socket_routes = URLRouter(
         re_path("", no_such_socket),  # type: ignore[arg-type]
     ]
 )
-application = ProtocolTypeRouter(
-    {
-        "http": ServeStaticASGI(
-            pages, root=settings.STATIC_ROOT, prefix=settings.STATIC_URL, immutable_file_test=has_content_hash
-        ),
-        "websocket": sockets,
-    }
-)
+application = ProtocolTypeRouter({"http": pages, "websocket": sockets})

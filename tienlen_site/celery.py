@@ -1,16 +1,12 @@
 """The Celery app. Its worker runs the clock beside the task pool."""
 
 import os
-import sys
 import warnings
 from typing import Any
 
 from celery import Celery, signals
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
-
-from tables.bots import levels
-from tables.clock import low_priority
 
 from .cli import SETTINGS
 from .runtime.clock_step import ClockStep
@@ -51,8 +47,8 @@ app.add_defaults(
         },
         # Redis serves the lowest first: payouts, then bots, then the rest.
         "task_routes": {"tables.settle": {"priority": 0}, "tables.think": {"priority": 3}, "*": {"priority": 6}},
-        # Forking beside the clock's thread would copy its hold on SQLite, and a pool of threads would stall it.
-        "worker_pool_start_method": "spawn",
+        # Forked processes share the worker's memory. A pool of threads would stall the clock.
+        "worker_pool_start_method": "fork",
         "worker_consumer": f"{__name__}:PromptConsumer",
         "worker_proc_alive_timeout": 60,
         "worker_prefetch_multiplier": 1,
@@ -74,10 +70,3 @@ def keep_djangos_logging(**_: Any) -> None:
 def hush_the_notice_of_a_new_default(**_: Any) -> None:
     """Celery repeats it whenever Redis goes away, although the choice is made above, and undoes an earlier filter."""
     warnings.filterwarnings("ignore", r"\s*In Celery 5.1 we introduced an optional breaking change")
-
-
-@signals.worker_process_init.connect
-def load_the_expert(**_: Any) -> None:
-    """The first time compiles for many seconds. A payout gets the interpreter back from that within a millisecond."""
-    sys.setswitchinterval(0.001)
-    low_priority.thread.submit(levels.warm_up)

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils import translation
 
 from accounts.access import registered
 from plumbing.refusal import Refusal
@@ -19,6 +20,7 @@ from tables.web import refusals
 logger = logging.getLogger(__name__)
 
 API = "/api/"
+RETRY_AFTER_SECONDS = 5
 
 
 def refusal_response(refusal: Refusal, message: str | None = None) -> HttpResponse:
@@ -56,6 +58,17 @@ def unavailable(request: HttpRequest, error: Any) -> HttpResponse:
     if request.path.startswith(API):
         return refusal_response(Refusal("unavailable"))
     return _bare_page("500.html", 503)
+
+
+def too_busy(request: HttpRequest) -> HttpResponse:
+    """For a request that is turned away before any middleware."""
+    with translation.override(translation.get_language_from_request(request)):
+        if request.path.startswith(API):
+            response = refusal_response(Refusal("unavailable", why="busy"))
+        else:
+            response = _bare_page("503.html", 503)
+    response["Retry-After"], response["Cache-Control"] = RETRY_AFTER_SECONDS, "no-store"
+    return response
 
 
 def _bare_page(template: str, status: int) -> HttpResponse:

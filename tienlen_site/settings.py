@@ -32,11 +32,10 @@ TIENLEN_RATE_LIMITS = env.flag("TIENLEN_RATE_LIMITS", default=True)
 # Storage
 
 TIENLEN_DATA_DIR = locations.data_folder(env.text("TIENLEN_DATA_DIR"))
-_is_web_process = env.text("TIENLEN_ROLE") == "web"  # set by `serve` for its children
 DATABASES = {
     "default": env.parsed(
         "DATABASE_URL",
-        lambda url: locations.database(url, TIENLEN_DATA_DIR, pooled=_is_web_process),
+        lambda url: locations.database(url, TIENLEN_DATA_DIR),
         "like postgres://user:password@host:5432/name or sqlite:////path/to/file",
         default="",
     )
@@ -74,8 +73,7 @@ if len(SECRET_KEY) < 32:
     raise SettingError("TIENLEN_SECRET_KEY must be at least 32 characters long.")
 
 _site = env.parsed("TIENLEN_URL", locations.site_url, "like https://cards.example.org", default="")
-TIENLEN_EXTRA_HOSTS = env.text("TIENLEN_ALLOWED_HOSTS").replace(",", " ").split()
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *TIENLEN_EXTRA_HOSTS]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.text("TIENLEN_ALLOWED_HOSTS").replace(",", " ").split()]
 CSRF_TRUSTED_ORIGINS = []
 if _site:
     ALLOWED_HOSTS.append(f"[{_site.hostname}]" if "[" in _site.netloc else str(_site.hostname))

@@ -39,7 +39,7 @@ urlpatterns = [
     path("sitemap.xml", sitemap, {"sitemaps": {"pages": site_pages.Pages}}, name="sitemap"),
     path("manifest.webmanifest", manifest.manifest, name="manifest"),
     path("metrics", metrics.metrics),
-    path("healthz", health.healthz),
+    *health.urlpatterns,
 ]
 
 handler400 = errors.bad_request

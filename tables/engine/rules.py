@@ -75,12 +75,17 @@ def _varied(rules: RuleSet, scoring_name: str, house: House) -> RuleSet:
 
 _PLAIN_SHAPES = (SINGLE, PAIR, TRIPLE, *map(straight, range(3, TWO + 1)))
 
+
+def _standard_chops(top: Combo) -> tuple[Shape, ...]:
+    return () if top.shape == BOMB else (BOMB,)
+
+
 STANDARD = RuleSet(
     name="standard",
     suits="HDCS",
     shapes=(*_PLAIN_SHAPES, *map(consecutive_pairs, range(2, 7)), BOMB),
     suit_decides=frozenset({Kind.SINGLE}),
-    chops=lambda top: () if top.shape == BOMB else (BOMB,),
+    chops=_standard_chops,
 )
 
 THREE_PAIRS, FOUR_PAIRS = consecutive_pairs(3), consecutive_pairs(4)
@@ -93,6 +98,18 @@ def _southern_chops(top: Combo) -> tuple[Shape, ...]:
     return _CHOPS_OF_CHOPS.get(top.shape) or (_CHOPS_OF_TWOS.get(top.shape, ()) if top.rank == TWO else ())
 
 
+def _is_dragon(hand: Cards) -> bool:
+    return all(rank_counts(hand)[:TWO])
+
+
+def _has_four_twos(hand: Cards) -> bool:
+    return rank_counts(hand)[TWO] == 4
+
+
+def _has_six_pairs(hand: Cards) -> bool:
+    return sum(count // 2 for count in rank_counts(hand)) >= 6
+
+
 SOUTHERN = RuleSet(
     name="southern",
     suits="SCDH",
@@ -102,11 +119,7 @@ SOUTHERN = RuleSet(
     pass_locks_out=True,
     winner_leads=True,
     cuts_in=(FOUR_PAIRS,),
-    instant_wins=(
-        ("dragon", lambda hand: all(rank_counts(hand)[:TWO])),
-        ("four_twos", lambda hand: rank_counts(hand)[TWO] == 4),
-        ("six_pairs", lambda hand: sum(count // 2 for count in rank_counts(hand)) >= 6),
-    ),
+    instant_wins=(("dragon", _is_dragon), ("four_twos", _has_four_twos), ("six_pairs", _has_six_pairs)),
     scorings=tuple(SCORINGS.values()),
     has_house_rules=True,
 )

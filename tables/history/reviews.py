@@ -1,6 +1,7 @@
 """Reviews of finished deals: asked for by a player, made by a task, and kept."""
 
 import logging
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
@@ -9,9 +10,12 @@ from django.db.models import F
 from accounts.models import User
 from plumbing.refusal import Refusal
 from tables import selectors
+from tables.bots import thinker
 from tables.clock import timing
 from tables.engine import scoring
 from tables.engine.cards import names_of
+from tables.engine.deal import Deal
+from tables.engine.rules import RuleSet
 from tables.engine.view import seat_view
 from tables.models import FinishedDeal, Review
 from tables.storage import records, store
@@ -66,7 +70,12 @@ def make(review_id: int) -> None:
     if not unmade.update(tries=F("tries") + 1):
         return
     try:
-        verdict = _judge(Review.objects.select_related("deal__table").get(pk=review_id))
+        review = Review.objects.select_related("deal__table").get(pk=review_id)
+        deal, seat = review.deal, review.seat
+        points = scoring.points(records.payments_in(deal.record), seat)
+        verdict = thinker.ask(_judge, replays.rules_of(deal), replays.positions(deal), seat, points)
+    except thinker.Gone:
+        put_off(review_id)
     except Exception as error:
         if store.is_outage(error):
             raise
@@ -76,12 +85,11 @@ def make(review_id: int) -> None:
         unmade.update(verdict=verdict, due_at=None)
 
 
-def _judge(review: Review) -> Json:
+def _judge(rules: RuleSet, steps: Sequence[Deal], seat: int, points: int) -> Json:
     from tables.bots.review import Outlook, outlook, weigh_move
 
-    seat, rules, steps = review.seat, replays.rules_of(review.deal), replays.positions(review.deal)
     by_points, views = rules.scoring.by_points, [seat_view(rules, deal, seat) for deal in steps]
-    result = Outlook(float(steps[-1].winner == seat), scoring.points(records.payments_in(review.deal.record), seat))
+    result = Outlook(float(steps[-1].winner == seat), points)
     outlooks = [result if steps[0].turn is None else outlook(views[0], 0)]
     lessons: list[tuple[float, Json]] = []
     for number, move in enumerate(steps[-1].moves):

@@ -1,5 +1,6 @@
 """What every WebSocket does, whatever its room: who is there, its limits, and its refusals."""
 
+import asyncio
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
@@ -16,12 +17,12 @@ from tables.web import refusals
 
 from . import handshake, hub, messages
 from .census import ALL_SOCKETS
+from .outbox import Event, Outbox
 from .throttle import Throttle
-
-Event = dict[str, Any]
 
 SOCKETS_AN_ACCOUNT = 8
 SOCKETS_AN_ADDRESS = 64  # for watchers who are not signed in
+GOODBYE_SECONDS = 2
 
 TOO_MUCH = 4429
 PONG = '{"type":"pong"}'
@@ -43,14 +44,19 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
     ) -> None:
         # Channels' own loop makes a task and a thread hop for each message, which cost more than the move does.
         self.scope, self.base_send = scope, send
+        self._outbox = Outbox(send, stalled=partial(self._give_up, asyncio.current_task()))
         try:
             await receive()
             await self.connect()
             while self.open and (event := await receive())["type"] == "websocket.receive":
                 await self.receive(event.get("text"), event.get("bytes"))
+        except asyncio.CancelledError:
+            if self.open:
+                raise
         finally:
             self.open = False
             await self.disconnect()
+            await self._outbox.close(GOODBYE_SECONDS)
 
     async def connect(self) -> None:
         opening = handshake.read(self.scope)
@@ -93,10 +99,12 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
                 self.shut(TOO_MUCH)
 
     def push(self, text: str) -> None:
-        self._send_now({"type": "websocket.send", "text": text})
+        if self.open:
+            self._outbox.add({"type": "websocket.send", "text": text})
 
     def shut(self, code: int) -> None:
-        self._send_now({"type": "websocket.close", "code": code})
+        if self.open:
+            self._outbox.add({"type": "websocket.close", "code": code})
         self.open = False
 
     async def speak(self, say: Callable[[], Event]) -> None:
@@ -123,21 +131,12 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
             if here + elsewhere > (SOCKETS_AN_ACCOUNT if self.user else SOCKETS_AN_ADDRESS):
                 raise Refusal("rate_limited", why="too_many_sockets")
 
+    def _give_up(self, listening: "asyncio.Task[Any] | None") -> None:
+        """The server drops a connection whose consumer has ended."""
+        self.open = False
+        if listening:
+            listening.cancel()
+
     def _refuse(self, refusal: Refusal) -> None:
         with translation.override(self.language):
             self.push(encode({"type": "error", **refusals.describe(refusal)}).decode())
-
-    def _send_now(self, event: Event) -> None:
-        """Send without yielding, so that states keep their order and no client can hold up its room."""
-        if not self.open:
-            return
-        sending = self.base_send(event)
-        try:
-            sending.send(None)
-        except StopIteration:
-            return
-        except OSError:
-            pass  # how ASGI says that the client has gone
-        # A server only makes a send wait when the client has stopped reading.
-        sending.close()
-        self.open = False

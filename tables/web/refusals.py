@@ -24,6 +24,7 @@ MESSAGES = {
     "rate_limited": _("That was too fast. Wait a moment and try again."),
     "too_many_sockets": _("You have too many tables open. Close some tabs."),
     "unavailable": _("The server could not store that just now. Try again in a moment."),
+    "busy": _("The site is very busy. Try again in a few seconds."),
     "set_aside": _("This table has a fault and cannot go on. Staff are told, and will return any buy-in."),
     "no_paid_bots": _("Bots do not play for chips on this site. Wait for people, or invite a friend."),
     "others_wait": _("Other people are waiting here. To play with friends, make a new table."),

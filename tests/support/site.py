@@ -111,6 +111,10 @@ class Site:
                     found.append(child)
         return found
 
+    def family(self):
+        serve = psutil.Process(self.process.pid)
+        return [serve, *serve.children(recursive=True)]
+
     def stranger(self):
         return Client(self.url)
 

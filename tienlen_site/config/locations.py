@@ -35,6 +35,8 @@ GIVE_UP_ON_SILENCE = {
     "keepalives_interval": 1,
     "tcp_user_timeout": 10_000,
 }
+# A web process's. One that soon gives up reconnecting is asked again by the next request, with no long back-off.
+POOL = {"min_size": 2, "max_size": 24, "timeout": 3, "reconnect_timeout": 1}
 
 
 def data_folder(named: str) -> Path:
@@ -115,7 +117,7 @@ def broker(redis: str) -> tuple[str, dict[str, Any] | None]:
     return url, tls if found.get("connection_class") is SSLConnection else None
 
 
-def database(url: str, folder: Path, *, pooled: bool) -> dict[str, Any]:
+def database(url: str, folder: Path) -> dict[str, Any]:
     if not url.startswith("sqlite"):
         split(url)
     with warnings.catch_warnings(action="ignore"):
@@ -130,9 +132,7 @@ def database(url: str, folder: Path, *, pooled: bool) -> dict[str, Any]:
             " PRAGMA wal_autocheckpoint=0",
         }
     elif config.get("ENGINE") == POSTGRESQL and config.get("NAME"):
-        # A pool that soon gives up reconnecting is asked again by the next request, with no long back-off.
-        pool = {"min_size": 2, "max_size": 24, "timeout": 3, "reconnect_timeout": 1}
-        options = {"connect_timeout": 3, **GIVE_UP_ON_SILENCE, **({"pool": pool} if pooled else {})}
+        options = {"connect_timeout": 3, **GIVE_UP_ON_SILENCE}
         config["CONN_HEALTH_CHECKS"] = True
     else:
         raise ValueError(url)

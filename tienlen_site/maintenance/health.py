@@ -1,5 +1,6 @@
 from django.db import Error
 from django.http import HttpRequest, JsonResponse
+from django.urls import path
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.http import require_safe
 
@@ -33,3 +34,6 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 def doctors_word() -> str:
     return salted_hmac(__name__, DOCTOR, algorithm="sha256").hexdigest()
+
+
+urlpatterns = [path("healthz", healthz)]

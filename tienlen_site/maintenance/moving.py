@@ -44,7 +44,7 @@ def move(url: str, say: Callable[[str], None]) -> None:
 
 def _connect(url: str) -> BaseDatabaseWrapper:
     try:
-        config = locations.database(url.strip(), settings.TIENLEN_DATA_DIR, pooled=False)
+        config = locations.database(url.strip(), settings.TIENLEN_DATA_DIR)
     except ValueError:
         config = {}
     if config.get("ENGINE") != locations.POSTGRESQL:
@@ -65,7 +65,9 @@ def _refuse_unless_empty(target: BaseDatabaseWrapper) -> None:
 
 def _run_on(url: str, *command: str) -> None:
     """In a process of its own, as migrations and the audit know only the site's one database."""
-    env = os.environ | site.child_env(DATABASE_URL=url.strip())
+    env = os.environ | {"DATABASE_URL": url.strip(), "TIENLEN_DATA_DIR": str(settings.TIENLEN_DATA_DIR)}
+    if locations.CHECKOUT:
+        env["PYTHONPATH"] = os.pathsep.join(filter(None, (str(locations.CHECKOUT), env.get("PYTHONPATH"))))
     program = [sys.executable, "-P", "-c", "from tienlen_site.cli import main; main()"]
     ran = subprocess.run([*program, *command], env=env, capture_output=True, text=True)
     if ran.returncode:

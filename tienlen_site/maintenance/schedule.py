@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts import outbox
 from gatherings import clock as gatherings
-from plumbing.checkpoints import Checkpoints
+from plumbing import checkpoints
 from plumbing.jobs import Job
 from tables.history import reviews
 from tables.storage import renaming
@@ -41,7 +41,7 @@ class Chores:
             Job(self._send_mail, 0.5),
             Job(renaming.go_on, 0.5),
             Job(self._notice_a_date_set_back, 1),
-            Job(Checkpoints().make, 2),
+            Job(checkpoints.make, 2),
         ]
 
     def run(self) -> None:

@@ -1,13 +1,18 @@
-"""A worker. Its task processes import this module too, which is how they get the signal handlers in `celery`."""
+"""A worker: Celery, with the clock beside its task processes."""
+
+import sys
 
 from .start_up import lasting_objects
 
-with lasting_objects():
-    import django
 
-    from tienlen_site.celery import app
+def run() -> None:
+    # A payout gets the interpreter back from the audit within a millisecond.
+    sys.setswitchinterval(0.001)
+    with lasting_objects():
+        from tienlen_site.celery import app
 
-    django.setup()
-
-if __name__ == "__main__":
-    app.start(["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"])
+        app.loader.import_default_modules()
+    # Not by Celery's command line, which loads an interactive shell's libraries.
+    worker = app.Worker(quiet=True, without_gossip=True, without_mingle=True, without_heartbeat=True)
+    worker.start()
+    sys.exit(worker.exitcode)

@@ -1,6 +1,7 @@
 """The worker's bootstep: a thread that sweeps, and two that deal with Redis for it."""
 
 import logging
+import os
 import queue
 import threading
 import time
@@ -18,10 +19,21 @@ OUTAGE_SECONDS = 0.5
 
 
 class ClockStep(bootsteps.StartStopStep):
+    requires = ("celery.worker.components:Pool",)
+
     def start(self, parent: Any) -> None:
-        self._stopping = threading.Event()
+        # Django is not set up yet when Celery imports this module.
+        from plumbing import bus
+        from tables.clock.sweep import Sweep
+        from tienlen_site.maintenance.schedule import Chores
+
         self._outbox: queue.Queue[tuple[str, tuple[object, ...]]] = queue.Queue(maxsize=1_000)
-        threading.Thread(target=self._sweep, name="sweep", daemon=True).start()
+        self._called, self._stopping = threading.Event(), threading.Event()
+        self._sweep, self._chores = Sweep(self._enqueue), Chores(self._enqueue)
+        self._start_sweeping()
+        # A task process that dies is replaced by a fork, which must not copy an open connection to SQLite.
+        os.register_at_fork(before=self._finish_sweeping, after_in_parent=self._start_sweeping)
+        threading.Thread(target=bus.hear_calls_for_the_clock, args=[self._called.set], name="calls", daemon=True).start()
         # With Redis down each send blocks, so the sweep's thread never makes one.
         threading.Thread(target=self._send_tasks, args=[parent.app], name="outbox", daemon=True).start()
 
@@ -31,35 +43,40 @@ class ClockStep(bootsteps.StartStopStep):
 
     terminate = stop
 
+    def _start_sweeping(self) -> None:
+        self._stopping.clear()
+        self._thread = threading.Thread(target=self._keep_sweeping, name="sweep", daemon=True)
+        self._thread.start()
+
+    def _finish_sweeping(self) -> None:
+        self._stopping.set()
+        self._thread.join()
+
     def _enqueue(self, task: str, *args: object) -> None:
         with suppress(queue.Full):
             self._outbox.put_nowait((task, args))
 
-    def _sweep(self) -> None:
-        # Django is not set up yet when Celery imports this module.
-        from plumbing import bus, connection_care
-        from tables.clock.sweep import BATCH, Sweep
-        from tienlen_site.maintenance.schedule import Chores
+    def _keep_sweeping(self) -> None:
+        from plumbing import connection_care
+        from tables.clock.sweep import BATCH
 
-        sweep, chores = Sweep(self._enqueue), Chores(self._enqueue)
-        called = threading.Event()
-        threading.Thread(target=bus.hear_calls_for_the_clock, args=[called.set], name="calls", daemon=True).start()
         while not self._stopping.is_set():
             began = time.monotonic()
-            called.clear()
+            self._called.clear()
             try:
-                moved = sweep.run()
-                chores.run()
+                moved = self._sweep.run()
+                self._chores.run()
             except Exception as error:
                 logger.warning("The clock is held up: %s", error, exc_info=not isinstance(error, Error))
                 connection_care.reconnect()
                 if isinstance(error, Error):  # then players could not move either
-                    sweep.interrupted()
+                    self._sweep.interrupted()
                 self._stopping.wait(OUTAGE_SECONDS)
             else:
                 self._stopping.wait(BUSY_SECONDS)
                 if moved < BATCH // 2:
-                    called.wait(began + SWEEP_SECONDS - time.monotonic())
+                    self._called.wait(began + SWEEP_SECONDS - time.monotonic())
+        connection_care.reconnect()
 
     def _send_tasks(self, app: Any) -> None:
         from tables.clock.metrics import CLOCK_LATENESS, LATE_BOT_MOVES

@@ -1,33 +1,24 @@
-"""A web process: daphne on a socket that `serve` opened."""
+"""Daphne, on uvloop."""
 
 import asyncio
 import socket
-import sys
 import warnings
 from typing import Any
 
 import uvloop
 
-from .start_up import lasting_objects
+# Daphne makes its event loop on import, and takes no factory, so only a policy can choose it.
+with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
 
-with lasting_objects():
-    # Daphne makes its event loop on import, and takes no factory, so only a policy can choose it.
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+from daphne.server import Server, twisted_loop
+from twisted.internet import endpoints, reactor
 
-    from daphne.server import Server, twisted_loop
-    from django.urls import get_resolver
-    from twisted.internet import endpoints, reactor
+from tables.live import hub
+from tables.live.messages import MAX_BYTES
+from tienlen_site.asgi import application
 
-    from tienlen_site.asgi import application
-
-    # isort: split
-    from tables.live import hub
-    from tables.live.messages import MAX_BYTES
-
-    from .daphne_limits import BoundedFactory, BoundedSocket
-
-    get_resolver().check()  # imports every view now, not during somebody's move
+from .daphne_limits import BoundedFactory, BoundedSocket
 
 
 class SiteServer(Server):
@@ -63,11 +54,5 @@ class SiteServer(Server):
         twisted_loop.call_soon(hub.running)
 
 
-def main() -> None:
-    # The writer's thread gives the interpreter up at each query, and by default waits 5 ms to get it back.
-    sys.setswitchinterval(0.001)
-    SiteServer(socket.socket(fileno=int(sys.argv[1]))).run()
-
-
-if __name__ == "__main__":
-    main()
+def serve(listener: socket.socket) -> None:
+    SiteServer(listener).run()

@@ -1,54 +1,141 @@
-"""Django's pages on a fixed number of lasting threads.
+"""Django's pages on a fixed number of lasting threads, with a bounded queue before them.
 
 Left alone, Django starts a thread and opens a database connection for each request, however many there are,
-and goes back and forth between that thread and the event loop at each middleware.
+and goes back and forth between that thread and the event loop at each middleware and signal.
 """
 
 import asyncio
 import os
 import re
-from contextlib import AbstractAsyncContextManager, nullcontext
-from contextvars import Context, copy_context
-from typing import Any
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from contextvars import Context
+from io import BytesIO
+from typing import IO, Any
 
 from asgiref.sync import ThreadSensitiveContext, sync_to_async
-from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpRequest, HttpResponseBase
+from django.core import signals
+from django.core.exceptions import RequestAborted
+from django.core.handlers.asgi import ASGIHandler, ASGIRequest
+from django.db import close_old_connections, connections
+from django.http import HttpResponseBase
 from django.urls import Resolver404, resolve
 
+from tienlen_site import errors
+from tienlen_site.maintenance import health
+
 THREADS = 16
+HEALTH = "/healthz"
 HEALTH_THREADS = 2  # beside those, so that it answers however busy they are
-EXPORT_THREADS = 2  # each is held for as long as its client takes to read
+EXPORTS = 2  # each has a thread for as long as its client takes to read
 EXPORT = re.compile("/api/players/.+/deals/")
 HASHING_THREADS = max(1, min(4, (os.cpu_count() or 1) // 2))
+MOST_WAITING = 256
+
+
+class Busy(Exception):
+    pass
+
+
+class Lane:
+    """Lets a few requests in at a time. The rest wait in order, but not in any number and not for ever."""
+
+    def __init__(self, width: int, *, patience_seconds: float) -> None:
+        self._free = asyncio.Semaphore(width)
+        self._patience = patience_seconds
+        self._waiting = 0
+
+    @asynccontextmanager
+    async def turn(self, receive: Any) -> AsyncIterator[None]:
+        """Raises Busy, or RequestAborted as soon as a client that waits has gone."""
+        await (self._wait(receive) if self._free.locked() else self._free.acquire())
+        try:
+            yield
+        finally:
+            self._free.release()
+
+    async def _wait(self, receive: Any) -> None:
+        if self._waiting >= MOST_WAITING:
+            raise Busy
+        self._waiting += 1
+        let_in, gone = asyncio.create_task(self._free.acquire()), asyncio.ensure_future(receive())
+        try:
+            await asyncio.wait((let_in, gone), timeout=self._patience, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._waiting -= 1
+            has_turn, has_gone = not let_in.cancel(), not gone.cancel()
+        if has_turn and has_gone:
+            self._free.release()
+        if has_gone or not has_turn:
+            raise RequestAborted if has_gone else Busy
 
 
 class PageHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        self._free = asyncio.Semaphore(THREADS)
-        self._free_to_hash = asyncio.Semaphore(HASHING_THREADS)
-        self._free_for_health = asyncio.Semaphore(HEALTH_THREADS)
-        self._free_to_export = asyncio.Semaphore(EXPORT_THREADS)
-        self._idle: list[Context] = []
+        self._pages = Lane(THREADS, patience_seconds=10)
+        self._health = Lane(HEALTH_THREADS, patience_seconds=10)
+        self._hashing = Lane(HASHING_THREADS, patience_seconds=30)
+        self._exports = Lane(EXPORTS, patience_seconds=30)
+        self._threads = ThreadPoolExecutor(THREADS + HEALTH_THREADS + HASHING_THREADS + EXPORTS, "page")
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        free = self._free_for_health if scope["path"] == "/healthz" else self._free
-        async with self._share_of_slow_work(scope), free:
-            thread = self._idle.pop() if self._idle else await asyncio.create_task(_new_thread(), context=Context())
-            try:
-                # A copy, so that nothing of one request is left for the next.
-                await asyncio.create_task(super().__call__(scope, receive, send), context=thread.copy())
-            finally:
-                self._idle.append(thread)
+        try:
+            with await self.read_body(receive) as body:
+                async with self._lane_for(scope).turn(receive):
+                    await self._answer(scope, body, receive, send)
+        except RequestAborted:
+            pass
+        except Busy:
+            await self.send_response(errors.too_busy(ASGIRequest(scope, BytesIO())), send)
 
-    def _share_of_slow_work(self, scope: Any) -> AbstractAsyncContextManager[None]:
+    def _lane_for(self, scope: Any) -> Lane:
+        if scope["path"] == HEALTH:
+            return self._health
         if EXPORT.fullmatch(scope["path"]):
-            return self._free_to_export
-        return self._free_to_hash if _hashes_a_password(scope) else nullcontext()
+            return self._exports
+        return self._hashing if _hashes_a_password(scope) else self._pages
 
-    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        return await sync_to_async(self.get_response)(request)
+    async def _answer(self, scope: Any, body: IO[bytes], receive: Any, send: Any) -> None:
+        context = Context()  # a new one, so that nothing of one request is left for the next
+        response = await asyncio.wrap_future(self._threads.submit(context.run, self._respond, scope, body))
+        if not response.streaming:
+            await self.send_response(response, send)
+            return
+        streaming = asyncio.create_task(self._stream(response, send), context=context)
+        gone = asyncio.ensure_future(receive())
+        gone.add_done_callback(lambda _: streaming.cancel())
+        await asyncio.wait([streaming])
+        gone.cancel()
+        if not streaming.cancelled():
+            streaming.result()
+
+    def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+        signals.request_started.send(sender=type(self), scope=scope)
+        request, refused = self.create_request(scope, body)
+        if request and scope["path"] == HEALTH:
+            request.urlconf = health.__name__  # type: ignore[attr-defined]  # so that it waits for no view to load
+        response = refused if request is None else self.get_response(request)
+        assert response is not None
+        if response.streaming:
+            close_old_connections()
+        else:
+            response.close()
+        return response
+
+    async def _stream(self, response: HttpResponseBase, send: Any) -> None:
+        """Its parts are made on one thread of its own."""
+        async with ThreadSensitiveContext():
+            try:
+                await self.send_response(response, send)
+            finally:
+                await asyncio.shield(sync_to_async(_close_with_connections)(response))
+
+
+def _close_with_connections(response: HttpResponseBase) -> None:
+    response.close()
+    connections.close_all()
 
 
 def _hashes_a_password(scope: Any) -> bool:
@@ -58,9 +145,3 @@ def _hashes_a_password(scope: Any) -> bool:
         return hasattr(resolve(scope["path"]).func, "hashes_passwords")
     except Resolver404:
         return False
-
-
-async def _new_thread() -> Context:
-    """asgiref keeps one thread for as long as this is not exited, and Django's own inner one defers to it."""
-    await ThreadSensitiveContext().__aenter__()
-    return copy_context()

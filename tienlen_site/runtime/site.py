@@ -1,15 +1,16 @@
-"""Starting the site, or one of its roles: the checks that come first, and each child's command."""
+"""Starting the site, or one of its roles: the checks that come first, and its children."""
 
 import errno
 import fcntl
 import ipaddress
+import gc
 import json
 import os
 import socket
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from http.client import HTTPConnection, HTTPException
 from typing import NamedTuple
 
@@ -21,15 +22,15 @@ from django.db.migrations.executor import MigrationExecutor
 from redis.exceptions import NoPermissionError, OutOfMemoryError, RedisError
 
 from plumbing import bus
-from tienlen_site.config import locations
+from tables.bots import thinker
 from tienlen_site.maintenance import restores
 
-from . import assets, programs
+from . import assets, celery_worker, programs, web_process
 from .supervisor import Child, Supervisor
 
-PYTHON = [sys.executable, "-P", "-u", "-m"]
 # A `serve` that was killed a moment ago may still have children on their way out.
 HANDOVER_SECONDS = 2.0
+EXPERT_SECONDS = 1.0
 MIGRATION_LOCK = 0x7130
 
 
@@ -48,16 +49,20 @@ def run(say: Callable[[str], None], *, web: Web | None, worker: bool) -> None:
         if web:
             assets.collect_if_changed()
         connection.close()
+        gc.freeze()  # or each child's collector would write to the memory that they share
 
         supervisor = stack.enter_context(Supervisor(say))
         if redis:
             supervisor.start(redis)
-            supervisor.run_until(bus.alive)
+            supervisor.run_until(bus.alive, every=0.005)
         if web and listener:
             for number in range(1, web.processes + 1):
                 supervisor.start(_web_child(number, web.host, listener))
         if worker:
-            supervisor.start(_worker_child())
+            thinker.open_door()
+            supervisor.start(Child("The worker", "tienlen celery", _without(listener, celery_worker.run)))
+            # It starts later, so as to leave the cores to those that bring play back.
+            supervisor.start(Child("The expert", "tienlen expert", _without(listener, thinker.serve)), EXPERT_SECONDS)
         if not listener:
             say("The worker is starting. Ctrl-C stops it.")
         elif supervisor.run_until(lambda: _answers(listener, must_be_healthy=worker)):
@@ -87,6 +92,7 @@ def sole_use_of_data() -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise CommandError(f"A site is running on {settings.TIENLEN_DATA_DIR} (TIENLEN_DATA_DIR).") from None
+        os.register_at_fork(after_in_child=lock.close)
         yield
 
 
@@ -139,30 +145,23 @@ def _redis_child(*, whole_site: bool) -> Iterator[Child | None]:
         "logfile": "redis.log",
         "loglevel": "warning",
     }
+    command = [str(program), *(part for name, value in options.items() for part in (f"--{name}", value))]
     with sole_use_of_data():
-        yield Child(
-            "Redis", [str(program), *(part for name, value in options.items() for part in (f"--{name}", value))]
-        )
+        yield Child("Redis", "tienlen redis", partial(os.execv, program, command))
 
 
 def _web_child(number: int, host: str, listener: socket.socket) -> Child:
-    hosts = [*settings.TIENLEN_EXTRA_HOSTS, *_host_names(listener), host, socket.gethostname()]
-    return Child(
-        f"Web process {number}",
-        [*PYTHON, "tienlen_site.runtime.daphne_server", str(listener.fileno())],
-        child_env(TIENLEN_ROLE="web", TIENLEN_ALLOWED_HOSTS=",".join(hosts)),
-        inherits=[listener.fileno()],
-    )
+    hosts = [*_host_names(listener), host, socket.gethostname()]
+    return Child(f"Web process {number}", "tienlen daphne", partial(web_process.run, listener, hosts))
 
 
-def _worker_child() -> Child:
-    return Child("The worker", [*PYTHON, "tienlen_site.runtime.celery_worker"], child_env(TIENLEN_ROLE="worker"))
+def _without(listener: socket.socket | None, run: Callable[[], object]) -> Callable[[], None]:
+    def child() -> None:
+        if listener:
+            listener.close()
+        run()
 
-
-def child_env(**own: str) -> dict[str, str]:
-    paths = filter(None, (str(locations.CHECKOUT), os.environ.get("PYTHONPATH")))
-    checkout = {"PYTHONPATH": os.pathsep.join(paths)} if locations.CHECKOUT else {}
-    return {"TIENLEN_DATA_DIR": str(settings.TIENLEN_DATA_DIR), **checkout, **own}
+    return child
 
 
 def _host_names(listener: socket.socket) -> list[str]:

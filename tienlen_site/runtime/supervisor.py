@@ -1,13 +1,18 @@
-"""Runs child processes, restarts one that dies, and leaves none behind."""
+"""Runs child processes, restarts one that dies, and leaves none behind.
+
+Children are forks, so Django is loaded once for all of them and its memory is shared.
+"""
 
 import os
 import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from multiprocessing import get_context
+from multiprocessing.process import BaseProcess
 from typing import Self
 
 from . import guard
@@ -17,15 +22,15 @@ GRACE_SECONDS = 2.0
 # A child that keeps dying young is restarted more slowly, up to this.
 LONGEST_REST_SECONDS = 2.0
 YOUNG_SECONDS = 2.0
+STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 @dataclass
 class Child:
     name: str
-    command: Sequence[str]
-    env: Mapping[str, str] = field(default_factory=dict)
-    inherits: Sequence[int] = ()
-    process: subprocess.Popen[bytes] | None = None
+    title: str  # as `ps` shows it
+    run: Callable[[], object]
+    process: BaseProcess | None = None
     started_at: float = 0.0
     rest: float = 0.0
     restart_at: float = 0.0
@@ -38,7 +43,7 @@ class Supervisor:
         self._children: list[Child] = []
 
     def __enter__(self) -> Self:
-        for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for each in STOPS:
             # Whoever ran this under nohup wants it to outlive the terminal.
             if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN:
                 signal.signal(each, lambda *_: setattr(self, "stopping", True))
@@ -51,28 +56,28 @@ class Supervisor:
         for child in reversed(self._children):
             if child.process:
                 child.process.terminate()
-                with suppress(subprocess.TimeoutExpired):
-                    child.process.wait(GRACE_SECONDS)
+                child.process.join(GRACE_SECONDS)
                 self._bury(child)
         self._guard.communicate()
 
-    def start(self, child: Child) -> None:
+    def start(self, child: Child, after_seconds: float = 0.0) -> None:
         self._children.append(child)
-        self._launch(child)
+        child.restart_at = time.monotonic() + after_seconds
+        self._tend(child)
 
-    def run_until(self, done: Callable[[], bool]) -> bool:
+    def run_until(self, done: Callable[[], bool], every: float = POLL_SECONDS) -> bool:
         """Keep the children alive. False if a signal asked to stop first."""
         while not self.stopping:
             for child in self._children:
                 self._tend(child)
             if done():
                 return True
-            time.sleep(POLL_SECONDS)
+            time.sleep(every)
         return False
 
     def _tend(self, child: Child) -> None:
         now = time.monotonic()
-        if child.process and (status := child.process.poll()) is not None:
+        if child.process and (status := child.process.exitcode) is not None:
             self._bury(child)
             young = now - child.started_at < YOUNG_SECONDS and status >= 0
             child.rest = min(LONGEST_REST_SECONDS, 2 * child.rest + 0.25) if young else 0.0
@@ -82,22 +87,31 @@ class Supervisor:
             self._launch(child)
 
     def _launch(self, child: Child) -> None:
-        # A session of its own: Ctrl-C reaches only `serve`, and one signal ends the child with all it has started.
-        child.process = subprocess.Popen(
-            child.command,
-            env={**os.environ, **child.env},
-            stdin=subprocess.DEVNULL,
-            pass_fds=child.inherits,
-            start_new_session=True,
-        )
+        child.process = get_context("fork").Process(target=self._become, args=[child], name=child.name)
+        child.process.start()
         child.started_at = time.monotonic()
-        self._tell_guard(f"+{child.process.pid}")
+
+    def _become(self, child: Child) -> None:
+        # A session of its own: Ctrl-C reaches only `serve`, and one signal ends the child with all it has started.
+        os.setsid()
+        self._tell_guard(f"+{os.getpid()}")
+        assert self._guard.stdin is not None
+        self._guard.stdin.close()
+        for each in STOPS:
+            signal.signal(each, signal.SIG_DFL)
+        if sys.platform == "linux":
+            from setproctitle import setproctitle
+
+            setproctitle(child.title)
+        child.run()
 
     def _bury(self, child: Child) -> None:
         assert child.process is not None
+        assert child.process.pid is not None
+        child.process.kill()  # it may not have made its group yet
         with suppress(OSError):
             os.killpg(child.process.pid, signal.SIGKILL)
-        child.process.wait()
+        child.process.join()
         self._tell_guard(f"-{child.process.pid}")
         child.process = None
 

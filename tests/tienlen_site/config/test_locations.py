@@ -15,7 +15,7 @@ ODD = "12/cd?e#f@g:%h ư"
 
 
 def database(url):
-    return locations.database(url, None, pooled=False)
+    return locations.database(url, None)
 
 
 READERS = {"postgres": database, "redis": locations.redis_url, "smtp": locations.mail}

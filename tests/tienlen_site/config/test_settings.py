@@ -53,7 +53,7 @@ def test_redis_gets_a_short_private_socket_where_the_data_folder_cannot_hold_one
 def test_the_settings_page_lists_every_setting():
     read = set(re.findall(r'env\.\w+\(\s*"(\w+)"', (ROOT / "tienlen_site/settings.py").read_text()))
     assert set(re.findall(r"^\| `([A-Z_]+)`", (ROOT / "docs/settings.md").read_text(), re.M)) == (
-        read - {"TIENLEN_ROLE"} | {"TIENLEN_ENV_FILE"} | {f"TIENLEN_{name.upper()}_ID" for name in providers.ORIGINS}
+        read | {"TIENLEN_ENV_FILE"} | {f"TIENLEN_{name.upper()}_ID" for name in providers.ORIGINS}
     )
 
 
