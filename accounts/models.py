@@ -109,11 +109,13 @@ class User(AbstractBaseUser, PermissionsMixin):
         ]
         constraints = [models.UniqueConstraint(fields=["email"], condition=~Q(email=""), name="one_account_an_email")]
 
-    def save(self, **options: Any) -> None:
-        # Derived here because allauth and Django's commands save users too.
+    def derive_names(self) -> None:
         self.username, self.email = names.tidy(self.username), self.email.strip().lower()
         self.name_key, self.name_outline = names.key(self.username), names.outline(self.username)
         self.plain_name, self.search_text = names.plain(self.username), names.plain(f"{self.username} {self.email}")
+
+    def save(self, **options: Any) -> None:
+        self.derive_names()  # here, because allauth and Django's commands save users too
         if {"username", "email"} & set(options.get("update_fields") or ()):
             options["update_fields"] = {*options["update_fields"], *DERIVED}
         if "password" in (options.get("update_fields") or ()):

@@ -14,6 +14,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from plumbing.batches import delete_in_batches
+from plumbing.prepared import prepared
 
 from .models import OutgoingMail
 
@@ -43,8 +44,13 @@ def queue_decoy(to: str) -> None:
     OutgoingMail.objects.create(to=to, decoy=True)
 
 
+@prepared
+def _any_unsent() -> QuerySet[OutgoingMail, tuple[int]]:
+    return OutgoingMail.objects.filter(due_at__isnull=False).values_list("pk")[:1]
+
+
 def any_due() -> bool:
-    return _due().exists()
+    return bool(_any_unsent()) and _due().exists()
 
 
 def is_stuck() -> bool:

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from plumbing import dates
 from plumbing.batches import delete_in_batches
+from plumbing.prepared import insert
 from plumbing.refusal import Refusal
 from plumbing.sql import among
 
@@ -33,9 +34,10 @@ def create_guest() -> User:
         lowest = 10 ** (3 + attempt)
         guest = User(username=_("Guest %(number)s") % {"number": lowest + secrets.randbelow(9 * lowest)})
         guest.set_unusable_password()
+        guest.derive_names()
         try:
             with transaction.atomic():
-                guest.save()
+                insert(guest)
         except IntegrityError:
             continue
         break

@@ -3,14 +3,19 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.contrib.auth import get_user
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY, get_user
+from django.contrib.auth.models import AnonymousUser
 from django.db import connection
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 
+from plumbing.prepared import prepared
 from plumbing.sql import among, given
 
 from . import programs
+from .models import User
 from .sessions import SessionStore
 
 _ENDED = """
@@ -44,12 +49,28 @@ def find_program(token: str) -> TokenSignIn:
     return TokenSignIn(programs.signed_in_by(token).pk, programs.digest(token))
 
 
+@prepared
+def _active_user(pk: int) -> QuerySet[User]:
+    return User.objects.filter(pk=pk, is_active=True)
+
+
+def user_of(request: HttpRequest) -> User | AnonymousUser:
+    """Django's `get_user`, with a short way for a sign-in that is in order."""
+    session = request.session
+    if SESSION_KEY not in session:
+        return AnonymousUser()
+    user = _active_user.first(int(session[SESSION_KEY]))
+    if user and constant_time_compare(session.get(HASH_SESSION_KEY, ""), user.get_session_auth_hash()):
+        return user
+    return get_user(request)
+
+
 def find(session_key: str | None) -> SignIn | None:
     if not session_key:
         return None
     request = HttpRequest()
     request.session = SessionStore(session_key)
-    user = get_user(request)
+    user = user_of(request)
     if not user.is_authenticated:
         return None
     return SignIn(user.pk, session_key, user.password, user.get_session_auth_hash())
@@ -58,7 +79,8 @@ def find(session_key: str | None) -> SignIn | None:
 def ended(sign_ins: Collection[AnySignIn]) -> set[AnySignIn]:
     """Those that were signed out or revoked, or whose user has since changed password or been deactivated."""
     tokens = {each.digest: each for each in sign_ins if isinstance(each, TokenSignIn)}
-    revoked = tokens.keys() - programs.working().filter(among("digest", list(tokens))).values_list("digest", flat=True)
+    working = programs.working().filter(among("digest", list(tokens))).values_list("digest", flat=True) if tokens else ()
+    revoked = tokens.keys() - working
     return {
         *map(tokens.__getitem__, revoked),
         *_ended_sessions([each for each in sign_ins if isinstance(each, SignIn)]),

@@ -7,9 +7,10 @@ from datetime import timedelta
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from plumbing import dates
+from plumbing.prepared import prepared
 from plumbing.refusal import Refusal
 from tables import services as tables
 from tables.clock import heartbeats, timing
@@ -28,6 +29,18 @@ RETURN_MS = 6_000  # after an outage, for pages to connect again
 PATIENCE_MS = 15 * 60_000  # with too few to play, before it ends
 
 
+@prepared
+def _due(now: int, too_late: int) -> QuerySet[Gathering]:
+    due = Q(due_at__lte=now) | Q(round__gt=0, due_at__gt=too_late)
+    return Gathering.objects.filter(due, due_at__isnull=False).order_by("due_at")
+
+
+@prepared
+def _in_the_way() -> QuerySet[Match]:
+    stuck = Q(table__status=SET_ASIDE) | Q(gathering__status=ENDED, table__status="playing")
+    return Match.objects.filter(stuck, over=False)
+
+
 class GatheringClock:
     """Each piece of work is found again from the database, so any number of workers may run it, and die."""
 
@@ -38,11 +51,9 @@ class GatheringClock:
         self._resting = {id: until for id, until in self._resting.items() if until > time.monotonic()}
         now = timing.now_ms()
         # A break that has grown longer than any can be tells of a date that was set back.
-        due = Q(due_at__lte=now) | Q(round__gt=0, due_at__gt=now + rounds.break_ms() + SKEW_MS)
-        for gathering in Gathering.objects.filter(due, due_at__isnull=False).order_by("due_at"):
+        for gathering in _due(now, now + rounds.break_ms() + SKEW_MS):
             self._attempt(gathering.id, partial(_start_when_able, gathering))
-        in_the_way = Q(table__status=SET_ASIDE) | Q(gathering__status=ENDED, table__status="playing")
-        for match in Match.objects.filter(in_the_way, over=False):
+        for match in _in_the_way():
             self._attempt(match.table_id, partial(_clear, match))
 
     def _attempt(self, id: str, work: Callable[[], None]) -> None:

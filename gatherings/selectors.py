@@ -2,6 +2,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, F, Q, QuerySet
 
+from plumbing.prepared import prepared
 from tables.clock import timing
 
 from . import snapshot
@@ -18,8 +19,13 @@ class Part(NamedTuple):
     players: int  # who have a place
 
 
+@prepared
+def _match_at(table_id: str) -> QuerySet[Match, tuple[str]]:
+    return Match.objects.filter(table=table_id).values_list("gathering")
+
+
 def of_table(table_id: str) -> str | None:
-    return Match.objects.filter(table=table_id).values_list("gathering", flat=True).first()
+    return next((gathering for [gathering] in _match_at(table_id)), None)
 
 
 def listed() -> QuerySet[Gathering]:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import datetime
-
-from django.utils import timezone
+from datetime import UTC, datetime
+from functools import partial
 
 Clock = Callable[[], datetime]
 
-_clock: ContextVar[Clock] = ContextVar("clock", default=timezone.now)
+_clock: ContextVar[Clock] = ContextVar("clock", default=partial(datetime.now, UTC))
 
 
 def now() -> datetime:

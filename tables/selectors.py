@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Collection, Iterator
 from datetime import timedelta
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.models import User
+from plumbing.prepared import prepared
 
 from .clock import timing
 from .engine.cards import SEATS
@@ -25,7 +27,6 @@ TURN_OVERDUE_MS = 10_000
 PAYOUT_OVERDUE = timedelta(seconds=30)
 ENDED_AT = Coalesce("ended_at", "table__ended_at")  # of a deal
 
-# Every poll asks this, and the ORM takes far longer to build it than the database does to answer.
 _STANDING = """
     SELECT (SELECT balance FROM ledger_account WHERE id = %s),
            (SELECT SUM(held) FROM tables_seat WHERE user_id = %s),
@@ -52,8 +53,13 @@ class Played(NamedTuple):
     names: list[str]  # as they are now
 
 
+@prepared
+def _seat_of(user_id: int) -> QuerySet[Seat, tuple[str]]:
+    return Seat.objects.filter(user=user_id, occupied=True).values_list("table")
+
+
 def table_of(user_id: int) -> str | None:
-    return Seat.objects.filter(user=user_id, occupied=True).values_list("table", flat=True).first()
+    return next((table for [table] in _seat_of(user_id)), None)
 
 
 def table_just_ended(user_id: int) -> str | None:
@@ -115,33 +121,36 @@ def strongest_table() -> str | None:
     return weighed.order_by("-strength", "-people", "table").values_list("table", flat=True).first()
 
 
+@prepared
+def _last_left(user_id: int) -> QuerySet[Seat, tuple[str]]:
+    seats = Seat.objects.filter(user=user_id, occupied=False, table__status="playing")
+    return seats.order_by("-pk").values_list("table__state")[:1]
+
+
 def table_left(user_id: int) -> str | None:
     """The latest that a user left and that is still in play, unless they may not return to it."""
-    seats = Seat.objects.filter(user=user_id, occupied=False, table__status="playing")
-    latest = readable(seats.order_by("-pk").values_list("table__state", flat=True)[:1])
+    latest = readable(stored for [stored] in _last_left(user_id))
     return next((state.id for state in latest if user_id not in state.barred), None)
+
+
+@prepared
+def _crowds() -> QuerySet[Table, tuple[str, str, int, int, int]]:
+    counted = Table.objects.filter(status__in=OPEN).values("rules", "scoring", "stake").annotate(
+        players=Count("seats", filter=Q(seats__occupied=True, seats__bot="")),
+        waiting=Count("pk", filter=Q(status="waiting", private=False), distinct=True),
+    )
+    return counted.values_list("rules", "scoring", "stake", "players", "waiting")
 
 
 def tiers(game: Game | None = None) -> list[Tier]:
     """Of one game; or else of all, with the rule sheet's buy-ins."""
-    of_game = {"rules": game.rules, "scoring": game.scoring} if game else {}
-    tables = Table.objects.filter(status__in=OPEN, **of_game).values("stake")
     in_stakes = new_terms(game.scoring if game else WINNER.name).buy_in
-    counts = {
-        row["stake"]: row
-        for row in tables.annotate(
-            players=Count("seats", filter=Q(seats__occupied=True, seats__bot="")),
-            waiting=Count("pk", filter=Q(status="waiting", private=False), distinct=True),
-        )
-    }
-    return [
-        Tier(
-            stake,
-            stake * in_stakes,
-            *((counts[stake]["players"], counts[stake]["waiting"]) if stake in counts else (0, 0)),
-        )
-        for stake in STAKES
-    ]
+    players, waiting = Counter[int](), Counter[int]()
+    for rules, scoring, stake, people, tables in _crowds():
+        if game is None or (rules, scoring) == (game.rules, game.scoring):
+            players[stake] += people
+            waiting[stake] += tables
+    return [Tier(stake, stake * in_stakes, players[stake], waiting[stake]) for stake in STAKES]
 
 
 def overdue_turns() -> QuerySet[Table]:

@@ -4,6 +4,7 @@ These classes and the engine's are the storage format. A new field needs a defau
 value of an old field or a field of a NamedTuple included, needs a new format, which `decode` reads beside the old.
 """
 
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 import msgspec
@@ -70,7 +71,7 @@ class Pause(msgspec.Struct, frozen=True):
     automatic: bool = False  # a lone player's page asked for it, and will end it
 
 
-class TableState(msgspec.Struct, frozen=True, kw_only=True):
+class TableState(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     format: int = FORMAT
     id: str
     version: int = 1
@@ -113,7 +114,7 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True):
         """Not where a later release has added to it, as storing it again would drop that."""
         return self.format in FORMATS
 
-    @property
+    @cached_property
     def rule_set(self) -> RuleSet:
         return RULE_SETS[self.rules].under(self.terms)
 

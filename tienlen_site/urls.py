@@ -15,11 +15,11 @@ from .maintenance import health, metrics
 from .players import following, profile, public_pages
 
 urlpatterns = [
-    # The first two stand in front of the plain lobby and table page of `tables.urls`.
+    path("api/", api.urls),
+    # The next two stand in front of the plain lobby and table page of `tables.urls`.
     path("", lobby, {"more_parts": [gathering_pages.lobby_parts, following.lobby_parts]}, name="lobby"),
     path("", include("gatherings.urls")),
     path("", include("tables.urls")),
-    path("api/", api.urls),
     path("accounts/", include("accounts.urls")),
     path("players/", public_pages.search, name="players"),
     path("players/<str:name>/", public_pages.player, name="player"),

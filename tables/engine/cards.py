@@ -1,6 +1,7 @@
 """A card is `rank * 4 + suit`, its place in an unshuffled deck. A set of cards is a 52-bit integer."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import TypeAlias
 
 Card: TypeAlias = int
@@ -48,7 +49,12 @@ def gather(cards: Iterable[Card]) -> Cards:
 
 
 def names_of(cards: Cards) -> list[str]:
-    return [NAMES[card] for card in each(cards)]
+    return list(_names_of(cards))
+
+
+@lru_cache(maxsize=8_192)  # every state that is sent names four hands, of which a move changes one
+def _names_of(cards: Cards) -> tuple[str, ...]:
+    return tuple(NAMES[card] for card in each(cards))
 
 
 def of_rank(cards: Cards, rank: int) -> Cards:

@@ -57,6 +57,15 @@ def fits(cards: Cards, shape: Shape) -> bool:
     return all(of_rank(cards, rank).bit_count() == shape.width for rank in ranks)
 
 
+_SHAPES = (SINGLE, PAIR, TRIPLE, BOMB, *(run(length) for run in (straight, consecutive_pairs) for length in range(2, 14)))
+_BY_SIZE = {(shape.width * shape.length, shape.length): shape for shape in _SHAPES}
+
+
+def shape_of(cards: Cards) -> Shape | None:
+    shape = _BY_SIZE.get((cards.bit_count(), highest_rank(cards) - lowest_rank(cards) + 1))
+    return shape if shape and fits(cards, shape) else None
+
+
 # _CHOICES[width][suits]: every way to take `width` of the suits held in one rank.
 _CHOICES = [
     [[part for part in range(16) if part & suits == part and part.bit_count() == width] for suits in range(16)]
@@ -68,7 +77,7 @@ def combos_in(hand: Cards, shape: Shape) -> Iterator[Combo]:
     """Every combo of one shape that a hand holds, in every choice of suits, lowest rank first."""
     choices = _CHOICES[shape.width]
     run: list[list[Cards]] = []
-    for rank in range(len(RANKS) if shape.length == 1 else TWO):
+    for rank in range(max(0, lowest_rank(hand)), min(highest_rank(hand) + 1, len(RANKS) if shape.length == 1 else TWO)):
         parts = choices[hand >> 4 * rank & 0b1111]
         if not parts:
             run = []

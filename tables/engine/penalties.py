@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .cards import SUITS, TWO, Cards, each, of_rank
-from .combos import BOMB, Combo, combos_in, fits
+from .combos import BOMB, Combo, combos_in, shape_of
 from .deal import Deal, make, top_combo
 from .rules import FOUR_PAIRS, THREE_PAIRS, RuleSet
 
@@ -49,7 +49,7 @@ def chops(rules: RuleSet, deal: Deal) -> list[Chop]:
 
 
 def _may_chop(cards: Cards) -> bool:
-    return any(fits(cards, shape) for shape in WORTH_OF_A_CHOP)
+    return cards.bit_count() >= BOMB.width and shape_of(cards) in WORTH_OF_A_CHOP
 
 
 def _twos(cards: Cards) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from .cards import SUITS, TWO, Card, Cards, each, of_rank, rank_counts
-from .combos import BOMB, PAIR, SINGLE, TRIPLE, Combo, Kind, Shape, combos_in, consecutive_pairs, fits, straight
+from .combos import BOMB, PAIR, SINGLE, TRIPLE, Combo, Kind, Shape, combos_in, consecutive_pairs, shape_of, straight
 from .scorings import SCORINGS, WINNER, Scoring
 from .terms import House, Terms
 
@@ -14,7 +14,7 @@ from .terms import House, Terms
 class RuleSet:
     name: str
     suits: str  # weakest first
-    shapes: tuple[Shape, ...]
+    shapes: tuple[Shape, ...]  # of each kind, shortest first
     suit_decides: frozenset[Kind]  # between two combos with the same top rank
     chops: Callable[[Combo], tuple[Shape, ...]]  # the other shapes that beat a combo, weakest first
     pass_locks_out: bool = False  # until the trick closes
@@ -24,6 +24,9 @@ class RuleSet:
     scorings: tuple[Scoring, ...] = (WINNER,)  # those that a table may choose
     has_house_rules: bool = False
     scoring: Scoring = WINNER
+
+    def __hash__(self) -> int:
+        return hash(self.name)  # it is looked up several times a move, and all its fields take long to hash
 
     def under(self, terms: Terms) -> "RuleSet":
         """As a table with these terms plays it."""
@@ -40,7 +43,8 @@ class RuleSet:
         return 4 * combo.rank
 
     def combo(self, cards: Cards) -> Combo | None:
-        return next((Combo(shape, cards) for shape in self.shapes if fits(cards, shape)), None)
+        shape = shape_of(cards)
+        return Combo(shape, cards) if shape and shape in self.shapes else None
 
     def beats(self, combo: Combo, top: Combo) -> bool:
         if combo.shape == top.shape:
@@ -48,8 +52,13 @@ class RuleSet:
         return combo.shape in self.chops(top)
 
     def leads(self, hand: Cards) -> Iterator[Combo]:
+        lacking: set[Kind] = set()  # a hand with no run of some length has no longer one
         for shape in self.shapes:
-            yield from combos_in(hand, shape)
+            if shape.kind not in lacking:
+                held = list(combos_in(hand, shape))
+                yield from held
+                if not held:
+                    lacking.add(shape.kind)
 
     def answers(self, hand: Cards, top: Combo) -> Iterator[Combo]:
         """Every combo in a hand that beats `top`."""

@@ -13,6 +13,7 @@ from django.utils.crypto import salted_hmac
 from accounts import relations, reports, sanctions
 from accounts.models import Case, User
 from plumbing.batches import delete_in_batches
+from plumbing.prepared import prepared
 from plumbing.refusal import Refusal
 from tables.models import ChatLine, ChatReport, Seat
 from tables.steps import seat_or_refuse
@@ -56,7 +57,14 @@ def say(table_id: str, user_id: int, text: str) -> Json:
     return keep(ChatLine(table_id=table_id, author_id=user_id, seat=seat, text=text))
 
 
+@prepared
+def _any_line(table_id: str) -> QuerySet[ChatLine, tuple[int]]:
+    return ChatLine.objects.filter(table=table_id).values_list("pk")[:1]
+
+
 def history(table_id: str, reader: int | None = None) -> Json:
+    if not _any_line(table_id):  # as at most tables
+        return {"type": "chat_history", "lines": []}
     return latest(ChatLine.objects.filter(table=table_id, seat__isnull=False), reader)
 
 

@@ -23,6 +23,7 @@ _NEWER = f"""
 class TableRoom(Room[TableState]):
     prefix = ""  # a table's id has no colon, and every other kind's prefix does
     watchers = 0  # in every web process, as last shown
+    _steady: TableState | None = None
 
     def read(self) -> TableState:
         return store.read(self.id)
@@ -41,7 +42,10 @@ class TableRoom(Room[TableState]):
 
     def show(self, state: TableState, sockets: Iterable[Socket]) -> None:
         # The public part is encoded once, and each socket's own part is spliced onto it.
-        head = encode(client_view.public(state, timing.now_ms()))[:-1] + b',"you":'
+        if (steady := client_view.without_the_deal(state)) != self._steady:
+            self._steady, self._sitters = steady, client_view.sitters(steady)
+            self._lasting = encode(client_view.lasting(steady))[:-1] + b","
+        head = self._lasting + encode(client_view.fleeting(state, self._sitters, timing.now_ms()))[1:-1] + b',"you":'
         for socket in sockets:
             socket.push((head + encode(client_view.private(state, state.seat_of(socket.user))) + b"}").decode())
 
@@ -54,7 +58,8 @@ class TableRoom(Room[TableState]):
             socket.push(self._watchers_message())
 
     def seated(self) -> list[Socket]:
-        return [socket for socket in self.sockets if self.state and self.state.seat_of(socket.user) is not None]
+        users = {player.user for player in self.state.seats if player and not player.left} if self.state else ()
+        return [socket for socket in self.sockets if socket.user and socket.user in users]
 
     def show_watchers(self, count: int) -> None:
         if count != self.watchers:

@@ -5,6 +5,7 @@ import logging
 import queue
 import threading
 import time
+from collections import OrderedDict
 from collections.abc import Callable
 
 from django.db import Error, connection
@@ -16,8 +17,9 @@ from tables.storage import store
 
 logger = logging.getLogger(__name__)
 
-# The least time from one commit's start to the next's. A move on a quiet site does not wait.
-WINDOW_SECONDS = 0.010
+# The least time from one commit's start to the next's. A commit costs as much as five moves, so a busy site gathers.
+WINDOW_SECONDS_A_TABLE, LONGEST_WINDOW_SECONDS = 0.00015, 0.035
+BUSY_FOR_SECONDS = 2  # after a move, a table counts for so long
 LOCK_WAIT_MS = 2_000
 
 Pending = tuple[store.Change, "asyncio.Future[Refusal | None]"]
@@ -39,7 +41,7 @@ class Writer:
             raise Refusal(refusal.code, **refusal.details)
 
     def _run(self) -> None:
-        tables: set[str] = set()
+        moved_at = OrderedDict[str, float]()  # by table, oldest first
         while True:
             batch = [self._pending.get()]
             began = time.monotonic()
@@ -49,10 +51,13 @@ class Writer:
             self._loop.call_soon_threadsafe(self._deliver, batch, results)
             # With no other web process, a state would only come back to this one.
             store.announce(results, to_rooms=not self._alone())
-            # The same tables twice running means that nobody else is playing, so a wait would gather nothing.
-            previous, tables = tables, {change.table_id for change, _ in batch}
-            if tables != previous:
-                time.sleep(max(0, began + WINDOW_SECONDS - time.monotonic()))
+            for change, _ in batch:
+                moved_at[change.table_id] = began
+                moved_at.move_to_end(change.table_id)
+            while next(iter(moved_at.values())) < began - BUSY_FOR_SECONDS:
+                moved_at.popitem(last=False)
+            window = min(LONGEST_WINDOW_SECONDS, WINDOW_SECONDS_A_TABLE * len(moved_at))
+            time.sleep(max(0, began + window - time.monotonic()))
 
     def _commit(self, changes: list[store.Change]) -> list[store.Result]:
         was_open = connection.connection is not None

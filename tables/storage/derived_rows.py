@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 
 from django.db import IntegrityError
 
-from plumbing import dates
+from plumbing import dates, sql
+from plumbing.prepared import insert
 from plumbing.refusal import Refusal
 from tables.engine import scoring
 from tables.models import FinishedDeal, NetPayment, Seat, Table
@@ -49,9 +50,7 @@ def _follow_seats(old: TableState, new: TableState) -> None:
 
 def _take_seat(state: TableState, seat: int, player: Player) -> None:
     with _one_table_a_person():
-        Seat.objects.create(
-            table_id=state.id, number=seat, user_id=player.user, bot=player.bot or "", held=state.buy_in
-        )
+        insert(Seat(table_id=state.id, number=seat, user_id=player.user, bot=player.bot or "", held=state.buy_in))
 
 
 @contextmanager
@@ -67,14 +66,13 @@ def _record_deal(state: TableState) -> None:
     assert state.deal is not None
     assert state.shuffle is not None
     record = records.of_deal(state.deal_number, state.deal, state.shuffle, state.payments[-1], state.rule_set)
-    FinishedDeal.objects.create(
-        table_id=state.id, number=state.deal_number, winner=record["winner"], ended_at=dates.now(), record=record
-    )
+    number, winner = state.deal_number, record["winner"]
+    insert(FinishedDeal(table_id=state.id, number=number, winner=winner, ended_at=dates.now(), record=record))
 
 
 def _follow_status(state: TableState) -> None:
     ended_at = None if state.ended_at is None else datetime.fromtimestamp(state.ended_at / 1000, UTC)
-    Table.objects.filter(pk=state.id).update(status=state.status, ended_at=ended_at)
+    sql.execute("UPDATE tables_table SET status = %s, ended_at = %s WHERE id = %s", state.status, ended_at, state.id)
     if state.status == "finished":
         Seat.objects.filter(table=state.id).update(occupied=False)
     elif state.status == "settled":

@@ -8,12 +8,14 @@ from typing import NamedTuple, TypeAlias
 
 from django.db import DataError, Error, IntegrityError, connection, transaction
 from django.db.backends.utils import CursorWrapper
+from django.db.models import QuerySet
 from django.utils.translation import get_language
 from msgspec.structs import replace
 
 from ledger import services as ledger
 from ledger.models import Account
 from plumbing import bus, dates
+from plumbing.prepared import insert, prepared
 from plumbing.refusal import Refusal
 from tables.clock import timing
 from tables.models import SET_ASIDE, Seat, Table
@@ -68,12 +70,20 @@ class Outcome(NamedTuple):
 Result: TypeAlias = Outcome | Refusal
 
 
+@prepared
+def _row(table_id: str) -> QuerySet[Table, tuple[str, str]]:
+    return Table.objects.filter(pk=table_id).values_list("state", "status")
+
+
+@prepared
+def _locked_row(table_id: str) -> QuerySet[Table, tuple[str, str]]:
+    return Table.objects.select_for_update(no_key=True).filter(pk=table_id).values_list("state", "status")
+
+
 def read(table_id: str, *, lock: bool = False) -> TableState:
-    tables = Table.objects.select_for_update(no_key=True) if lock else Table.objects.all()
-    try:
-        stored, status = tables.values_list("state", "status").get(pk=table_id)
-    except Table.DoesNotExist:
-        raise Refusal("not_found") from None
+    if (row := (_locked_row if lock else _row).first(table_id)) is None:
+        raise Refusal("not_found")
+    stored, status = row
     if status == SET_ASIDE:
         raise Unreadable("it is set aside")
     try:
@@ -102,7 +112,7 @@ def create(empty: TableState, step: Step, *, quick: bool = False) -> TableState:
     """Store a new table as its first step leaves it."""
     moment = timing.moment()
     state = step(empty, moment)
-    Table.objects.create(
+    row = Table(
         id=state.id,
         version=state.version,
         due_at=automatic.due_at(state, moment.pace),
@@ -120,6 +130,7 @@ def create(empty: TableState, step: Step, *, quick: bool = False) -> TableState:
         escrow=ledger.account(Account.Kind.ESCROW, state.id) if state.stake else None,
         state=encode(state),
     )
+    insert(row)
     derived_rows.follow(empty, state)
     return state
 

@@ -3,6 +3,8 @@
 from dataclasses import fields
 from typing import Any, TypeAlias
 
+from msgspec.structs import replace
+
 from accounts import avatars
 from tables.clock import timing
 from tables.engine import penalties, scoring
@@ -25,22 +27,43 @@ def view(state: TableState, user: int | None, now: int) -> Json:
 
 
 def public(state: TableState, now: int) -> Json:
-    deal, turn, awaited, pause = state.deal, state.turn, state.awaited(now), state.pause
-    clock = pause.since if pause else now
+    steady = without_the_deal(state)
+    return {**lasting(steady), **fleeting(state, sitters(steady), now)}
+
+
+def without_the_deal(state: TableState) -> TableState:
+    """All that `lasting` and `sitters` go by. Most moves leave it equal, so a room need not build those again."""
+    return replace(state, version=0, deal=None, turn=None, turns_given=0)
+
+
+def lasting(state: TableState) -> Json:
     return {
         "type": "state",
-        **summary(state),
-        "version": state.version,
+        **_heading(state),
         "private": state.private,
         "rated": state.rated,
         "drop_in": state.drop_in,
         "host": state.host,
         "hosted": state.hosted,
         "pausable": state.pausable and not state.stake,
-        "paused": pause is not None,
-        "pause": pause and {"automatic": pause.automatic, "ms_left": max(0, pausing.ends_at(pause) - now)},
+        "paused": state.pause is not None,
         "fast": pace.is_fast(state),
         "deal": state.deal_number,
+        "winner": state.winner,
+        "ending": state.ending,
+        "next_commitment": commitment(state.next_secret),
+        "rematch": state.rematch,
+        "rating_changes": state.rating_changes,
+    }
+
+
+def fleeting(state: TableState, seated: list[Json | None], now: int) -> Json:
+    deal, turn, awaited, pause = state.deal, state.turn, state.awaited(now), state.pause
+    clock = pause.since if pause else now
+    return {
+        "version": state.version,
+        "seats": _with_hands(state, seated),
+        "pause": pause and {"automatic": pause.automatic, "ms_left": max(0, pausing.ends_at(pause) - now)},
         "turn": turn and {"id": turn.id, "seat": state.mover, "ms_left": max(0, turn.deadline - clock)},
         "opening": bool(turn and deal and deal.opening),
         "top": deal and deal.top and {"seat": deal.top.seat, "cards": names_of(deal.top.cards)},
@@ -48,17 +71,16 @@ def public(state: TableState, now: int) -> Json:
         "trick": [records.of_move(move) for move in deal.moves[deal.trick_start :] if move.cards] if deal else [],
         "chop": chop(state.rule_set, deal) if deal else None,
         "result": _result(state, deal) if deal and deal.winner is not None else None,
-        "winner": state.winner,
-        "ending": state.ending,
         "bots_in_ms": state.bots_at and max(0, state.bots_at - now),
-        "next_commitment": commitment(state.next_secret),
-        "rematch": state.rematch,
-        "rating_changes": state.rating_changes,
         "held": {"names": [each.name for each in awaited], "ms_left": state.held_until - now} if awaited else None,
     }
 
 
 def summary(state: TableState) -> Json:
+    return {**_heading(state), "seats": _with_hands(state, sitters(state))}
+
+
+def _heading(state: TableState) -> Json:
     return {
         "id": state.id,
         "status": state.status,
@@ -66,7 +88,6 @@ def summary(state: TableState) -> Json:
         "buy_in": state.buy_in,
         "rules": state.rules,
         "terms": terms(state.terms),
-        "seats": _seats(state),
     }
 
 
@@ -111,9 +132,8 @@ def avatar_of(player: Player, seat: int) -> str:
     return avatars.OF_BOTS[seat] if player.bot else player.avatar or avatars.given_to(player.user or seat)
 
 
-def _seats(state: TableState) -> list[Json | None]:
-    deal, rules, points = state.deal, state.rule_set, state.points
-    placed, idle = (places(rules, deal), frozen(rules, deal)) if deal else ({}, ())
+def sitters(state: TableState) -> list[Json | None]:
+    points = state.points
 
     def shown(seat: int, player: Player) -> Json:
         return {
@@ -125,16 +145,28 @@ def _seats(state: TableState) -> list[Json | None]:
             "left": player.left,
             "rating": player.rating,
             "provisional": player.provisional,
-            "cards": deal.hands[seat].bit_count() if deal else 0,
-            "passed": deal.passed[seat] if deal else False,
             "wins": state.session.wins(seat),
             "points": points[seat],
             "net": points[seat] * state.stake,
-            "place": placed.get(seat),
-            "frozen": seat in idle,
         }
 
     return [shown(seat, player) if player else None for seat, player in enumerate(state.seats)]
+
+
+def _with_hands(state: TableState, seated: list[Json | None]) -> list[Json | None]:
+    deal, rules = state.deal, state.rule_set
+    placed, idle = (places(rules, deal), frozen(rules, deal)) if deal and (deal.out or deal.turn is None) else ({}, ())
+    return [
+        sitter
+        and {
+            **sitter,
+            "cards": deal.hands[seat].bit_count() if deal else 0,
+            "passed": deal.passed[seat] if deal else False,
+            "place": placed.get(seat),
+            "frozen": seat in idle,
+        }
+        for seat, sitter in enumerate(seated)
+    ]
 
 
 def chop(rules: RuleSet, deal: Deal) -> Json | None:

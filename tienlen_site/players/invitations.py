@@ -15,6 +15,7 @@ from gatherings import snapshot
 from gatherings.models import ENDED
 from plumbing import bus
 from plumbing.batches import delete_in_batches
+from plumbing.prepared import prepared
 from plumbing.refusal import Refusal
 from plumbing.sql import among
 from tables.live.room import Room, Socket
@@ -60,8 +61,15 @@ def send(sender: User, to: User, *, table: str | None = None, gathering: str | N
     bus.publish([bus.state_message(TOPIC + inbox.id, inbox.version, msgspec.json.encode(inbox).decode())])
 
 
+@prepared
+def _latest_to(user_id: int) -> QuerySet[Invitation]:
+    return Invitation.objects.filter(to=user_id).order_by("-pk")[:1]
+
+
 def read(user_id: int) -> Inbox:
-    version = Invitation.objects.filter(to=user_id).aggregate(latest=Max("pk", default=0))["latest"] + 1
+    latest = _latest_to.first(user_id)
+    if latest is None or latest.at < timezone.now() - LASTS:
+        return Inbox(str(user_id), latest.pk + 1 if latest else 1, [])
     welcome = (
         _recent()
         .filter(to=user_id, sender__is_active=True)
@@ -70,7 +78,7 @@ def read(user_id: int) -> Inbox:
     still_open = welcome.filter(table__status="waiting") | welcome.filter(gathering__isnull=False).exclude(
         gathering__status=ENDED
     )
-    return Inbox(str(user_id), version, [_call(each) for each in still_open.order_by("-pk")[:SHOWN]])
+    return Inbox(str(user_id), latest.pk + 1, [_call(each) for each in still_open.order_by("-pk")[:SHOWN]])
 
 
 def forget_old() -> None:

@@ -9,7 +9,7 @@ from django.core.management import call_command
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
 # Libraries' files that no page of this site loads.
-UNUSED = ["*.map", "htmax-4*", "htmx-4*", "ext", "redoc*", "i18n"]
+UNUSED = ["*.map", "redoc*", "i18n"]
 
 
 class AssetStorage(CompressedManifestStaticFilesStorage):

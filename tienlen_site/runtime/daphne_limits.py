@@ -3,12 +3,12 @@
 import asyncio
 import json
 import socket
-import struct
 from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
-from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
+
+from .daphne_shortcuts import QuickSocket
 
 MOST_UNREAD_MESSAGES = 1_000
 MOST_UNSENT_BYTES = 256 * 1024
@@ -16,7 +16,6 @@ KERNEL_SEND_BUFFER = 64 * 1024
 STALLED_SECONDS = 30
 # The site has no use for these, and daphne would let any client move its URLs or raise an error with them.
 IGNORED_HEADERS = ("daphne-root-path", "sec-websocket-protocol")
-TEXT = 0x81  # the first byte of a WebSocket frame that holds a whole text message
 
 # Django refuses smaller excesses itself, on a connection that stays usable.
 MOST_BODY_BYTES = 64 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE
@@ -24,7 +23,7 @@ _TOO_LARGE = json.dumps({"code": "bad_request", "message": "The request is too l
 _TOO_LARGE_HEAD = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
 
 
-class BoundedSocket(WebSocketProtocol):
+class BoundedSocket(QuickSocket):
     def onOpen(self) -> None:
         super().onOpen()
         self.transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_SEND_BUFFER)
@@ -38,22 +37,6 @@ class BoundedSocket(WebSocketProtocol):
             super().onMessage(payload, isBinary)
         else:
             self.dropConnection(abort=True)
-
-    def sendMessage(self, payload: bytes, isBinary: bool = False) -> None:
-        # A state may arrive between a client's goodbye and the end of its connection.
-        if self.state != self.STATE_OPEN:
-            return
-        transport, size = self.transport, len(payload)
-        if isBinary or size > 0xFFFF or transport.dataBuffer or transport._tempDataBuffer:
-            super().sendMessage(payload, isBinary)
-            return
-        # Twisted would queue the frame and ask the event loop when the socket is writable. It nearly always is.
-        frame = (struct.pack("!BB", TEXT, size) if size < 126 else struct.pack("!BBH", TEXT, 126, size)) + payload
-        sent = transport.writeSomeData(frame)
-        if not isinstance(sent, int):
-            self.dropConnection(abort=True)
-        elif sent < len(frame):
-            transport.write(frame[sent:])
 
     def pauseProducing(self) -> None:
         """Twisted's word that the client is not reading."""

@@ -19,6 +19,7 @@ from tables.live.messages import MAX_BYTES
 from tienlen_site.asgi import application
 
 from .daphne_limits import BoundedFactory, BoundedSocket
+from .daphne_shortcuts import skip_logging
 
 
 class SiteServer(Server):
@@ -38,6 +39,9 @@ class SiteServer(Server):
         self._listener = listener
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        if "text" in message:  # past four layers that have nothing to do
+            protocol.sendMessage(message["text"].encode())
+            return
         await super().handle_reply(protocol, message)
         if message.get("more_body"):
             await protocol.wait_for_the_client()
@@ -55,4 +59,5 @@ class SiteServer(Server):
 
 
 def serve(listener: socket.socket) -> None:
+    skip_logging()
     SiteServer(listener).run()

@@ -29,7 +29,7 @@ def run(listener: socket.socket, hosts: Sequence[str]) -> None:
     # The writer's thread gives the interpreter up at each query, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.001)
     # Each socket is hundreds of objects, and no move is made while they are all looked through.
-    gc.set_threshold(20_000, 20, 100)
+    gc.set_threshold(5_000, 10, 20)
     daphne_server.serve(listener)
 
 
