@@ -79,7 +79,9 @@ def find(session_key: str | None) -> SignIn | None:
 def ended(sign_ins: Collection[AnySignIn]) -> set[AnySignIn]:
     """Those that were signed out or revoked, or whose user has since changed password or been deactivated."""
     tokens = {each.digest: each for each in sign_ins if isinstance(each, TokenSignIn)}
-    working = programs.working().filter(among("digest", list(tokens))).values_list("digest", flat=True) if tokens else ()
+    working = (
+        programs.working().filter(among("digest", list(tokens))).values_list("digest", flat=True) if tokens else ()
+    )
     revoked = tokens.keys() - working
     return {
         *map(tokens.__getitem__, revoked),

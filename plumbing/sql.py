@@ -17,7 +17,10 @@ def among(field: str, values: Collection[int] | Collection[str] | Blank) -> Q:
     if isinstance(values, Blank):
         parameter, element = values, "bigint"
     else:
-        parameter, element = adapted(list(values), connection), "bigint" if isinstance(next(iter(values)), int) else "text"
+        parameter, element = (
+            adapted(list(values), connection),
+            "bigint" if isinstance(next(iter(values)), int) else "text",
+        )
     on_sqlite = connection.vendor == "sqlite"
     listed = RawSQL("SELECT value FROM json_each(%s)" if on_sqlite else f"SELECT unnest(%s::{element}[])", [parameter])
     return Q(**{f"{field}__in": listed})

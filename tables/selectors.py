@@ -135,9 +135,13 @@ def table_left(user_id: int) -> str | None:
 
 @prepared
 def _crowds() -> QuerySet[Table, tuple[str, str, int, int, int]]:
-    counted = Table.objects.filter(status__in=OPEN).values("rules", "scoring", "stake").annotate(
-        players=Count("seats", filter=Q(seats__occupied=True, seats__bot="")),
-        waiting=Count("pk", filter=Q(status="waiting", private=False), distinct=True),
+    counted = (
+        Table.objects.filter(status__in=OPEN)
+        .values("rules", "scoring", "stake")
+        .annotate(
+            players=Count("seats", filter=Q(seats__occupied=True, seats__bot="")),
+            waiting=Count("pk", filter=Q(status="waiting", private=False), distinct=True),
+        )
     )
     return counted.values_list("rules", "scoring", "stake", "players", "waiting")
 

@@ -16,6 +16,7 @@ from gatherings.live.consumer import GatheringConsumer  # noqa: E402
 from tables.live import live_tables  # noqa: E402
 from tables.live.consumer import TableConsumer  # noqa: E402
 
+from .lobby import LobbyConsumer  # noqa: E402
 from .notices import NoticeConsumer  # noqa: E402
 from .runtime.page_threads import PageHandler  # noqa: E402
 from .runtime.static_files import StaticFiles  # noqa: E402
@@ -43,6 +44,7 @@ socket_routes = URLRouter(
     [
         re_path(r"^ws/tables/(?P<table_id>[A-Za-z0-9]{1,40})/$", TableConsumer.as_asgi()),
         re_path(r"^ws/gatherings/(?P<gathering_id>[A-Za-z0-9]{1,40})/$", GatheringConsumer.as_asgi()),
+        re_path(r"^ws/lobby/$", LobbyConsumer.as_asgi()),
         re_path(r"^ws/me/$", NoticeConsumer.as_asgi()),
         re_path("", no_such_socket),  # type: ignore[arg-type]
     ]

@@ -1,23 +1,22 @@
 from django.contrib.sitemaps.views import sitemap
 from django.urls import include, path
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.gzip import gzip_page
 from django.views.generic import TemplateView
-from django.views.i18n import JavaScriptCatalog, set_language
+from django.views.i18n import set_language
 
 from accounts.passwords import hashing
-from gatherings.web import pages as gathering_pages
 from tables.lobby.page import lobby
 
-from . import errors, manifest, site_pages
+from . import errors, languages, manifest, site_pages
 from .api import api
+from .lobby import ADDITIONS
 from .maintenance import health, metrics
-from .players import following, profile, public_pages
+from .players import profile, public_pages
 
 urlpatterns = [
     path("api/", api.urls),
     # The next two stand in front of the plain lobby and table page of `tables.urls`.
-    path("", lobby, {"more_parts": [gathering_pages.lobby_parts, following.lobby_parts]}, name="lobby"),
+    path("", lobby, {"additions": ADDITIONS}, name="lobby"),
     path("", include("gatherings.urls")),
     path("", include("tables.urls")),
     path("accounts/", include("accounts.urls")),
@@ -29,7 +28,7 @@ urlpatterns = [
     path("me/delete/", hashing(profile.delete), name="delete_account"),
     # Harmless, and a tab that was opened before a sign-in holds an old token.
     path("language/", csrf_exempt(set_language), name="set_language"),
-    path("words.js", gzip_page(JavaScriptCatalog.as_view(packages=["tienlen_site"])), name="words"),
+    path("words.js", languages.words, name="words"),
     path("admin/", include("tienlen_site.staff.urls")),
     path("about/", site_pages.about, name="about"),
     path("contact/", TemplateView.as_view(template_name="site/contact.html"), name="contact"),

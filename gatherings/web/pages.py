@@ -7,9 +7,7 @@ import segno
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
@@ -21,14 +19,12 @@ from gatherings.models import Gathering
 from plumbing import spreadsheets
 from plumbing.refusal import Refusal
 from tables.lobby import offer
-from tables.lobby.page import shared
 from tables.web import pages as table_pages
 from tables.web.game_choice import chosen_game
 
 from . import client_view, words
 
 ROUNDS_A_PAGE = 10
-IN_THE_LOBBY = 3
 ROUND_CHOICES = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 50)
 FORM = {"seatings": words.SEATINGS, "round_choices": ROUND_CHOICES}
 
@@ -96,10 +92,3 @@ def table(request: HttpRequest, table_id: str) -> HttpResponseBase:
     if gathering := client_view.behind_table(table_id.lower(), request.user.pk):
         return table_pages.table(request, table_id, template="gatherings/table.html", more={"gathering": gathering})
     return table_pages.table(request, table_id)
-
-
-def lobby_parts(request: HttpRequest, *, fresh: bool) -> dict[str, str]:
-    def tournaments() -> str:
-        return render_to_string("gatherings/listed.html", {"listed": selectors.tournaments()[:IN_THE_LOBBY]}).strip()
-
-    return {"tournaments": shared(f"tournaments:{get_language()}", tournaments, fresh=fresh)}

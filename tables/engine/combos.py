@@ -57,7 +57,13 @@ def fits(cards: Cards, shape: Shape) -> bool:
     return all(of_rank(cards, rank).bit_count() == shape.width for rank in ranks)
 
 
-_SHAPES = (SINGLE, PAIR, TRIPLE, BOMB, *(run(length) for run in (straight, consecutive_pairs) for length in range(2, 14)))
+_SHAPES = (
+    SINGLE,
+    PAIR,
+    TRIPLE,
+    BOMB,
+    *(run(length) for run in (straight, consecutive_pairs) for length in range(2, 14)),
+)
 _BY_SIZE = {(shape.width * shape.length, shape.length): shape for shape in _SHAPES}
 
 

@@ -73,7 +73,7 @@ class Hub:
         return room
 
     async def exit(self, room: Room[Any], socket: Socket) -> None:
-        room.sockets.remove(socket)
+        del room.sockets[socket]
         await self._drop_if_empty(room)
 
     def take(self, kind: type[Room[State]], state: State) -> None:

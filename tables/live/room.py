@@ -37,7 +37,7 @@ class Room(ABC, Generic[State]):
         self.id = id
         self.topic = self.prefix + id
         self.state: State | None = None
-        self.sockets: list[Socket] = []
+        self.sockets: dict[Socket, None] = {}  # an ordered set
         self.arriving = 0  # sockets that are still reading their first state
 
     @abstractmethod
@@ -58,7 +58,7 @@ class Room(ABC, Generic[State]):
 
     def listeners(self) -> list[Socket]:
         """Those that hear notes."""
-        return self.sockets
+        return list(self.sockets)
 
     def tell(self, note: str, not_for: Collection[int] = ()) -> None:
         for socket in self.listeners():
@@ -71,7 +71,7 @@ class Room(ABC, Generic[State]):
 
     def admit(self, socket: Socket, state: State) -> None:
         self.take(state)
-        self.sockets.append(socket)
+        self.sockets[socket] = None
         self.show(self.state or state, [socket])
 
     def take(self, state: State) -> None:

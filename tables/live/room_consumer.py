@@ -21,7 +21,6 @@ from .outbox import Event, Outbox
 from .throttle import Throttle
 
 SOCKETS_AN_ACCOUNT = 8
-SOCKETS_AN_ADDRESS = 64  # for watchers who are not signed in
 GOODBYE_SECONDS = 2
 
 TOO_MUCH = 4429
@@ -35,6 +34,7 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
     counted_as: str | None = None
     open = False
     counted_with = ""  # sockets of another kind have a limit of their own
+    sockets_an_address = 64  # for those who are not signed in
 
     async def __call__(
         self,
@@ -67,10 +67,10 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
         await self.accept()
         self.open = True
         try:
-            if opening.token is None:
-                self.sign_in = await self.hub.query(partial(signins.find, opening.session_key))
-            else:
+            if opening.token is not None:
                 self.sign_in = await self.hub.query(partial(signins.find_program, opening.token))
+            elif opening.session_key:
+                self.sign_in = await self.hub.query(partial(signins.find, opening.session_key))
             self.user = self.sign_in.user_id if self.sign_in else None
             await self._count_in(opening.address)
             await self.enter()
@@ -128,7 +128,7 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
         here = census.add(self.counted_as, 1)
         if settings.TIENLEN_RATE_LIMITS:
             [elsewhere] = await census.elsewhere([self.counted_as])
-            if here + elsewhere > (SOCKETS_AN_ACCOUNT if self.user else SOCKETS_AN_ADDRESS):
+            if here + elsewhere > (SOCKETS_AN_ACCOUNT if self.user else self.sockets_an_address):
                 raise Refusal("rate_limited", why="too_many_sockets")
 
     def _give_up(self, listening: "asyncio.Task[Any] | None") -> None:

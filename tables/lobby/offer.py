@@ -1,5 +1,6 @@
 """What the lobby says of each game, and of the terms that a new table may have."""
 
+from bisect import bisect_right
 from typing import Any
 
 from tables.clock import timing
@@ -9,14 +10,13 @@ from tables.engine.terms import SIZES
 from tables.web import words
 
 TURN_SECONDS = (5, 10, 15, 20, 30, 45, 60, 120, 300)
+_IN_STAKES = {session.new_terms(game.scoring, size).buy_in for game in GAMES.values() for size in SIZES}
+_BUY_INS = sorted({stake * each for stake in session.STAKES for each in _IN_STAKES})
 
 
 def rounded_down(balance: int | None) -> int | None:
     """To the dearest buy-in that it covers, so that players who can afford the same tables share one list."""
-    if balance is None:
-        return None
-    in_stakes = {session.new_terms(game.scoring, size).buy_in for game in GAMES.values() for size in SIZES}
-    return max(stake * each for stake in session.STAKES for each in in_stakes if stake * each <= balance)
+    return None if balance is None else _BUY_INS[bisect_right(_BUY_INS, balance) - 1]
 
 
 def for_a_form() -> dict[str, Any]:

@@ -88,13 +88,18 @@ def requests(site):
         "words": lambda: player.get("/words.js"),
         "static_file": lambda: stranger.get(style),
     }
-    return {f"{name}_ms": cpu_ms(site, REQUESTS, lambda ask=ask: ask().raise_for_status()) for name, ask in asked.items()}
+    return {
+        f"{name}_ms": cpu_ms(site, REQUESTS, lambda ask=ask: ask().raise_for_status()) for name, ask in asked.items()
+    }
 
 
 def main(*checkouts):
     for checkout in map(Path, checkouts or [ROOT]):
         command = (str(checkout / ".venv/bin/python"), str(checkout / "manage.py"))
-        with tempfile.TemporaryDirectory() as folder, Site(folder, command=command, TIENLEN_TURN_SECONDS="3600") as site:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            Site(folder, command=command, TIENLEN_TURN_SECONDS="3600") as site,
+        ):
             memory_mb(site)
             starts = [seconds_to_start(site) for _ in range(STARTS)]
             memory = memory_mb(site)

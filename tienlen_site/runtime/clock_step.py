@@ -33,7 +33,9 @@ class ClockStep(bootsteps.StartStopStep):
         self._start_sweeping()
         # A task process that dies is replaced by a fork, which must not copy an open connection to SQLite.
         os.register_at_fork(before=self._finish_sweeping, after_in_parent=self._start_sweeping)
-        threading.Thread(target=bus.hear_calls_for_the_clock, args=[self._called.set], name="calls", daemon=True).start()
+        threading.Thread(
+            target=bus.hear_calls_for_the_clock, args=[self._called.set], name="calls", daemon=True
+        ).start()
         # With Redis down each send blocks, so the sweep's thread never makes one.
         threading.Thread(target=self._send_tasks, args=[parent.app], name="outbox", daemon=True).start()
 

@@ -2,8 +2,8 @@
 
 import errno
 import fcntl
-import ipaddress
 import gc
+import ipaddress
 import json
 import os
 import socket

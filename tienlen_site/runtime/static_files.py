@@ -17,7 +17,9 @@ class StaticFiles:
     """Left alone, the library looks at every file on starting, and starts a thread for each that it reads."""
 
     def __init__(self) -> None:
-        self._folder = ServeStaticASGI(None, settings.STATIC_ROOT, settings.STATIC_URL, autorefresh=True, immutable_file_test=_has_hash)
+        self._folder = ServeStaticASGI(
+            None, settings.STATIC_ROOT, settings.STATIC_URL, autorefresh=True, immutable_file_test=_has_hash
+        )
         self._found: dict[str, FileServerASGI] = {}
 
     def has(self, path: str) -> bool:

@@ -26,7 +26,7 @@ export async function readMe() {
 export function keepBalanceCurrent() {
   if (!document.querySelector(".balance")) return;
   const refresh = () => document.hidden || readMe();
-  // The pages that many have open at once: a table hears of its own payouts, and the lobby's poll brings the balance.
+  // The pages that many have open at once: a table hears of its own payouts, and the lobby is sent the balance.
   setInterval(refresh, document.body.matches(".at-table, .in-lobby") ? 12 * EVERY_MS : EVERY_MS);
   document.addEventListener("visibilitychange", refresh);
 }

@@ -21,6 +21,6 @@ function drawCountdowns() {
   }
 }
 
-document.addEventListener("htmx:oobAfterSwap", drawCountdowns);
+document.addEventListener("redrawn", drawCountdowns);
 setInterval(drawCountdowns, 500);
 drawCountdowns();

@@ -22,10 +22,11 @@ export async function get(path, options) {
   return body;
 }
 
+/** Read each time: signing in replaces it. */
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+
 /** @param {string} path @param {object} [body] */
 export function post(path, body = {}) {
-  // Read each time: signing in replaces the token.
-  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
-  const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
   return get(path, { method: "POST", headers, body: JSON.stringify(body) });
 }

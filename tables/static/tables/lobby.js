@@ -1,16 +1,18 @@
 import { find, onClick } from "../site/dom.js";
 import { keep, recall } from "../site/storage.js";
 import { attempt, sitDown } from "./actions.js";
+import { keepCurrent } from "./live_lobby.js";
 import { bindNewTable } from "./new_table.js";
 
-const REFRESH_MS = 2500;
 const A_YEAR = 365 * 24 * 3600;
 
 /** @type {Record<string, import("./terms_form.js").Game>} */
 const games = JSON.parse(find("#games").textContent ?? "");
-const filters = find("#filters");
-const refresh = () => document.hidden || filters.dispatchEvent(new Event("refresh"));
-setInterval(refresh, REFRESH_MS);
+let refresh = () => {};
+// By then every script that listens for its messages has run.
+document.addEventListener("DOMContentLoaded", () => {
+  refresh = keepCurrent(find("#filters", HTMLFormElement));
+});
 
 const radios = [...find("#quick-game").querySelectorAll("input")];
 const chosenGame = () => find("#quick-game :checked", HTMLInputElement).value;
@@ -48,10 +50,7 @@ keep("rules", null);
 if (new URLSearchParams(location.search).has("chosen")) remember(chosenGame());
 if (recall("taught", false)) document.querySelector("#learn")?.remove();
 showGame();
-addEventListener("pageshow", ({ persisted }) => {
-  showGame(); // Back may have put the radio buttons as they were
-  if (persisted) refresh();
-});
+addEventListener("pageshow", showGame); // Back may have put the radio buttons as they were
 
 onClick('[data-opens="new-table"]', () => newTable.offer(chosenGame()));
 onClick("[data-quick-play]", (button) => {

@@ -13,11 +13,11 @@ const TOO_MUCH = 4429;
 
 /**
  * @template [Message=ServerMessage]
- * @param {string} path such as `tables/ID/`
+ * @param {string | (() => string)} path such as `tables/ID/`
  * @param {{message: (message: Message, first: boolean) => void, lost: (signedOut: boolean) => void}} on
  *   `first` marks a connection's first state.
  * @param {{inBackground?: boolean}} [options] then it is seldom tested, and is closed while its page is hidden
- * @returns {Send} false while there is no connection
+ * @returns {Send & {reopen: () => void}} false while there is no connection
  */
 export function connect(path, on, { inBackground = false } = {}) {
   const quietMs = inBackground ? BACKGROUND_QUIET_MS : QUIET_MS;
@@ -35,7 +35,7 @@ export function connect(path, on, { inBackground = false } = {}) {
     if (socket || (inBackground && document.hidden)) return;
     version = 0;
     answerBy = performance.now() + OPENING_MS * (1 + Math.min(failures, 2));
-    socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/${path}`);
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/${typeof path === "string" ? path : path()}`);
     socket.onclose = ({ code }) => drop(code);
     socket.onmessage = ({ data }) => {
       [heardAt, answerBy] = [performance.now(), null];
@@ -72,6 +72,11 @@ export function connect(path, on, { inBackground = false } = {}) {
     return true;
   }
 
+  function reopen() {
+    drop();
+    open();
+  }
+
   // Measured from the ping and not from the last message, as a hidden tab's timers may sleep for a minute.
   setInterval(() => {
     const now = performance.now();
@@ -80,12 +85,8 @@ export function connect(path, on, { inBackground = false } = {}) {
   }, 250);
   addEventListener("online", open);
   // A page that Back brings out of the browser's cache has a connection that is long dead.
-  addEventListener("pageshow", ({ persisted }) => {
-    if (!persisted) return;
-    drop();
-    open();
-  });
+  addEventListener("pageshow", ({ persisted }) => persisted && reopen());
   document.addEventListener("visibilitychange", () => (document.hidden ? inBackground && drop() : open()));
   open();
-  return send;
+  return Object.assign(send, { reopen });
 }

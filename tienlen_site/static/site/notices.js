@@ -48,4 +48,6 @@ function hear(message) {
   else if (message.type === "state") showInvitations(message.invitations);
 }
 
-connect("me/", { message: hear, lost() {} }, { inBackground: true });
+// The lobby's own socket brings them.
+document.addEventListener("notice", (event) => hear(/** @type {CustomEvent} */ (event).detail));
+if (!document.body.matches(".in-lobby")) connect("me/", { message: hear, lost() {} }, { inBackground: true });

@@ -16,7 +16,7 @@ bindSwitches();
 bindSheets();
 keepBalanceCurrent();
 showLocalTimes();
-document.addEventListener("htmx:oobAfterSwap", showLocalTimes);
+document.addEventListener("redrawn", showLocalTimes);
 listenForMailTrouble();
 
 onClick("[data-refill]", (button) =>

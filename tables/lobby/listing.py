@@ -1,0 +1,82 @@
+"""The list of open tables. Each row is drawn once for all who see it, and is one line of markup."""
+
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
+from django.utils.translation import get_language
+
+from plumbing.prepared import prepared
+from tables import selectors
+from tables.clock import timing
+from tables.state import TableState
+from tables.storage import store
+
+from .choices import Filter
+
+TABLES_SHOWN = 30
+
+
+class Sitter(NamedTuple):
+    name: str
+    program: bool
+    rating: int | None
+    provisional: bool
+
+
+class Row(NamedTuple):
+    id: str
+    sitters: tuple[Sitter, ...]
+    rules: str
+    scoring: str
+    size: int
+    stake: int
+    buy_in: int
+    has_seat: bool
+
+
+class Listing(NamedTuple):
+    rows: list[Row]
+    more: int
+    any_playing: bool
+
+
+def read(wanted: Filter) -> Listing:
+    stored = _first_tables(wanted)()
+    states, now = list(store.readable(state for [state] in stored)), timing.now_ms()
+    more = selectors.open_tables(**wanted._asdict()).count() - TABLES_SHOWN if len(stored) == TABLES_SHOWN else 0
+    playing = any(state.status == "playing" for state in states)
+    return Listing([_row(state, now) for state in states], max(0, more), playing)
+
+
+def draw(listing: Listing, *, means: int | None, own_table: str | None) -> str:
+    """`means` is None for someone with no account."""
+    language = get_language()
+    rows = "\n".join(_draw_row(row, _offer(row, means, own_table), language) for row in listing.rows)
+    context = {"rows": mark_safe(rows), "more_tables": listing.more, "any_playing": listing.any_playing}
+    return render_to_string("lobby/tables.html", context)
+
+
+@cache
+def _first_tables(wanted: Filter) -> prepared[tuple[str]]:
+    return prepared(lambda: selectors.open_tables(**wanted._asdict()).values_list("state")[:TABLES_SHOWN])
+
+
+def _row(state: TableState, now: int) -> Row:
+    sitters = tuple(Sitter(each.name, each.program, each.rating, each.provisional) for _, each in state.players)
+    scoring, size = state.terms.scoring, state.terms.size
+    return Row(state.id, sitters, state.rules, scoring, size, state.stake, state.buy_in, state.has_seat_for(None, now))
+
+
+def _offer(row: Row, means: int | None, own_table: str | None) -> Literal["return", "watch", "sign_up", "sit"]:
+    if row.id == own_table:
+        return "return"
+    if not row.has_seat or (means is not None and row.buy_in > means):
+        return "watch"
+    return "sign_up" if row.stake and means is None else "sit"
+
+
+@lru_cache(maxsize=2_048)
+def _draw_row(row: Row, offer: str, language: str) -> str:
+    return " ".join(render_to_string("lobby/row.html", {"table": row, "offer": offer}).split())

@@ -1,0 +1,73 @@
+"""The lobby's parts that change: the markup of each, by its element's id."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple, TypeAlias
+
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.safestring import mark_safe
+
+from tables import selectors
+from tables.engine.games import GAMES
+from tables.engine.session import STAKES, new_terms
+from tables.web.template_tags import chips
+
+from . import listing, offer
+from .choices import Choices
+from .viewers import Viewer
+
+Parts: TypeAlias = Mapping[str, str]
+
+
+class Additions(NamedTuple):
+    """The parts of apps that `tables` does not know. Each is drawn in the active language."""
+
+    for_all: Callable[[], Parts] = dict
+    for_players: Callable[[Collection[int]], Mapping[int, Parts]] = lambda _: {}
+
+
+class Reading:
+    """One look at the database. Whatever several visitors would see alike is read and drawn once."""
+
+    def __init__(self, additions: Additions) -> None:
+        self._listing, self._tiers = cache(listing.read), cache(selectors.tiers)
+        self._added = cache(lambda _language: additions.for_all())
+        self._shared = cache(self._draw_shared)
+
+    def shared(self, choices: Choices, viewer: Viewer) -> Parts:
+        """The very same object for all who see the same. Nothing else about a viewer can reach it."""
+        listed = viewer.table and any(row.id == viewer.table for row in self._listing(choices.wanted).rows)
+        return self._shared(choices, offer.rounded_down(viewer.balance), viewer.table if listed else None)
+
+    def _draw_shared(self, choices: Choices, means: int | None, own_table: str | None) -> Parts:
+        language = choices.language
+        with translation.override(language):
+            crowds = {f"crowd-{tier.stake}": _crowd(tier, language) for tier in self._tiers(GAMES[choices.game])}
+            tables = listing.draw(self._listing(choices.wanted), means=means, own_table=own_table)
+            return {**crowds, "tables": tables, **self._added(language)}
+
+
+@lru_cache(maxsize=512)
+def own(choices: Choices, viewer: Viewer, crowds: Sequence[str] = ("",) * len(STAKES)) -> Parts:
+    """What follows from these alone. A socket leaves out the crowds, which are shared parts within the tiers."""
+    game, balance = GAMES[choices.game], viewer.balance
+    tiers = [selectors.Tier(stake, stake * new_terms(game.scoring).buy_in, 0, 0) for stake in STAKES]
+    missing = [0 if balance is None else max(0, tier.buy_in - balance) for tier in tiers]
+    affordable = [tier for tier, short in zip(tiers, missing, strict=True) if balance is not None and not short]
+    context = {
+        "game": game,
+        "player": balance is not None,
+        "own_table": viewer.table,
+        "refill": viewer.refill,
+        "chosen": next((tier for tier in affordable if tier.stake == choices.stake), None),
+        "tiers": list(zip(tiers, missing, map(mark_safe, crowds), strict=True)),
+    }
+    with translation.override(choices.language):
+        drawn = {name: render_to_string(f"lobby/{name}.html", context).strip() for name in ("notice", "tiers")}
+        return drawn if balance is None else drawn | {"balance": chips(balance)}
+
+
+@lru_cache(maxsize=256)
+def _crowd(tier: selectors.Tier, language: str) -> str:
+    return " ".join(render_to_string("lobby/crowd.html", {"tier": tier}).split())
