@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
-from functools import partial
 
 Clock = Callable[[], datetime]
 
-_clock: ContextVar[Clock] = ContextVar("clock", default=partial(datetime.now, UTC))
+_clock: ContextVar[Clock | None] = ContextVar("clock", default=None)
 
 
 def now() -> datetime:
-    return _clock.get()()
+    clock = _clock.get()
+    return clock() if clock else datetime.now(UTC)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from django.utils import translation
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from tables.lobby import page as lobby_page
 from tests.support.mail import Delivered
 from tests.support.programs import Postgres, Redis
 from tests.support.site import DEFAULT_TASKS, Site
@@ -51,6 +52,7 @@ def django_db_modify_db_settings(redis):
 def _fresh_caches(redis):
     for cache in caches.all():
         cache.clear()
+    lobby_page._reading_of.cache_clear()
     translation.deactivate()  # a request leaves its language active
 
 

@@ -54,17 +54,17 @@ class LanguageMiddleware(LocaleMiddleware):
         return super().process_response(request, response)
 
 
+@cache
+def _catalog(language: str) -> tuple[bytes, str]:
+    script = JavaScriptCatalog(packages=["tienlen_site"]).get(HttpRequest()).content
+    return script, hashlib.sha256(script).hexdigest()[:16]
+
+
 @gzip_page
 @etag(lambda _: _catalog(translation.get_language())[1])
 def words(request: HttpRequest) -> HttpResponse:
     """The scripts' translations. Every page asks, and nearly always has them already."""
     return HttpResponse(_catalog(translation.get_language())[0], content_type='text/javascript; charset="utf-8"')
-
-
-@cache
-def _catalog(language: str) -> tuple[bytes, str]:
-    script = JavaScriptCatalog(packages=["tienlen_site"]).get(HttpRequest()).content
-    return script, hashlib.sha256(script).hexdigest()[:16]
 
 
 def addresses(request: HttpRequest) -> dict[str, str]:

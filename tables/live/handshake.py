@@ -45,7 +45,7 @@ def as_request(scope: dict[str, Any]) -> HttpRequest:
     request.COOKIES = parse_cookie(request.META.get("HTTP_COOKIE", ""))
     if query := scope.get("query_string"):
         with suppress(TooManyFieldsSent):
-            request.GET = QueryDict(query)  # type: ignore[assignment]
+            request.GET = QueryDict(query)
     return request
 
 

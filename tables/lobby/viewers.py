@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Case, OuterRef, QuerySet, Subquery, Sum, When
 from django.utils import timezone
@@ -38,7 +38,7 @@ def _standings(user_ids: list[int]) -> QuerySet[User, tuple[int, int | None, str
     held = seats.values("user").annotate(chips=Sum("held")).values("chips")
     refills = Transfer.objects.filter(target=OuterRef("wallet"), kind=Transfer.Kind.REFILL).order_by("-pk")
 
-    def if_poor(rows: QuerySet[Seat] | QuerySet[Transfer]) -> Case:
+    def if_poor(rows: QuerySet[Any, Any]) -> Case:
         return Case(When(wallet__balance__lt=ledger.REFILL_BELOW, then=Subquery(rows)))
 
     table = Subquery(seats.filter(occupied=True).values("table"))

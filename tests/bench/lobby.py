@@ -64,7 +64,8 @@ async def open_lobby(site, number, sessions):
     query = f"language={('en', 'vi')[number // 4 % 2]}{'' if number % 5 else '&stake=0'}"
     request = (
         f"GET /ws/lobby/?{query} HTTP/1.1\r\nHost: 127.0.0.1:{site.port}\r\nOrigin: {site.url}\r\n{cookie}"
-        f"Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\n\r\n"
+        f"Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+        f"Sec-WebSocket-Key: {'A' * 22}==\r\n\r\n"
     )
     loop = asyncio.get_running_loop()
     _, lobby = await loop.create_connection(lambda: Lobby(request.encode()), "127.0.0.1", site.port)

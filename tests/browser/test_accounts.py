@@ -71,15 +71,15 @@ def test_a_form_in_a_tab_from_before_play_works_and_the_guest_keeps_their_seat(s
     assert set(cards_in(table)) <= hand
 
 
-@pytest.mark.parametrize("polling", [True, False], ids=["by itself", "when Play is pressed"])
-def test_a_lobby_whose_sign_in_has_ended_says_so_and_makes_no_guest(site, new_page, polling):
+@pytest.mark.parametrize("live", [True, False], ids=["by itself", "when Play is pressed"])
+def test_a_lobby_whose_sign_in_has_ended_says_so_and_makes_no_guest(site, new_page, live):
     client = site.player()
     page = as_client(new_page(), client)
-    if not polling:
-        page.route("**/?digest=*", lambda route: route.fulfill(status=204))
+    if not live:
+        page.route_web_socket("**/ws/lobby/*", lambda socket: None)
     page.goto(site.url)
     client.send("POST", "/accounts/logout/")
-    if not polling:
+    if not live:
         page.click("#play")
     expect(page.get_by_text("You have been signed out")).to_be_visible()
     expect(page.locator("#balance")).to_be_hidden()

@@ -103,7 +103,7 @@ class Site:
         return subprocess.run(command, env=self.env | env, cwd=self.folder, capture_output=True, text=True, timeout=120)
 
     def children(self, word=""):
-        """The children of `serve` whose command holds a word: daphne, celery or redis."""
+        """The children of `serve` whose command holds a word: daphne, celery, expert or redis."""
         found = []
         for child in psutil.Process(self.process.pid).children():
             with suppress(psutil.Error):

@@ -53,7 +53,8 @@ def test_the_lobby_filters_and_sends_an_update_only_when_something_changed(world
         assert re.findall(r'id="row-(\w+)"', client.get(f"/?{query}").text) == [paid]
     page = client.get("/?stake=nonsense")
     assert free in page.text
-    poll = f"/?digest={page.context['digest']}"
+    polled = client.get("/", headers={"HX-Request": "true"}).text
+    poll = "/?digest=" + re.search(r'name="digest" value="(\w+)"', polled)[1]
     assert client.get(poll, headers={"HX-Request": "true"}).status_code == 204
     new, _ = world.table(1)
     assert wait_for(lambda: new in client.get(poll, headers={"HX-Request": "true"}).text)

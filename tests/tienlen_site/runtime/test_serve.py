@@ -12,6 +12,7 @@ from socket import create_connection
 import psutil
 import pytest
 
+from tests.faults.outages import kill
 from tests.support.programs import wait_for
 from tests.support.site import DEFAULT_TASKS, ROOT, Site
 
@@ -60,16 +61,31 @@ def test_a_wheel_gives_a_tienlen_serve_that_plays_from_another_folder(tmp_path):
         assert socket.play_on()["winner"] is not None
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a process has one priority")
-def test_each_task_process_loads_the_expert_unasked_on_a_thread_of_low_priority(tmp_path):
-    def is_ready(process):
-        priorities = {os.getpriority(os.PRIO_PROCESS, thread.id) for thread in process.threads()}
-        has_numba = any("llvmlite" in each.path for each in process.memory_maps())
-        return has_numba and process.nice() == os.nice(0) and min(19, os.nice(0) + 10) in priorities
+def experts_play_a_deal(site):
+    client = site.guest()
+    table_id, [socket] = site.table([client])
+    client.post(f"/api/tables/{table_id}/bots/", level="expert")
+    socket.play_on(lambda state: state["result"])
+    client.post(f"/api/tables/{table_id}/leave/")
+    socket.until(lambda state: state["status"] == "settled")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere processes have no titles")
+def test_one_process_of_low_priority_loads_the_expert_and_all_that_die_are_replaced(tmp_path):
+    def with_numba():
+        return [each for each in site.family() if any("llvmlite" in file.path for file in each.memory_maps())]
 
     with Site(tmp_path, **DEFAULT_TASKS) as site:
-        [worker] = site.children("celery")
-        assert wait_for(lambda: sum(map(is_ready, worker.children())) == 2, 120)
+        [worker], [expert] = site.children("celery"), wait_for(lambda: site.children("expert"))
+        experts_play_a_deal(site)
+        assert wait_for(lambda: with_numba() == [expert], 120)
+        assert (expert.nice(), worker.nice()) == (min(19, os.nice(0) + 10), os.nice(0))
+        killed = [expert, *worker.children()]
+        assert len(killed) == 3
+        kill(killed)
+        experts_play_a_deal(site)
+        assert wait_for(lambda: site.children("expert")) != [expert]
+        assert site.children("celery") == [worker]
 
 
 def test_a_huge_body_is_refused_before_it_has_all_been_sent(site):
