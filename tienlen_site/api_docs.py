@@ -25,7 +25,7 @@ MEANINGS = {
     "not_eligible": "this caller may not, or not now; `why` and `message` give the reason",
     "not_your_turn": "it is another seat's turn",
     "rate_limited": "wait, and try again",
-    "unavailable": "the database failed; read the state before trying again",
+    "unavailable": "the database failed, or the site is too busy; read the state before trying again",
 }
 FIELDS = {
     "message": "string",

@@ -4,6 +4,7 @@ from collections import Counter
 
 WELCOME_CHIPS = 10_000
 BUY_IN_STAKES = 7
+BUY_IN_STAKES_FOR_PLACES = 20
 
 
 def net(deals, seat, stake):
@@ -16,9 +17,9 @@ def paid(deals, seat, stake):
     return stake * sum(each["points"] * ((each["to"] == seat) - (each["from"] == seat)) for each in payments)
 
 
-def check_wallet(client, stake, nets):
+def check_wallet(client, stake, nets, buy_in_stakes=BUY_IN_STAKES):
     """`nets` has the result of each session that the client has played, by table."""
-    lines, buy_in = [], BUY_IN_STAKES * stake
+    lines, buy_in = [], buy_in_stakes * stake
     while page := client.get(f"/api/me/statement/?offset={len(lines)}")["items"]:
         lines += page
     owed = [("welcome", None, WELCOME_CHIPS), *(("buy_in", table_id, -buy_in) for table_id in nets)]

@@ -1,4 +1,4 @@
-"""Breaks a real site again and again while clients play paid sessions, then checks all that they saw and own.
+"""Breaks a real site again and again during paid sessions and a gathering, then checks what clients saw and own.
 
 python -m tests.faults.chaos --kills 200 --seed 1 --database postgresql
 """
@@ -22,7 +22,7 @@ from tests.support.site import Site, is_my_turn, simple_move
 
 from . import books
 from .outages import Outages, own_postgres
-from .players import PATIENCE_SECONDS, Party, ask, open_table, play
+from .players import PATIENCE_SECONDS, Club, Party, ask, open_table, play
 from .witness import Witness
 
 # How often each comes in a round of the long run.
@@ -68,10 +68,7 @@ def run(folder, database, faults, dice, say=lambda line: None):
         postgres = stack.enter_context(own_postgres()) if database == "postgresql" else None
         site = stack.enter_context(Site(folder, **({"DATABASE_URL": postgres.url} if postgres else {})))
         outages, prober = Outages(site, postgres), site.guest()
-        parties = [
-            Party([site.player() for _ in range(4)], random.Random(dice.random()), rules=rules, leaver=leaver)
-            for rules, leaver in (("standard", False), ("southern", True))
-        ]
+        parties = _parties(site, dice)
         threads = stack.enter_context(ThreadPoolExecutor(len(parties)))
         playing = [threads.submit(party.run) for party in parties]
         for party in parties:
@@ -112,6 +109,18 @@ def run(folder, database, faults, dice, say=lambda line: None):
         moves = sum(party.check() for party in parties)
         books.check_audit(site)
         return Report(times, sum(len(party.sessions) for party in parties), moves)
+
+
+def _parties(site, dice):
+    def people(count):
+        return [site.player() for _ in range(count)], random.Random(dice.random())
+
+    return [
+        Party(*people(4), rules="standard"),
+        Party(*people(4), rules="southern", leaver=True),
+        Party(*people(6), rules="southern", scoring="places"),  # two more, as a run of bad luck can ruin one
+        Club(*people(6)),
+    ]
 
 
 def _hold_a_turn(prober):
@@ -161,7 +170,7 @@ def main():
     report = run(folder, options.database, faults, dice, lambda line: print(line, file=sys.stderr, flush=True))
     print(table(report))
     print(f"\n{options.kills} kills on {options.database}, seed {options.seed}:", end=" ")
-    print(f"{report.sessions} paid sessions and {report.moves} moves. Every check passed.")
+    print(f"{report.sessions} sessions and {report.moves} moves. Every check passed.")
 
 
 if __name__ == "__main__":

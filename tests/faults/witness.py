@@ -7,6 +7,7 @@ class Witness:
     def __init__(self, table_id):
         self.table_id = table_id
         self.latest = {"version": 0}
+        self.turns = 0
         self._states = []
         self._lock = threading.Lock()
 
@@ -19,6 +20,7 @@ class Witness:
             self._states.append(state)
             if state["version"] > self.version:
                 self.latest = state
+                self.turns = state["turn"]["id"] if state["turn"] else self.turns
 
     def check(self, deals):
         """Each state that was shown is a position of the record: no move was lost, and no hand changed."""

@@ -36,6 +36,9 @@ async function colyseus(host, _, seen) {
 const DECK = [..."3456789TJQKA2"].flatMap((rank) => [..."HDCS"].map((suit) => rank + suit));
 const numbers = (cards) => cards.map((card) => DECK.indexOf(card)).sort((a, b) => a - b);
 
+const scoring = process.env.BENCH_SCORING;
+const TERMS = JSON.stringify(scoring ? { rules: "southern", scoring } : {});
+
 async function tienlen(host, _, seen) {
   const WebSocket = require("ws");
   const [origin, sockets] = [`http://${host}`, []];
@@ -46,16 +49,16 @@ async function tienlen(host, _, seen) {
       Object.entries(jar)
         .map((pair) => pair.join("="))
         .join("; ");
-    const call = async (method, path) => {
+    const call = async (method, path, body = "{}") => {
       const headers = { cookie: cookie(), "x-csrftoken": jar.csrftoken ?? "", "content-type": "application/json" };
-      const reply = await fetch(origin + path, { method, headers, body: method === "POST" ? "{}" : null });
+      const reply = await fetch(origin + path, { method, headers, body: method === "POST" ? body : null });
       if (!reply.ok) throw new Error(`${method} ${path}: ${reply.status}`);
       for (const line of reply.headers.getSetCookie()) jar[line.split("=")[0]] = line.split(/[=;]/)[1];
       return reply.json();
     };
     await call("GET", "/api/me/");
     await call("POST", "/api/guest/");
-    table = (await call("POST", table ? `/api/tables/${table}/join/` : "/api/tables/")).id;
+    table = (await (table ? call("POST", `/api/tables/${table}/join/`) : call("POST", "/api/tables/", TERMS))).id;
     const socket = new WebSocket(`ws://${host}/ws/tables/${table}/`, { origin, headers: { cookie: cookie() } });
     let newest = -1;
     socket.on("message", (data) => {
@@ -75,6 +78,7 @@ async function tienlen(host, _, seen) {
         hand: numbers(you.hand),
         top: top && numbers(top.cards),
         opening: !last,
+        legal: scoring && you.legal.map(numbers),
       });
     });
     await once(socket, "open");

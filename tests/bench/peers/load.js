@@ -1,6 +1,7 @@
 // node load.js SERVER TABLES SECONDS PROJECT: four sockets a table, one move a table a second.
 // A move's time runs from its sending until all four seats have it. CPU and memory are those of the
 // server's whole process tree, so a database or Redis that was started elsewhere is not counted.
+// BENCH_SCORING=places or cards plays Southern rules on this site, in place of the game that the peers share.
 // BENCH_DATA_DIR names a data folder to start from, such as one that large_site.py has filled.
 const { spawn } = require("node:child_process");
 const fs = require("node:fs");
@@ -65,7 +66,8 @@ async function openTable(id, record) {
     for (let took = 0; !views[0].over; record(took)) {
       await sleep(Math.max(0, 500 + 1000 * Math.random() - took));
       const [{ turn, moves }, start] = [views[0], performance.now()];
-      send(turn, choose(views[turn]));
+      const { legal } = views[turn];
+      send(turn, legal ? (legal[0] ?? []) : choose(views[turn]));
       await allPast(moves);
       took = performance.now() - start;
     }

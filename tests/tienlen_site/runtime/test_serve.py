@@ -93,3 +93,19 @@ def test_a_huge_body_is_refused_before_it_has_all_been_sent(site):
     with create_connection(("127.0.0.1", site.port), timeout=30) as connection:
         connection.sendall(head + bytes(4 * 1024 * 1024 + 1))
         assert connection.recv(4096).startswith(b"HTTP/1.1 413")
+
+
+def test_static_files_come_whole_in_part_compressed_or_not_at_all(site):
+    http = site.stranger().http
+    path = re.search(r"/static/site/site\.\w+\.css", http.get("/").text)[0]
+    stored, answer = (site.data / path[1:]).read_bytes(), http.get(path)
+    assert (answer.content, answer.headers["content-encoding"]) == (stored, "gzip")
+    assert "immutable" in answer.headers["cache-control"]
+    assert http.get(path, headers={"If-None-Match": answer.headers["etag"]}).status_code == 304
+    assert http.head(path).content == b""
+    part = http.get(path, headers={"Range": "bytes=5-9", "Accept-Encoding": "identity"})
+    assert (part.status_code, part.content) == (206, stored[5:10])
+    largest = max((site.data / "static").rglob("*.js"), key=lambda file: file.stat().st_size)
+    assert http.get(f"/{largest.relative_to(site.data)}").content == largest.read_bytes()
+    for name in ("", "site/", "nothing.css", "%2e%2e/secret_key", "%00", "x" * 5000):
+        assert http.get(f"/static/{name}").status_code == 404, name
