@@ -15,12 +15,10 @@ def among(field: str, values: Collection[int] | Collection[str] | Blank) -> Q:
     if not values:
         return Q(pk__in=[])
     if isinstance(values, Blank):
-        parameter, element = values, "bigint"
+        parameter, element = values, "bigint"  # a blank must be filled with integers
     else:
-        parameter, element = (
-            adapted(list(values), connection),
-            "bigint" if isinstance(next(iter(values)), int) else "text",
-        )
+        parameter = adapted(list(values), connection)
+        element = "bigint" if isinstance(next(iter(values)), int) else "text"
     on_sqlite = connection.vendor == "sqlite"
     listed = RawSQL("SELECT value FROM json_each(%s)" if on_sqlite else f"SELECT unnest(%s::{element}[])", [parameter])
     return Q(**{f"{field}__in": listed})

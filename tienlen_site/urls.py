@@ -38,7 +38,7 @@ urlpatterns = [
     path("sitemap.xml", sitemap, {"sitemaps": {"pages": site_pages.Pages}}, name="sitemap"),
     path("manifest.webmanifest", manifest.manifest, name="manifest"),
     path("metrics", metrics.metrics),
-    *health.urlpatterns,
+    path("healthz", health.healthz),
 ]
 
 handler400 = errors.bad_request

@@ -17,6 +17,8 @@ from . import levels
 
 Value = TypeVar("Value")
 
+LONGEST_THOUGHT_SECONDS = 300
+
 # A caller sends one end of a new pipe through this, so there is no address for anyone else to find.
 _door: tuple[socket.socket, socket.socket] | None = None
 
@@ -67,9 +69,13 @@ def serve() -> NoReturn:
 def _answer(caller: "Connection[Any, Any]") -> None:
     with caller, suppress(EOFError, OSError):
         function, arguments = caller.recv()
+        # A thread cannot be stopped, so a thought that never ends costs the process, which is started again.
+        watchdog = threading.Timer(LONGEST_THOUGHT_SECONDS, os._exit, [1])
+        watchdog.start()
         try:
             answer = function(*arguments)
         except Exception as error:
             error.add_note("".join(format_tb(error.__traceback__)))
             answer = error
+        watchdog.cancel()
         caller.send(answer)

@@ -132,7 +132,7 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
                 raise Refusal("rate_limited", why="too_many_sockets")
 
     def _give_up(self, listening: "asyncio.Task[Any] | None") -> None:
-        """The server drops a connection whose consumer has ended."""
+        """Only a server whose `send` waits comes here, and it drops a connection whose consumer has ended."""
         self.open = False
         if listening:
             listening.cancel()

@@ -87,13 +87,16 @@ class Feed:
 def changes(lobbies: Iterable[Lobby], additions: Additions) -> list[tuple[Lobby, str]]:
     """The messages that bring these up to date, in order. The caller must send them all."""
     reading, looked = Reading(additions), _look(list(lobbies), additions)
-    # Everything is read before any lobby is noted as sent, as the database may fail part of the way.
-    drawn = [(lobby, viewer, added, reading.shared(lobby.choices, viewer)) for lobby, viewer, added in looked]
+    # Everything is drawn before any lobby is noted as sent, as the database may fail part of the way.
+    drawn = [
+        (lobby, viewer, added, _own_if_changed(lobby, viewer, added), reading.shared(lobby.choices, viewer))
+        for lobby, viewer, added in looked
+    ]
     news: list[tuple[Lobby, str | None]] = []
     between: dict[tuple[int, int], tuple[Parts, str | None]] = {}
-    for lobby, viewer, added, shared in drawn:
-        if viewer != lobby.viewer or added != lobby.added:
-            news.append((lobby, _own_news(lobby, viewer, added)))
+    for lobby, viewer, added, own, shared in drawn:
+        if own is not None:
+            news.append((lobby, _own_news(lobby, viewer, added, own)))
         # Lobbies that were sent the same object and now get the same share a message. Holding the old keeps its id.
         if (pair := (id(lobby.shared), id(shared))) not in between:
             between[pair] = lobby.shared, _message(lobby.shared, shared)
@@ -116,12 +119,17 @@ def _look(lobbies: list[Lobby], additions: Additions) -> list[tuple[Lobby, Viewe
     return [(lobby, viewer, added[lobby.choices.language].get(lobby.user or 0, NOTHING)) for lobby, viewer in seen]
 
 
-def _own_news(lobby: Lobby, viewer: Viewer, added: Parts) -> str | None:
+def _own_if_changed(lobby: Lobby, viewer: Viewer, added: Parts) -> Parts | None:
+    same = viewer == lobby.viewer and added == lobby.added
+    return None if same else {**parts.own(lobby.choices, viewer), **added}
+
+
+def _own_news(lobby: Lobby, viewer: Viewer, added: Parts, own: Parts) -> str | None:
     lobby.viewer, lobby.added = viewer, added
     if lobby.player not in (None, "" if viewer.balance is None else str(lobby.user)):
         return SIGN_IN_CHANGED
-    before, lobby.own = lobby.own, {**parts.own(lobby.choices, viewer), **added}
-    return _message(before, lobby.own)
+    before, lobby.own = lobby.own, own
+    return _message(before, own)
 
 
 def _message(old: Parts, new: Parts) -> str | None:

@@ -14,7 +14,7 @@ from tables.engine.session import STAKES, new_terms
 from tables.web.template_tags import chips
 
 from . import listing, offer
-from .choices import Choices
+from .choices import Choices, Filter
 from .viewers import Viewer
 
 Parts: TypeAlias = Mapping[str, str]
@@ -38,13 +38,13 @@ class Reading:
     def shared(self, choices: Choices, viewer: Viewer) -> Parts:
         """The very same object for all who see the same. Nothing else about a viewer can reach it."""
         listed = viewer.table and any(row.id == viewer.table for row in self._listing(choices.wanted).rows)
-        return self._shared(choices, offer.rounded_down(viewer.balance), viewer.table if listed else None)
+        means, own_table = offer.rounded_down(viewer.balance), viewer.table if listed else None
+        return self._shared(choices.language, choices.game, choices.wanted, means, own_table)
 
-    def _draw_shared(self, choices: Choices, means: int | None, own_table: str | None) -> Parts:
-        language = choices.language
+    def _draw_shared(self, language: str, game: str, wanted: Filter, means: int | None, own_table: str | None) -> Parts:
         with translation.override(language):
-            crowds = {f"crowd-{tier.stake}": _crowd(tier, language) for tier in self._tiers(GAMES[choices.game])}
-            tables = listing.draw(self._listing(choices.wanted), means=means, own_table=own_table)
+            crowds = {f"crowd-{tier.stake}": _crowd(tier, language) for tier in self._tiers(GAMES[game])}
+            tables = listing.draw(self._listing(wanted), means=means, own_table=own_table)
             return {**crowds, "tables": tables, **self._added(language)}
 
 

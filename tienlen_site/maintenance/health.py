@@ -1,6 +1,8 @@
+from django.conf import settings
 from django.db import Error
 from django.http import HttpRequest, JsonResponse
-from django.urls import path
+from django.urls import URLResolver, path
+from django.urls.resolvers import RoutePattern
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.http import require_safe
 
@@ -36,4 +38,5 @@ def doctors_word() -> str:
     return salted_hmac(__name__, DOCTOR, algorithm="sha256").hexdigest()
 
 
-urlpatterns = [path("healthz", healthz)]
+# Unlike `include`, a resolver loads the site's routes only when they are needed, as by an error's page.
+urlpatterns = [path("healthz", healthz), URLResolver(RoutePattern(""), settings.ROOT_URLCONF)]

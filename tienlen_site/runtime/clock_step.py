@@ -20,6 +20,7 @@ OUTAGE_SECONDS = 0.5
 
 class ClockStep(bootsteps.StartStopStep):
     requires = ("celery.worker.components:Pool",)
+    _stopped = False
 
     def start(self, parent: Any) -> None:
         # Django is not set up yet when Celery imports this module.
@@ -28,7 +29,7 @@ class ClockStep(bootsteps.StartStopStep):
         from tienlen_site.maintenance.schedule import Chores
 
         self._outbox: queue.Queue[tuple[str, tuple[object, ...]]] = queue.Queue(maxsize=1_000)
-        self._called, self._stopping = threading.Event(), threading.Event()
+        self._called, self._stopping, self._stopped = threading.Event(), threading.Event(), False
         self._sweep, self._chores = Sweep(self._enqueue), Chores(self._enqueue)
         self._start_sweeping()
         # A task process that dies is replaced by a fork, which must not copy an open connection to SQLite.
@@ -40,12 +41,15 @@ class ClockStep(bootsteps.StartStopStep):
         threading.Thread(target=self._send_tasks, args=[parent.app], name="outbox", daemon=True).start()
 
     def stop(self, parent: Any) -> None:
+        self._stopped = True
         if hasattr(self, "_stopping"):
             self._stopping.set()
 
     terminate = stop
 
     def _start_sweeping(self) -> None:
+        if self._stopped:
+            return
         self._stopping.clear()
         self._thread = threading.Thread(target=self._keep_sweeping, name="sweep", daemon=True)
         self._thread.start()

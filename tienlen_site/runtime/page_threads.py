@@ -25,12 +25,16 @@ from django.urls import Resolver404, resolve
 from tienlen_site import errors
 from tienlen_site.maintenance import health
 
-THREADS = 16
-HEALTH = "/healthz"
-HEALTH_THREADS = 2  # beside those, so that it answers however busy they are
-EXPORTS = 2  # each has a thread for as long as its client takes to read
+# With the sockets' five threads, these are as many as PostgreSQL's pool has connections.
+THREADS = 19
+HEALTH, METRICS = "/healthz", "/metrics"
+MONITORING_THREADS = 2
+WORDS = "/words.js"  # a page that has been served does not work without it
+WORDS_THREADS = 1
 EXPORT = re.compile("/api/players/.+/deals/")
+EXPORT_THREADS = 2  # each has one for as long as its client takes to read
 HASHING_THREADS = max(1, min(4, (os.cpu_count() or 1) // 2))
+PAGE_THREADS = THREADS - MONITORING_THREADS - WORDS_THREADS - EXPORT_THREADS - HASHING_THREADS
 MOST_WAITING = 256
 
 
@@ -64,7 +68,9 @@ class Lane:
             await asyncio.wait((let_in, gone), timeout=self._patience, return_when=asyncio.FIRST_COMPLETED)
         finally:
             self._waiting -= 1
-            has_turn, has_gone = not let_in.cancel(), not gone.cancel()
+            has_turn, has_gone = let_in.done(), gone.done()
+            let_in.cancel()
+            gone.cancel()
         if has_turn and has_gone:
             self._free.release()
         if has_gone or not has_turn:
@@ -74,11 +80,12 @@ class Lane:
 class PageHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        self._pages = Lane(THREADS, patience_seconds=10)
-        self._health = Lane(HEALTH_THREADS, patience_seconds=10)
+        self._pages = Lane(PAGE_THREADS, patience_seconds=10)
+        self._monitoring = Lane(MONITORING_THREADS, patience_seconds=10)
+        self._words = Lane(WORDS_THREADS, patience_seconds=30)
         self._hashing = Lane(HASHING_THREADS, patience_seconds=30)
-        self._exports = Lane(EXPORTS, patience_seconds=30)
-        self._threads = ThreadPoolExecutor(THREADS + HEALTH_THREADS + HASHING_THREADS + EXPORTS, "page")
+        self._exports = Lane(EXPORT_THREADS, patience_seconds=30)
+        self._threads = ThreadPoolExecutor(THREADS, "page")
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -91,15 +98,23 @@ class PageHandler(ASGIHandler):
             await self.send_response(errors.too_busy(ASGIRequest(scope, BytesIO())), send)
 
     def _lane_for(self, scope: Any) -> Lane:
-        if scope["path"] == HEALTH:
-            return self._health
+        if scope["path"] in (HEALTH, METRICS):
+            return self._monitoring
+        if scope["path"] == WORDS:
+            return self._words
         if EXPORT.fullmatch(scope["path"]):
             return self._exports
         return self._hashing if _hashes_a_password(scope) else self._pages
 
     async def _answer(self, scope: Any, body: IO[bytes], receive: Any, send: Any) -> None:
         context = Context()  # a new one, so that nothing of one request is left for the next
-        response = await asyncio.wrap_future(self._threads.submit(context.run, self._respond, scope, body))
+        responding = asyncio.wrap_future(self._threads.submit(context.run, self._respond, scope, body))
+        try:
+            response = await asyncio.shield(responding)
+        except asyncio.CancelledError:
+            # daphne has given the request up, but its thread is not free yet, and may still read the body.
+            await asyncio.wait([responding])
+            raise
         if not response.streaming:
             await self.send_response(response, send)
             return

@@ -14,4 +14,10 @@ def set_back():
     time_machine.travel(time.time() - 3600).start()
 
 
-threading.Thread(target=set_back, daemon=True).start()
+def watch():
+    if not time_machine.escape_hatch.is_travelling():
+        threading.Thread(target=set_back, daemon=True).start()
+
+
+watch()
+os.register_at_fork(after_in_child=watch)

@@ -1,4 +1,5 @@
 import os
+import time
 from multiprocessing import get_context
 
 import pytest
@@ -39,3 +40,12 @@ def test_a_caller_hears_of_a_death_and_the_next_thinker_answers_at_the_same_door
         thinker.ask(os._exit, 1)
     second = start()
     assert thinker.ask(os.getpid) == second.pid
+
+
+def test_a_thought_that_never_ends_is_not_left_running(start, monkeypatch):
+    monkeypatch.setattr(thinker, "LONGEST_THOUGHT_SECONDS", 0.05)
+    process = start()
+    with pytest.raises(thinker.Gone):
+        thinker.ask(time.sleep, 60)
+    process.join()
+    assert process.exitcode == 1

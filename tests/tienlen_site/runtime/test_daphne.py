@@ -38,7 +38,13 @@ NAMES = {
     http_protocol: ["def process(self)", "protocol.requestFactory ="],
 }
 # Importing it would install a reactor.
-SERVER_NAMES = ["twisted_loop =", "partial(self.handle_reply", ".check_timeouts()", "self.ws_factory =", "in self.endpoints"]
+SERVER_NAMES = [
+    "twisted_loop =",
+    "partial(self.handle_reply",
+    ".check_timeouts()",
+    "self.ws_factory =",
+    "in self.endpoints",
+]
 
 
 def test_the_libraries_still_have_each_name():

@@ -2,18 +2,21 @@
 
 import asyncio
 import json
+import threading
 
 import pytest
+from django.http import HttpResponse
 
 from tienlen_site.runtime import page_threads
 from tienlen_site.runtime.page_threads import Lane, PageHandler
 
 
 class Request:
-    def __init__(self, handler, path, language="en"):
+    def __init__(self, handler, path, language="en", *, method="GET", host="localhost"):
         self.events, self.sent = asyncio.Queue(), []
         self.events.put_nowait({"type": "http.request"})
-        scope = {"type": "http", "method": "GET", "path": path, "headers": [(b"accept-language", language.encode())]}
+        headers = [(b"accept-language", language.encode()), (b"host", host.encode())]
+        scope = {"type": "http", "method": method, "path": path, "headers": headers}
         self.done = asyncio.create_task(handler(scope, self.events.get, self._send))
 
     async def _send(self, event):
@@ -57,15 +60,15 @@ def test_a_request_whose_client_has_gone_is_never_begun_and_the_rest_keep_their_
     assert asyncio.run(scene()) == ["/a", "/c", "/d"]
 
 
-def test_past_a_full_queue_requests_are_told_to_come_back_but_health_is_still_asked():
+def test_past_a_full_queue_requests_are_told_to_come_back_but_not_monitors_nor_a_served_pages_words():
     async def scene():
         handler = OneAtATime()
         waiting = [Request(handler, "/") for _ in range(1 + page_threads.MOST_WAITING)]
         await settle()
         answers = [await Request(handler, "/api/me/").answer(), await Request(handler, "/", "vi").answer()]
-        waiting.append(Request(handler, "/healthz"))
+        waiting += [Request(handler, path) for path in ("/healthz", "/metrics", "/words.js")]
         await settle()
-        assert handler.begun == ["/", "/healthz"]
+        assert handler.begun == ["/", "/healthz", "/metrics", "/words.js"]
         handler.go_on.set()
         await asyncio.gather(*(each.done for each in waiting))
         assert len(handler.begun) == len(waiting)
@@ -90,3 +93,38 @@ def test_a_request_that_has_waited_too_long_is_turned_away_and_takes_no_place_wi
         return status, handler.begun
 
     assert asyncio.run(scene()) == (503, ["/a", "/c"])
+
+
+def test_a_request_that_daphne_gives_up_keeps_its_place_and_its_body_until_its_thread_is_free():
+    begun, go_on, bodies = threading.Semaphore(0), threading.Event(), []
+
+    class Slow(PageHandler):
+        def _respond(self, scope, body):
+            begun.release()
+            go_on.wait()
+            bodies.append(body.read())
+            return HttpResponse()
+
+    async def scene():
+        handler = Slow()
+        handler._pages = Lane(1, patience_seconds=0.05)
+        first = Request(handler, "/a")
+        await asyncio.to_thread(begun.acquire)
+        first.done.cancel()
+        second = Request(handler, "/b")
+        await asyncio.wait([second.done], timeout=10)
+        go_on.set()
+        await asyncio.wait([first.done])
+        return (await second.answer())[0]
+
+    assert (asyncio.run(scene()), bodies) == (503, [b""])
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(("asked", "status"), [({"method": "POST"}, 403), ({"host": "elsewhere.example"}, 400)])
+def test_health_asked_wrongly_gets_the_sites_own_error_page(asked, status):
+    async def scene():
+        return await Request(PageHandler(), "/healthz", **asked).answer()
+
+    answered, _, page = asyncio.run(scene())
+    assert (answered, "<html" in page) == (status, True)
