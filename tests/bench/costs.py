@@ -1,7 +1,8 @@
 """python -m tests.bench.costs [CHECKOUT...]: a second start, memory, and the CPU of a new guest and of each request.
 
 Each checkout needs `make install`; the default is this one. Memory is the PSS of the whole process tree, once three
-experts have played a deal. CPU is that of the whole tree too, over requests made one by one.
+experts have played a deal. CPU is that of the whole tree too, over requests made one by one. The checkouts take turns
+at starts and at batches of requests, so that a change in the machine's speed falls on all alike.
 """
 
 import json
@@ -10,31 +11,30 @@ import statistics
 import sys
 import tempfile
 import time
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import httpx
 
 from tests.support.site import ROOT, Site
 
-GUESTS = 300
-REQUESTS = 500
-STARTS = 3
+STARTS = 5
+BATCHES = 15
+BATCH = 20
 
 
-def cpu_ms(site, times, work):
+def batch_cpu_ms(site, work):
     def spent():
-        return sum(sum(process.cpu_times()[:2]) for process in site.family())
+        return sum(sum(process.cpu_times()[:2]) for process in family)
 
-    for _ in range(8):
-        work()
+    family = site.family()
     before = spent()
-    for _ in range(times):
+    for _ in range(BATCH):
         work()
-    return round(1000 * (spent() - before) / times, 2)
+    return 1000 * (spent() - before) / BATCH
 
 
 def seconds_to_start(site):
-    site.stop()
     began = time.monotonic()
     site.start(wait=False)
     with httpx.Client(verify=False) as client:
@@ -60,51 +60,60 @@ def memory_mb(site):
     return [process.memory_full_info().pss >> 20 for process in site.family()]
 
 
-def seating(site):
-    """The three requests and the socket that bring a stranger to a seat, four to a table."""
-    sockets, tables = [], []
+def kinds_of_work(site, stack):
+    stranger, player, tables = site.stranger().http, site.player().http, []
+    style = re.search(r"/static/site/site\.\w+\.css", stranger.get("/").text)[0]
 
     def seat_a_guest():
+        """The three requests and the socket that bring a stranger to a seat, four to a table."""
         client = site.guest()
-        path = f"/api/tables/{tables[-1]}/join/" if len(sockets) % 4 else "/api/tables/"
-        tables.append(client.post(path)["id"])
-        sockets.append(client.socket(tables[-1]))
-        sockets[-1].receive("state")
+        tables.append(client.post(f"/api/tables/{tables[-1]}/join/" if len(tables) % 4 else "/api/tables/")["id"])
+        stack.enter_context(closing(client.socket(tables[-1]))).receive("state")
 
-    cost = cpu_ms(site, GUESTS, seat_a_guest)
-    for socket in sockets:
-        socket.close()
-    return cost
-
-
-def requests(site):
-    stranger, player = site.stranger().http, site.player().http
-    style = re.search(r"/static/site/site\.\w+\.css", stranger.get("/").text)[0]
-    asked = {
-        "strangers_me": lambda: stranger.get("/api/me/"),
-        "players_me": lambda: player.get("/api/me/"),
-        "lobby_page": lambda: player.get("/"),
-        "lobby_poll": lambda: player.get("/", headers={"HX-Request": "true"}),
-        "words": lambda: player.get("/words.js"),
-        "static_file": lambda: stranger.get(style),
-    }
     return {
-        f"{name}_ms": cpu_ms(site, REQUESTS, lambda ask=ask: ask().raise_for_status()) for name, ask in asked.items()
+        "new_guest": seat_a_guest,
+        "strangers_me": lambda: stranger.get("/api/me/").raise_for_status(),
+        "players_me": lambda: player.get("/api/me/").raise_for_status(),
+        "lobby_page": lambda: player.get("/").raise_for_status(),
+        "lobby_poll": lambda: player.get("/", headers={"HX-Request": "true"}).raise_for_status(),
+        "words": lambda: player.get("/words.js").raise_for_status(),
+        "static_file": lambda: stranger.get(style).raise_for_status(),
     }
+
+
+def by_turns(sites, times, measure):
+    """Each site's results."""
+    return dict(zip(sites, zip(*([measure(site) for site in sites] for _ in range(times)), strict=True), strict=True))
+
+
+def start_and_stop(site):
+    try:
+        return seconds_to_start(site)
+    finally:
+        site.stop()
 
 
 def main(*checkouts):
-    for checkout in map(Path, checkouts or [ROOT]):
-        command = (str(checkout / ".venv/bin/python"), str(checkout / "manage.py"))
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            Site(folder, command=command, TIENLEN_TURN_SECONDS="3600") as site,
-        ):
-            memory_mb(site)
-            starts = [seconds_to_start(site) for _ in range(STARTS)]
-            memory = memory_mb(site)
-            figures = {"start_s": statistics.median(starts), "memory_mb": sum(memory), "by_process": memory}
-            print(json.dumps({"checkout": str(checkout), **figures, "new_guest_ms": seating(site), **requests(site)}))
+    with ExitStack() as stack:
+        figures = {}
+        for checkout in map(Path, checkouts or [ROOT]):
+            command = (str(checkout / ".venv/bin/python"), str(checkout / "manage.py"))
+            site = Site(stack.enter_context(tempfile.TemporaryDirectory()), command=command, TIENLEN_TURN_SECONDS="3600")
+            for _ in ("first start", "second start"):
+                with site:  # alone, as PSS shares a library out among all who have it loaded
+                    memory = memory_mb(site)
+            figures[site] = {"checkout": str(checkout), "memory_mb": sum(memory), "by_process": memory}
+        for site, seconds in by_turns(figures, STARTS, start_and_stop).items():
+            figures[site]["start_s"] = statistics.median(seconds)
+
+        work = {site: kinds_of_work(stack.enter_context(site), stack) for site in figures}
+        for each in figures:
+            memory_mb(each)  # so that nothing is still loading
+        for kind in work[site]:
+            costs = by_turns(figures, 1 + BATCHES, lambda site, kind=kind: batch_cpu_ms(site, work[site][kind]))
+            for site, (_warming_up, *batches) in costs.items():
+                figures[site][f"{kind}_ms"] = round(statistics.mean(batches), 1)
+        print(*map(json.dumps, figures.values()), sep="\n")
 
 
 if __name__ == "__main__":
