@@ -1,18 +1,21 @@
+import secrets
 from typing import Any, ClassVar
 
 from allauth.account.models import EmailAddress
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
-from django.contrib.auth.hashers import verify_password
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, verify_password
 from django.contrib.auth.models import PermissionsMixin
+from django.contrib.auth.signals import user_logged_in
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import Q
+from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from ledger.models import Account
 from ledger.services import open_wallet
-from plumbing import dates
+from plumbing import dates, sql
 
 from . import avatars, names, passwords
 
@@ -128,7 +131,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def set_unusable_password(self) -> None:
         self.kept_session_hash = ""
-        super().set_unusable_password()
+        self.password = UNUSABLE_PASSWORD_PREFIX + secrets.token_hex(20)  # Django's asks the system for each letter
 
     def check_password(self, raw_password: str) -> bool:
         """However its accents were typed. One that is stored in an older way is stored anew."""
@@ -188,6 +191,13 @@ class User(AbstractBaseUser, PermissionsMixin):
         self.save()
         self.wallet = open_wallet(str(self.pk))
         self.save(update_fields=["wallet"])
+
+
+@receiver(user_logged_in, dispatch_uid="update_last_login")
+def _note_sign_in(user: User, **_: Any) -> None:
+    """In place of Django's receiver of that name, whose `save` costs more than making a guest does."""
+    user.last_login = timezone.now()
+    sql.execute("UPDATE accounts_user SET last_login = %s WHERE id = %s", user.last_login, user.pk)
 
 
 class Token(models.Model):

@@ -48,6 +48,7 @@ def sign_in_guest(request: HttpRequest) -> User:
     with transaction.atomic():
         guest = create_guest()
         login(request, guest, BACKEND)
+        request.session.save()  # in the same commit
     return guest
 
 

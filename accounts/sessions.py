@@ -1,6 +1,7 @@
 """The session engine: Django's, with fewer and cheaper queries."""
 
 import secrets
+from copy import deepcopy
 from datetime import datetime
 from typing import Any
 
@@ -18,6 +19,8 @@ def _data(key: str, now: datetime) -> QuerySet[Session, tuple[str]]:
 
 
 class SessionStore(db.SessionStore):
+    _as_created: dict[str, Any] | None = None
+
     def load(self) -> dict[str, Any]:
         for [data] in _data(self.session_key, timezone.now()):
             return self.decode(data)
@@ -29,7 +32,13 @@ class SessionStore(db.SessionStore):
         data = self._get_session(no_load=True)  # type: ignore[attr-defined]
         self._session_key = secrets.token_hex(20)
         insert(self.create_model_instance(data))
-        self.modified = True
+        self.modified, self._as_created = True, deepcopy(data)
+
+    def save(self, must_create: bool = False) -> None:
+        """Not again, if this request has just created it as it stands."""
+        as_created, self._as_created = self._as_created, None
+        if self.session_key is None or as_created != dict(self.items()):
+            super().save(must_create)
 
     def cycle_key(self) -> None:
         """One that has yet to be stored gets a new key when it is."""

@@ -41,7 +41,7 @@ class ProgramToken(HttpBearer):
     """A token takes the place of any cookie, and so needs no check of CSRF."""
 
     def __call__(self, request: HttpRequest) -> bool:
-        token = programs.token_in(request.headers.get("Authorization", ""))
+        token = programs.token_in(request.META.get("HTTP_AUTHORIZATION", ""))
         return token is not None and self.authenticate(request, token)
 
     def authenticate(self, request: HttpRequest, token: str) -> bool:

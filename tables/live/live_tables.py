@@ -1,9 +1,12 @@
 """What a web process does for its tables, beyond what the hub does for any topic."""
 
+import asyncio
 from functools import cache, partial
 
 from tables.clock import heartbeats
 from tables.clock.metrics import MOVE_TIME
+from tables.state import TableState
+from tables.storage import store
 
 from . import hub, presence
 from .table_room import TableRoom
@@ -14,12 +17,19 @@ WATCHERS = "watchers:"
 
 class LiveTables:
     def __init__(self, shared: hub.Hub) -> None:
-        self._hub = shared
+        self._hub, self._loop = shared, asyncio.get_running_loop()
         self._resuming = True
         self.writer = Writer(partial(shared.take, TableRoom), alone=lambda: shared.census.alone)
+        store.show_if_alone = self._show_if_alone
         shared.every(heartbeats.EVERY_MS / 1000, self._show_life)
         shared.every(hub.CHECK_SECONDS, self._count_watchers)
         shared.every(hub.CHECK_SECONDS, partial(shared.query, MOVE_TIME.send))
+
+    def _show_if_alone(self, states: list[TableState]) -> bool:
+        if alone := self._hub.census.alone:
+            for state in states:
+                self._loop.call_soon_threadsafe(self._hub.take, TableRoom, state)
+        return alone
 
     async def _show_life(self) -> None:
         rooms = (room for room in self._hub.rooms_of(TableRoom) if room.state and room.state.status == "waiting")

@@ -1,7 +1,7 @@
 """The one way in which a table is written: a pure step, stored only if the version is still the one that was read."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeAlias
@@ -68,6 +68,9 @@ class Outcome(NamedTuple):
 
 
 Result: TypeAlias = Outcome | Refusal
+
+# A web process sets this. While it is the only one, it takes states straight to its rooms, and says True.
+show_if_alone: Callable[[list[TableState]], bool] | None = None
 
 
 @prepared
@@ -164,6 +167,7 @@ def commit_together(changes: Sequence[Change]) -> list[Result]:
 
 def announce(results: Iterable[Result], *, to_rooms: bool = True) -> None:
     changed = [(result.state, result.stored) for result in results if isinstance(result, Outcome) and result.stored]
+    to_rooms = to_rooms and not (show_if_alone and show_if_alone([state for state, _ in changed]))
     messages = [bus.state_message(state.id, state.version, stored) for state, stored in changed] if to_rooms else []
     now, pace = timing.moment()
     if any((due := automatic.due_at(state, pace)) is not None and due <= now for state, _ in changed):

@@ -87,6 +87,7 @@ def by_turns(sites, times, measure):
 
 
 def start_and_stop(site):
+    time.sleep(3)  # or the last run's heartbeat would pass for this one's
     try:
         return seconds_to_start(site)
     finally:

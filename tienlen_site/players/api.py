@@ -3,8 +3,9 @@
 from datetime import datetime
 from typing import Annotated
 
+from django.conf import settings
 from django.http import HttpRequest
-from django.middleware.csrf import get_token
+from django.middleware.csrf import get_token, rotate_token
 from ninja import Query, Router
 from pydantic import BaseModel, Field, StrictStr
 
@@ -56,7 +57,8 @@ class StatementLine(BaseModel):
 @router.get("/me/", response=MeOut, exclude_unset=True)
 def me(request: HttpRequest) -> Json:
     """Who the caller is. Sets the CSRF cookie."""
-    get_token(request)
+    # `get_token` would make a stranger's secret too, and then spend longer on masking it.
+    (get_token if settings.CSRF_COOKIE_NAME in request.COOKIES else rotate_token)(request)
     return personal_data.me(signed_in(request))
 
 

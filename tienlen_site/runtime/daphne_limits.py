@@ -53,6 +53,9 @@ class BoundedRequest(WebRequest):
     _received = 0
     _readable: asyncio.Event | None = None
 
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments, parsePOSTFormSubmission=False)  # Django does
+
     def process(self) -> Any:
         for header in IGNORED_HEADERS:
             self.requestHeaders.removeHeader(header)
@@ -102,3 +105,6 @@ class BoundedFactory(HTTPFactory):
         protocol = super().buildProtocol(address)
         protocol.requestFactory = BoundedRequest
         return protocol
+
+    def log(self, request: Any) -> None:
+        """Twisted would write a line for a log that daphne discards."""

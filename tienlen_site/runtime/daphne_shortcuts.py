@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from autobahn import util
 from autobahn.websocket import protocol as autobahn
 from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet import asyncioreactor
@@ -21,13 +22,14 @@ IDLE_SOCKETS, IDLE_PING_SECONDS = (b"/ws/lobby/", b"/ws/me/"), 40
 
 
 def skip_logging() -> None:
-    """Daphne discards Twisted's log, which is still given a context for each read and a report of each socket."""
+    """Daphne discards Twisted's log, which is still given each read's context, and coloured reports of sockets."""
 
     def call(_: object, function: Callable[..., None], *arguments: Any) -> None:
         function(*arguments)
 
     vars(asyncioreactor)["callWithLogger"] = call
     vars(autobahn)["pformat"] = id
+    vars(util)["hl"] = lambda *_, **__: ""
 
 
 class QuickSocket(WebSocketProtocol):

@@ -8,9 +8,9 @@ import asyncio
 import os
 import re
 from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from contextvars import Context
+from functools import partial
 from io import BytesIO
 from typing import IO, Any
 
@@ -24,6 +24,8 @@ from django.urls import Resolver404, resolve
 
 from tienlen_site import errors
 from tienlen_site.maintenance import health
+
+from .warm_threads import WarmThreads
 
 # With the sockets' five threads, these are as many as PostgreSQL's pool has connections.
 THREADS = 19
@@ -85,7 +87,7 @@ class PageHandler(ASGIHandler):
         self._words = Lane(WORDS_THREADS, patience_seconds=30)
         self._hashing = Lane(HASHING_THREADS, patience_seconds=30)
         self._exports = Lane(EXPORT_THREADS, patience_seconds=30)
-        self._threads = ThreadPoolExecutor(THREADS, "page")
+        self._threads = WarmThreads("page")
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -108,13 +110,7 @@ class PageHandler(ASGIHandler):
 
     async def _answer(self, scope: Any, body: IO[bytes], receive: Any, send: Any) -> None:
         context = Context()  # a new one, so that nothing of one request is left for the next
-        responding = asyncio.wrap_future(self._threads.submit(context.run, self._respond, scope, body))
-        try:
-            response = await asyncio.shield(responding)
-        except asyncio.CancelledError:
-            # daphne has given the request up, but its thread is not free yet, and may still read the body.
-            await asyncio.wait([responding])
-            raise
+        response = await self._threads.run(partial(context.run, self._respond, scope, body))
         if not response.streaming:
             await self.send_response(response, send)
             return

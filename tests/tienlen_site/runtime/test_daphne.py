@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from autobahn import util
 from autobahn.websocket import protocol as autobahn
 from daphne import http_protocol, ws_protocol
 from twisted.internet import abstract, asyncioreactor, tcp
@@ -34,6 +35,7 @@ NAMES = {
         "self.failByDrop",
         "self.closeHandshakeTimeout",
     ],
+    util: ["return hl("],
     ws_protocol: ["def check_timeouts(self)", "self.last_ping =", "self.path =", "self.application_queue ="],
     http_protocol: ["def process(self)", "protocol.requestFactory ="],
 }
