@@ -99,7 +99,9 @@ def main(*checkouts):
         figures = {}
         for checkout in map(Path, checkouts or [ROOT]):
             command = (str(checkout / ".venv/bin/python"), str(checkout / "manage.py"))
-            site = Site(stack.enter_context(tempfile.TemporaryDirectory()), command=command, TIENLEN_TURN_SECONDS="3600")
+            site = Site(
+                stack.enter_context(tempfile.TemporaryDirectory()), command=command, TIENLEN_TURN_SECONDS="3600"
+            )
             for _ in ("first start", "second start"):
                 with site:  # alone, as PSS shares a library out among all who have it loaded
                     memory = memory_mb(site)
