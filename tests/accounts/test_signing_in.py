@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts import outbox, signins
 from accounts.models import User
 from accounts.services import create_guest, expire_guests
+from accounts.sessions import SessionStore
 from tables import selectors, services
 from tables.storage import store
 from tests.support.programs import free_port
@@ -39,6 +40,25 @@ def test_signing_up_signs_in_at_once_with_10000_chips(client):
     assert (me["name"], me["guest"], me["balance"]) == ("Nguyễn Thị Hường Nga", False, 10_000)
     [line] = client.get("/api/me/statement/").json()["items"]
     assert (line["kind"], line["amount"], line["balance"], line["table"]) == ("welcome", 10_000, 10_000, None)
+
+
+@pytest.mark.both_databases
+def test_a_sign_in_is_noted_as_django_notes_it(client):
+    sign_up(client)
+    User.objects.update(last_login=None)
+    before = timezone.now()
+    sign_in("Đức")
+    assert before <= User.objects.get().last_login <= timezone.now()
+
+
+@pytest.mark.parametrize("added", [[], ["later"]])
+def test_a_new_session_keeps_what_was_put_in_it_before_and_after_it_was_stored(added):
+    session = SessionStore()
+    session["notes"] = ["first"]
+    session.save()
+    session["notes"] += added
+    session.save()
+    assert SessionStore(session.session_key)["notes"] == ["first", *added]
 
 
 @pytest.mark.both_databases

@@ -1,6 +1,7 @@
 """A web process, on a socket that `serve` opened."""
 
 import gc
+import os
 import socket
 import sys
 import threading
@@ -22,6 +23,9 @@ def run(listener: socket.socket, hosts: Sequence[str]) -> None:
     else:
         _do_without("psycopg")  # which unfold loads wherever it is installed
     _do_without("OpenSSL")  # which Twisted does. TLS ends at a proxy.
+    _do_without("cbor2")  # which autobahn does, for a protocol that daphne does not speak
+    # Its C helpers take a tenth of a second to load, and `daphne_shortcuts` reads nearly every frame.
+    os.environ.setdefault("AUTOBAHN_USE_NVX", "0")
     with lasting_objects():
         from . import daphne_server
     # Sockets need no views, so play comes back while they load.
