@@ -15,8 +15,10 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from accounts.access import registered, signed_in, suspended
+from tables.clock import timing
 from tables.engine.games import GAMES
 from tables.engine.session import STAKES
+from tables.steps import Pace
 
 from . import choices, offer, parts, regulars, viewers
 from .parts import Additions, Parts, Reading
@@ -35,12 +37,17 @@ def lobby(request: HttpRequest, additions: Additions = NOTHING_ADDED) -> HttpRes
         "parts": _parts(request, chosen, Reading(additions), additions),
         "wanted": chosen.wanted,
         "player": registered(request),
-        "game": GAMES[chosen.game],
         "listed_game": choices.listed_game(request),
-        "stakes": STAKES,
         "regular": regulars.about(signed_in(request)),
     }
-    return render(request, "lobby/page.html", context | offer.for_a_form())
+    return render(request, "lobby/page.html", context | _same_for_all(chosen.game, chosen.language, timing.pace()))
+
+
+@lru_cache(maxsize=32)
+def _same_for_all(game: str, _language: str, _pace: Pace) -> dict[str, Any]:
+    """Drawing these would be a quarter of the page's cost."""
+    context = offer.for_a_form() | {"game": GAMES[game], "stakes": STAKES}
+    return context | {name: render_to_string(f"lobby/{name}.html", context) for name in ("terms", "new_table")}
 
 
 def _poll(request: HttpRequest, additions: Additions) -> HttpResponse:

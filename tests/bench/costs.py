@@ -102,10 +102,12 @@ def main(*checkouts):
             site = Site(
                 stack.enter_context(tempfile.TemporaryDirectory()), command=command, TIENLEN_TURN_SECONDS="3600"
             )
-            for _ in ("first start", "second start"):
+            figures[site] = {"checkout": str(checkout)}
+            for start in ("first", "second"):
                 with site:  # alone, as PSS shares a library out among all who have it loaded
                     memory = memory_mb(site)
-            figures[site] = {"checkout": str(checkout), "memory_mb": sum(memory), "by_process": memory}
+                figures[site][f"{start}_start_mb"] = sum(memory)
+            figures[site]["by_process"] = memory
         for site, seconds in by_turns(figures, STARTS, start_and_stop).items():
             figures[site]["start_s"] = statistics.median(seconds)
 

@@ -7,6 +7,7 @@ import ipaddress
 import json
 import os
 import socket
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -44,14 +45,13 @@ def run(say: Callable[[str], None], *, web: Web | None, worker: bool) -> None:
     with ExitStack() as stack:
         listener = stack.enter_context(_listen(web)) if web else None
         redis = stack.enter_context(_redis_child(whole_site=bool(web and worker)))
-        migrate()
-        restores.announce_if_noted()
-        if web:
-            assets.collect_if_changed()
         connection.close()
         gc.freeze()  # or each child's collector would write to the memory that they share
 
         supervisor = stack.enter_context(Supervisor(say))
+        # In a child, as a first start's work would leave 40 MB in this process and its forks.
+        if not supervisor.finish(Child("The set-up", "tienlen set-up", _without(listener, partial(_set_up, web)))):
+            sys.exit(0 if supervisor.stopping else 1)
         if redis:
             supervisor.start(redis)
             supervisor.run_until(bus.alive, every=0.005)
@@ -68,6 +68,17 @@ def run(say: Callable[[str], None], *, web: Web | None, worker: bool) -> None:
         elif supervisor.run_until(lambda: _answers(listener, must_be_healthy=worker)):
             say(f"Tien Len is running at {' and '.join(_addresses(listener))} (Ctrl-C stops it)")
         supervisor.run_until(lambda: False)
+
+
+def _set_up(web: Web | None) -> None:
+    try:
+        migrate()
+    except CommandError as error:
+        sys.exit(f"CommandError: {error}")
+    restores.announce_if_noted()
+    if web:
+        assets.collect_if_changed()
+    connection.close()
 
 
 def migrate() -> None:

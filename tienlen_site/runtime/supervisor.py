@@ -65,6 +65,16 @@ class Supervisor:
         child.restart_at = time.monotonic() + after_seconds
         self._tend(child)
 
+    def finish(self, child: Child) -> bool:
+        """Run a child once. False if it failed, or a signal asked to stop first."""
+        self._launch(child)
+        assert child.process is not None
+        while not self.stopping and child.process.exitcode is None:
+            child.process.join(POLL_SECONDS)
+        succeeded = child.process.exitcode == 0
+        self._bury(child)
+        return succeeded
+
     def run_until(self, done: Callable[[], bool], every: float = POLL_SECONDS) -> bool:
         """Keep the children alive. False if a signal asked to stop first."""
         while not self.stopping:
