@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from accounts import relations
 from accounts.models import User
+from plumbing.prepared import prepared
 from plumbing.refusal import Refusal
 from plumbing.sql import among
 
@@ -270,9 +271,14 @@ def show_new_name(user: User) -> None:
 
 
 def unused_id(model: type[Model]) -> str:
-    while model._default_manager.filter(pk=(id := "".join(secrets.choice(ID_LETTERS) for _ in range(10)))).exists():
+    while _having_id(model)(id := "".join(secrets.choice(ID_LETTERS) for _ in range(10))):
         pass
     return id
+
+
+@cache
+def _having_id(model: type[Model]) -> prepared[tuple[str]]:
+    return prepared(lambda id: model._default_manager.filter(pk=id).values_list("pk"))
 
 
 def check_terms(terms: Terms, *, stake: int, rules: str, private: bool) -> None:

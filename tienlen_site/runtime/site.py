@@ -49,11 +49,12 @@ def run(say: Callable[[str], None], *, web: Web | None, worker: bool) -> None:
         gc.freeze()  # or each child's collector would write to the memory that they share
 
         supervisor = stack.enter_context(Supervisor(say))
+        if redis:
+            supervisor.start(redis)
         # In a child, as a first start's work would leave 40 MB in this process and its forks.
         if not supervisor.finish(Child("The set-up", "tienlen set-up", _without(listener, partial(_set_up, web)))):
             sys.exit(0 if supervisor.stopping else 1)
         if redis:
-            supervisor.start(redis)
             supervisor.run_until(bus.alive, every=0.005)
         if web and listener:
             for number in range(1, web.processes + 1):
