@@ -10,6 +10,16 @@ HIDE = """hidden => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
+# As in Safari, but for longer: until a little after a request has been refused.
+STALE_COOKIES = """() => {
+  const realFetch = fetch;
+  Object.defineProperty(document, "cookie", { value: document.cookie, configurable: true });
+  window.fetch = async (...request) => {
+    const reply = await realFetch(...request);
+    if (reply.status === 403) setTimeout(() => delete document.cookie, 200);
+    return reply;
+  };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -67,3 +77,13 @@ def test_a_hidden_lobby_holds_no_socket_and_catches_up_when_it_is_seen_or_the_si
     site.children("daphne")[0].kill()
     site.wait_until_healthy()
     expect(row(page, site.guest().post("/api/tables/")["id"])).to_be_visible()
+
+
+def test_a_stranger_is_seated_although_scripts_see_the_new_cookie_late(site, new_page):
+    page, refused = new_page(expected_errors=["403"]), []
+    page.on("response", lambda response: response.status == 403 and refused.append(response.url))
+    page.goto(site.url)
+    page.evaluate(STALE_COOKIES)
+    page.click("#play")
+    page.wait_for_url("**/tables/*/")
+    assert refused == [f"{site.url}/api/quick-play/"]

@@ -1,5 +1,8 @@
 /** Requests to the site's API. */
 
+const COOKIE_LAG_MS = 1000;
+const LOOK_MS = 50;
+
 export class Refusal extends Error {
   /** @param {{code: string, message: string, table?: string}} body */
   constructor({ code, message, table }) {
@@ -26,7 +29,25 @@ export async function get(path, options) {
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 
 /** @param {string} path @param {object} [body] */
-export function post(path, body = {}) {
-  const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
-  return get(path, { method: "POST", headers, body: JSON.stringify(body) });
+export async function post(path, body = {}) {
+  /** @param {string} token */
+  const send = (token) => {
+    const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
+    return get(path, { method: "POST", headers, body: JSON.stringify(body) });
+  };
+  const token = csrfToken();
+  try {
+    return await send(token);
+  } catch (error) {
+    if (error instanceof Refusal && error.code === "csrf_failed" && (await isReplaced(token))) return send(csrfToken());
+    throw error;
+  }
+}
+
+/** Safari sends a new cookie at once, but may show it to scripts a moment later. @param {string} token */
+async function isReplaced(token) {
+  for (let waited = 0; waited < COOKIE_LAG_MS && csrfToken() === token; waited += LOOK_MS) {
+    await new Promise((resolve) => setTimeout(resolve, LOOK_MS));
+  }
+  return csrfToken() !== token;
 }
