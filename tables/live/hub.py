@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Collection
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -16,6 +15,7 @@ from accounts import signins
 from accounts.services import SEEN_EVERY, mark_seen
 from plumbing import bus, connection_care
 from plumbing.refusal import Refusal
+from plumbing.warm_threads import WarmThreads
 
 from .census import Census
 from .room import Room, Socket, State
@@ -38,7 +38,7 @@ class Hub:
         self.census = Census(redis)
         self._subscriber = Subscriber(redis, self.rooms, self._hear)
         # Several, as a write may wait on a locked database while reads go on.
-        self._threads = ThreadPoolExecutor(4, "database")
+        self._threads, self._free = WarmThreads("database"), asyncio.Semaphore(4)
         self._tasks = [asyncio.create_task(self._subscriber.run())]
         self._kinds: set[type[Room[Any]]] = set()
         self.every(CHECK_SECONDS, self._check_sign_ins)
@@ -49,7 +49,8 @@ class Hub:
 
     async def query(self, work: Callable[[], Value]) -> Value:
         """Use the database off the event loop. Raises Refusal while it is down."""
-        return await asyncio.get_running_loop().run_in_executor(self._threads, _refusing_on_error, work)
+        async with self._free:
+            return await self._threads.run(partial(_refusing_on_error, work))
 
     def rooms_of(self, kind: type[Kind]) -> list[Kind]:
         return [room for room in self.rooms.values() if isinstance(room, kind)]
@@ -134,6 +135,7 @@ def running() -> Hub:
 
 def _refusing_on_error(work: Callable[[], Value]) -> Value:
     try:
+        connection_care.check_if_another_failed()
         return work()
     except Error as error:
         logger.warning("The database failed: %s", error)

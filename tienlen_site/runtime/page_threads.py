@@ -22,10 +22,9 @@ from django.db import close_old_connections, connections
 from django.http import HttpResponseBase
 from django.urls import Resolver404, resolve
 
+from plumbing.warm_threads import WarmThreads
 from tienlen_site import errors
 from tienlen_site.maintenance import health
-
-from .warm_threads import WarmThreads
 
 # With the sockets' five threads, these are as many as PostgreSQL's pool has connections.
 THREADS = 19

@@ -28,7 +28,7 @@ class WarmThreads:
         try:
             return await asyncio.shield(done)
         except asyncio.CancelledError:
-            await asyncio.wait([done])
+            await asyncio.gather(asyncio.shield(done), return_exceptions=True)
             raise
         finally:
             self._idle.append(inbox)
