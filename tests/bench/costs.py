@@ -50,13 +50,8 @@ def seconds_to_start(site):
 def memory_mb(site):
     while max(process.cpu_percent(0.5) for process in site.family()) > 30:  # the expert is being loaded
         pass
-    client = site.guest()
-    table_id, [seat] = site.table([client])
-    client.post(f"/api/tables/{table_id}/bots/", level="expert")
-    seat.play_on(lambda state: state["result"])
-    client.post(f"/api/tables/{table_id}/leave/")
-    seat.until(lambda state: state["status"] == "settled")
-    client.http.get("/")
+    site.experts_play_a_deal()
+    site.guest().http.get("/")
     return [process.memory_full_info().pss >> 20 for process in site.family()]
 
 

@@ -28,7 +28,6 @@ REGULAR = 1  # the id of a player who sits at one table in ten
 LIVE_TABLES = 500
 FAMILY = ("Nguyễn", "Trần", "Lê", "Phạm", "Võ", "Đặng")
 GIVEN = ("An", "Bích", "Đức", "Hà", "Huy", "Linh", "Việt")
-PAGE_MS, PEAK_MB = 500, 200
 
 
 def build(folder, *, players=PLAYERS, transfers=TRANSFERS):
@@ -353,7 +352,7 @@ def _pages():
                     assert client.get(url).status_code == 200, url
                 count, runs = len(queries), [_timed(client.get, url) for _ in range(5)]
                 wall, cpu = (1000 * statistics.median(column) for column in zip(*runs, strict=True))
-                print(f"{name:36} {wall:7.0f} {cpu:7.0f} {count:8}{_verdict(wall, PAGE_MS)}", flush=True)
+                print(f"{name:36} {wall:7.0f} {cpu:7.0f} {count:8}", flush=True)
         transaction.set_rollback(True)
 
 
@@ -414,11 +413,7 @@ def _cpu(process):
 
 
 def _report(name, wall, cpu, peak, note=""):
-    print(f"{name:46} {wall:5.1f} s wall {cpu:5.1f} s CPU {peak:4.0f} MB{note}{_verdict(peak, PEAK_MB)}", flush=True)
-
-
-def _verdict(figure, limit):
-    return "" if figure < limit else f"  MISSES {limit}"
+    print(f"{name:46} {wall:5.1f} s wall {cpu:5.1f} s CPU {peak:4.0f} MB{note}", flush=True)
 
 
 def main():

@@ -126,6 +126,14 @@ class Site:
     def player(self, name=None):
         return self.stranger().sign_up(name)
 
+    def experts_play_a_deal(self):
+        client = self.guest()
+        table_id, [socket] = self.table([client])
+        client.post(f"/api/tables/{table_id}/bots/", level="expert")
+        socket.play_on(lambda state: state["result"])
+        client.post(f"/api/tables/{table_id}/leave/")
+        socket.until(lambda state: state["status"] == "settled")
+
     def table(self, clients, **options):
         """A table that the first client makes and the others join, with a socket for each."""
         table_id = clients[0].post("/api/tables/", **options)["id"]

@@ -61,15 +61,6 @@ def test_a_wheel_gives_a_tienlen_serve_that_plays_from_another_folder(tmp_path):
         assert socket.play_on()["winner"] is not None
 
 
-def experts_play_a_deal(site):
-    client = site.guest()
-    table_id, [socket] = site.table([client])
-    client.post(f"/api/tables/{table_id}/bots/", level="expert")
-    socket.play_on(lambda state: state["result"])
-    client.post(f"/api/tables/{table_id}/leave/")
-    socket.until(lambda state: state["status"] == "settled")
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere processes have no titles")
 def test_one_process_of_low_priority_loads_the_expert_and_all_that_die_are_replaced(tmp_path):
     def with_numba():
@@ -77,13 +68,13 @@ def test_one_process_of_low_priority_loads_the_expert_and_all_that_die_are_repla
 
     with Site(tmp_path, **DEFAULT_TASKS) as site:
         [worker], [expert] = site.children("celery"), wait_for(lambda: site.children("expert"))
-        experts_play_a_deal(site)
+        site.experts_play_a_deal()
         assert wait_for(lambda: with_numba() == [expert], 120)
         assert (expert.nice(), worker.nice()) == (min(19, os.nice(0) + 10), os.nice(0))
         killed = [expert, *worker.children()]
         assert len(killed) == 3
         kill(killed)
-        experts_play_a_deal(site)
+        site.experts_play_a_deal()
         assert wait_for(lambda: site.children("expert")) != [expert]
         assert site.children("celery") == [worker]
 
