@@ -24,17 +24,23 @@ def middle(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def tap(page, spot):
+    # Until a new page has been drawn, Chromium places a touch as if the page were a desktop's.
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+    page.touchscreen.tap(*spot)
+
+
 def test_a_quick_phrase_does_not_pick_the_card_beneath_it(site, page):
     table = ScriptedTable(site, page)
     table.show(position("3S 4S 5S 6S 7S 8S 9S TS JS QS KS AS 2S", "4C", "5C", "6C"))
     page.tap("#open-chat")
     spot = middle(page.get_by_role("button", name="Ouch!"))
-    page.touchscreen.tap(*spot)
+    tap(page, spot)
     expect(page.locator("#chat")).to_be_hidden()
-    page.touchscreen.tap(*spot)
+    tap(page, spot)
     assert cards_in(page, "[aria-pressed=true]") == []
     page.evaluate("sessionStorage.later = 1000")
-    page.touchscreen.tap(*spot)
+    tap(page, spot)
     assert cards_in(page, "[aria-pressed=true]") != []
 
 
@@ -44,13 +50,13 @@ def test_nor_does_it_press_a_button_of_the_page_that_the_first_opened(site, page
     as_client(page, client).goto(f"{site.url}/tables/{table_id}/")
     spot = middle(page.locator("#invite"))
     page.goto(f"{site.url}/rules/")
-    page.touchscreen.tap(*spot)
+    tap(page, spot)
     page.goto(f"{site.url}/tables/{table_id}/")
     expect(page.locator("#invite")).to_be_visible()
-    page.touchscreen.tap(*spot)
+    tap(page, spot)
     expect(page.locator("#invitation")).to_be_hidden()
     page.evaluate("sessionStorage.later = 1000")
-    page.touchscreen.tap(*spot)
+    tap(page, spot)
     expect(page.locator("#invitation")).to_be_visible()
 
 
