@@ -1,10 +1,16 @@
 """Connection care for threads that outlive any request."""
 
+import sqlite3
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
-from django.db import Error, connection
+from django.db import Error, OperationalError, connection
+
+ASK_AGAIN_MS = 1
+LOCKED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_BUSY_RECOVERY)
 
 _last_failure = 0.0
 _this_thread = threading.local()
@@ -34,8 +40,24 @@ def check_if_another_failed() -> None:
 
 
 def wait_at_most(ms: int) -> None:
-    """Make this thread's connection give up on a locked database sooner than a page's would."""
-    if connection.connection is None:
-        setting = f"PRAGMA busy_timeout = {ms}" if connection.vendor == "sqlite" else f"SET lock_timeout = {ms}"
-        with connection.cursor() as cursor:
-            cursor.execute(setting)
+    """For a thread that play depends on, before each piece of work. On SQLite it also goes ahead of pages."""
+    connection.ensure_connection()
+    if getattr(_this_thread, "prepared", None) is connection.connection:
+        return
+    on_sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        cursor.execute(f"PRAGMA busy_timeout = {ASK_AGAIN_MS}" if on_sqlite else f"SET lock_timeout = {ms}")
+    if on_sqlite and _keep_asking not in connection.execute_wrappers:
+        connection.execute_wrappers.append(_keep_asking)
+    _this_thread.prepared, _this_thread.patience_seconds = connection.connection, ms / 1000
+
+
+def _keep_asking(execute: Callable[..., Any], *arguments: Any) -> Any:
+    """SQLite keeps no queue, and whoever has waited longest asks least often, so a stream of pages could starve it."""
+    deadline = time.monotonic() + _this_thread.patience_seconds
+    while True:
+        try:
+            return execute(*arguments)
+        except OperationalError as error:
+            if getattr(error.__cause__, "sqlite_errorcode", None) not in LOCKED or time.monotonic() > deadline:
+                raise

@@ -16,6 +16,7 @@ logger = logging.getLogger(__name__)
 SWEEP_SECONDS = 0.1
 BUSY_SECONDS = 0.005  # the least time between passes, however often the clock is called
 OUTAGE_SECONDS = 0.5
+LOCK_WAIT_MS = 20_000
 
 
 class ClockStep(bootsteps.StartStopStep):
@@ -70,6 +71,7 @@ class ClockStep(bootsteps.StartStopStep):
             began = time.monotonic()
             self._called.clear()
             try:
+                connection_care.wait_at_most(LOCK_WAIT_MS)
                 moved = self._sweep.run()
                 self._chores.run()
             except Exception as error:
