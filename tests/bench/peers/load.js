@@ -1,4 +1,5 @@
 // node load.js SERVER TABLES SECONDS PROJECT: four sockets a table, one move a table a second.
+// TABLES may be a rising list, such as 800,1000,1200, which adds tables to the same server and measures at each.
 // A move's time runs from its sending until all four seats have it. CPU and memory are those of the
 // server's whole process tree, so a database or Redis that was started elsewhere is not counted.
 // BENCH_SCORING=places or cards plays Southern rules on this site, in place of the game that the peers share.
@@ -8,10 +9,12 @@ const fs = require("node:fs");
 const { setTimeout: sleep } = require("node:timers/promises");
 const clients = require("./clients");
 const { choose } = require("./game");
-const [name, tables, seconds, project] = [process.argv[2], +process.argv[3], +process.argv[4], process.argv[5]];
+const [name, steps, seconds, project] = [process.argv[2], process.argv[3], +process.argv[4], process.argv[5]];
 const port = 20000 + (process.pid % 10000);
 const host = `127.0.0.1:${port}`;
 const WARM_UP_MS = 16000; // longer than a turn, so that whatever a move scheduled is counted
+const SEATED_AT_ONCE = 3;
+const START_MS = 120000;
 
 function fail(why) {
   console.error(why);
@@ -75,25 +78,44 @@ async function openTable(id, record) {
   })();
 }
 
-async function main() {
-  const server = await startServer();
-  let times = [];
-  for (let id = 0; id < tables; id++) await openTable(id, (took) => times.push(took));
+let times = [];
+let opened = 0;
+
+async function seatUpTo(tables) {
+  const seatOneByOne = async () => {
+    while (opened < tables) await openTable(opened++, (took) => times.push(took));
+  };
+  await Promise.all(Array.from({ length: SEATED_AT_ONCE }, seatOneByOne));
+}
+
+async function measure(server) {
   await sleep(WARM_UP_MS);
   times = [];
   const before = usage(server.pid);
   const byMinute = [];
-  setInterval(() => byMinute.push(usage(server.pid).kb >> 10), 60000);
+  const sampling = setInterval(() => byMinute.push(usage(server.pid).kb >> 10), 60000);
   await sleep(1000 * seconds);
+  clearInterval(sampling);
   const after = usage(server.pid);
   times.sort((a, b) => a - b);
   const at = (q) => +times[Math.floor(q * (times.length - 1))].toFixed(1);
   const cpu = +((after.cpuMs - before.cpuMs) / times.length).toFixed(2);
   const figures = { cpu_ms_per_move: cpu, p50_ms: at(0.5), p99_ms: at(0.99), memory_mb: after.kb >> 10 };
   if (byMinute.length) figures.memory_mb_by_minute = byMinute;
-  console.log(JSON.stringify({ peer: name, tables, moves_per_s: Math.round(times.length / seconds), ...figures }));
+  return { moves_per_s: Math.round(times.length / seconds), ...figures };
+}
+
+async function main() {
+  const starting = setTimeout(() => fail(`${name} did not start`), START_MS);
+  const server = await startServer();
+  clearTimeout(starting);
+  for (const tables of steps.split(",").map(Number)) {
+    const limit = setTimeout(() => fail("the run did not finish"), 1000 * (seconds + 400));
+    await seatUpTo(tables);
+    console.log(JSON.stringify({ peer: name, tables, ...(await measure(server)) }));
+    clearTimeout(limit);
+  }
   process.exit();
 }
 
-setTimeout(() => fail("the run did not finish"), 1000 * (seconds + 400));
 main();
