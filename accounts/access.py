@@ -47,12 +47,10 @@ def registered_caller(request: HttpRequest, limit: str | None = None) -> User:
     return caller(request, limit)
 
 
-def suspended(request: HttpRequest) -> bool:
-    """Whether this browser is signed in to an account that staff have suspended, or has tried to."""
+def suspended(request: HttpRequest) -> User | None:
+    """The suspended account that this browser is signed in to, or has given the password of."""
     user_id = None if signed_in(request) else request.session.get(SESSION_KEY) or request.session.get(SUSPENDED)
-    if user_id is None:
-        return False
-    return User.objects.filter(pk=user_id, is_active=False, deleted_at=None).exists()
+    return User.objects.filter(pk=user_id, is_active=False, deleted_at=None).first() if user_id else None
 
 
 def with_next(url: str, request: HttpRequest) -> str:

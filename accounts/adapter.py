@@ -5,12 +5,10 @@ from functools import cache
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.account.models import EmailAddress
 from allauth.core.internal.httpkit import clean_client_ip
 from allauth.mfa.utils import is_mfa_enabled
 from django import forms
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth import logout
 from django.core.validators import MaxLengthValidator
 from django.db import IntegrityError
@@ -21,7 +19,7 @@ from django.utils.translation import gettext as _
 
 from plumbing import site_info
 
-from . import guest_seats, mail_news, names, outbox, passwords
+from . import addresses, guest_seats, names, outbox, passwords
 from .access import SUSPENDED, signed_in, suspended, with_next
 from .models import User
 
@@ -29,7 +27,6 @@ logger = logging.getLogger(__name__)
 
 LONGEST_EMAIL = 254  # the column's width; the form's field allows more
 QUIET_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
-LINK_SENT = "account/messages/email_confirmation_sent.txt"
 UNCONFIRMED = "unconfirmed_user"  # in the session: who may not sign in until their address is confirmed
 WAS_GUEST = "was_guest"  # in the session, during a second step
 
@@ -39,10 +36,21 @@ def _warn_of_fewer_proxies(found: int, counted: int) -> None:
     logger.warning("TIENLEN_PROXY_COUNT is %d, but a request came through %d. Correct it.", counted, found)
 
 
+def _accounts_called(typed: str) -> list[User]:
+    if "@" in typed:
+        return addresses.signing_in_with(typed)
+    return list((User.objects.named(typed) | User.objects.once_named(typed))[:1])
+
+
+def _must_confirm_first(user: User) -> bool:
+    """Whoever made a superuser can run commands here, and must be able to mend the mail settings."""
+    return settings.TIENLEN_CONFIRM_EMAIL and not user.is_superuser and not addresses.confirmed(user)
+
+
 class AccountAdapter(DefaultAccountAdapter):
-    def clean_username(self, username: str, shallow: bool = False) -> str:
+    def clean_username(self, username: str, shallow: bool = False, *, program: bool = False) -> str:
         name = names.tidy(username)
-        names.validate(name)
+        names.validate(name, program=program)
         if not shallow and (User.objects.named(name) | User.objects.once_named(name)).exists():
             raise forms.ValidationError(_("That name is taken. Choose another."))
         if not shallow and User.objects.has_look_alike(name):
@@ -50,23 +58,16 @@ class AccountAdapter(DefaultAccountAdapter):
         return name
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
-        if typed := credentials.get("username"):
-            stored = (
-                (User.objects.named(typed) | User.objects.once_named(typed)).values_list("username", flat=True).first()
-            )
-            credentials["username"] = stored or names.tidy(typed)
-        return super().authenticate(request, **credentials)
+        typed = names.tidy(credentials.get("username") or credentials.get("email") or "")
+        for name in [user.username for user in _accounts_called(typed)] or [typed]:
+            if user := super().authenticate(request, username=name, password=credentials["password"]):
+                return user
+        return None
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         """Failures count against the account, so that no other spelling of its name or address wins more guesses."""
         typed = names.tidy(credentials.get("email") or credentials.get("username") or "")
-        if "@" in typed:
-            # An address that waits to be confirmed signs in too.
-            owners = EmailAddress.objects.filter(email=typed.lower()).order_by("-verified", "pk").values_list("user")
-            found = User.objects.filter(email=typed.lower()).values_list("pk").first() or owners.first()
-        else:
-            found = (User.objects.named(typed) | User.objects.once_named(typed)).values_list("pk").first()
-        return str(found[0]) if found else f"unknown:{names.key(typed)}"
+        return next((str(user.pk) for user in _accounts_called(typed)), f"unknown:{names.key(typed)}")
 
     def get_client_ip(self, request: HttpRequest) -> str:
         """allauth raises an error where fewer proxies have added to the header than were counted on."""
@@ -97,7 +98,7 @@ class AccountAdapter(DefaultAccountAdapter):
         try:
             user.register()
         except IntegrityError:
-            raise forms.ValidationError(_("That name or email address has just been taken.")) from None
+            raise forms.ValidationError(_("That name is taken. Choose another.")) from None
         return user
 
     def clean_password(self, password: str, user: User | None = None) -> str:
@@ -109,12 +110,23 @@ class AccountAdapter(DefaultAccountAdapter):
         user.save(update_fields=["password"])
 
     def pre_login(self, request: HttpRequest, user: User, **options: Any) -> Any:
-        """allauth asks for a second step only of someone who is not signed in, so a guest steps aside for it."""
+        by_password = "sociallogin" not in (options["signal_kwargs"] or {})
+        if by_password and user.is_active and _must_confirm_first(user):
+            request.session[UNCONFIRMED] = user.pk
+            if address := addresses.unconfirmed(user):
+                addresses.send_link(request, address)
+            return redirect(with_next(reverse("account_email_verification_sent"), request))
+        # allauth asks for a second step only of someone who is not signed in, so a guest steps aside for it.
         guest = signed_in(request)
         if guest and guest.is_guest and guest != user and user.is_active and is_mfa_enabled(user):
             logout(request)
             request.session[WAS_GUEST] = guest.pk
         return super().pre_login(request, user, **options)
+
+    def post_login(self, request: HttpRequest, user: User, **options: Any) -> Any:
+        if options["signup"] and (address := addresses.unconfirmed(user)):
+            addresses.send_link(request, address)
+        return super().post_login(request, user, **options)
 
     def login(self, request: HttpRequest, user: User) -> None:
         """However a guest signs in, the account takes their seat."""
@@ -140,9 +152,13 @@ class AccountAdapter(DefaultAccountAdapter):
         request.session[SUSPENDED] = user.pk
         return super().respond_user_inactive(request, user)
 
-    def respond_email_verification_sent(self, request: HttpRequest, user: User | None) -> Any:
-        request.session[UNCONFIRMED] = user and user.pk
-        return redirect(with_next(reverse("account_email_verification_sent"), request))
+    def send_confirmation_mail(self, request: HttpRequest, emailconfirmation: Any, signup: bool) -> None:
+        """Only the mailbox learns that its address has an account already."""
+        email = emailconfirmation.email_address.email
+        if addresses.owner_of(email):
+            self.send_account_already_exists_mail(email)
+        else:
+            super().send_confirmation_mail(request, emailconfirmation, signup)
 
     def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
         """Links carry the way back to the table, as they are often opened in another browser."""
@@ -150,12 +166,6 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         return with_next(super().get_reset_password_from_key_url(key), self.request)
-
-    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> Any:
-        if User.objects.filter(email=email_address.email).exclude(pk=email_address.user_id).exists():
-            messages.error(request, _("Another account has that email address."))
-            return False
-        return super().confirm_email(request, email_address)
 
     def send_notification_mail(
         self, template_prefix: str, user: User, context: dict[str, Any] | None = None, email: str | None = None
@@ -173,7 +183,5 @@ class AccountAdapter(DefaultAccountAdapter):
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
     ) -> None:
-        if message_template == LINK_SENT:
-            mail_news.link_was_queued(request, args[0]["email"])
-        elif message_template not in QUIET_MESSAGES:
+        if message_template not in QUIET_MESSAGES:
             super().add_message(request, level, message_template, *args, **kwargs)

@@ -2,10 +2,14 @@
 
 from typing import Any
 
-from allauth.account import app_settings, views
+from allauth.account import views
+from allauth.account.authentication import get_authentication_records
+from allauth.account.signals import authentication_step_completed
 from allauth.account.utils import get_next_redirect_url
+from django.conf import settings
 from django.contrib.auth import logout
 from django.core.exceptions import ValidationError
+from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 
@@ -16,8 +20,12 @@ from accounts.forms import LoginForm, SignupForm
 from accounts.models import User
 
 
-def _must_confirm() -> bool:
-    return bool(app_settings.EMAIL_VERIFICATION == app_settings.EmailVerificationMethod.MANDATORY)
+@receiver(authentication_step_completed)
+def _forget_what_was_typed(request: HttpRequest, user: User, **_: Any) -> None:
+    """allauth keeps it in the session, where it would outlast a deleted account."""
+    for record in get_authentication_records(request, user):
+        for personal in ("username", "email", "uid"):
+            record.pop(personal, None)
 
 
 def _own_table(request: HttpRequest) -> str | None:
@@ -37,7 +45,7 @@ class SignupView(views.SignupView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         just_made = User.objects.filter(pk=self.request.session.get(UNCONFIRMED) or 0).first()
-        unconfirmed = just_made if just_made and not addresses.proven(just_made) else None
+        unconfirmed = just_made if just_made and not addresses.confirmed(just_made) else None
         own = {"table_to_finish": self._table_to_finish(), "unconfirmed": unconfirmed}
         return {**super().get_context_data(**kwargs), **own}
 
@@ -52,14 +60,14 @@ class SignupView(views.SignupView):
 
     def _table_to_finish(self) -> str | None:
         """Where an address must be confirmed, signing up signs a guest out, which would cost them their seat."""
-        return _own_table(self.request) if _must_confirm() else None
+        return _own_table(self.request) if settings.TIENLEN_CONFIRM_EMAIL else None
 
 
 class WelcomingSignupForm(SignupForm):
     def save(self, request: HttpRequest) -> Any:
         user = super().save(request)
         guest_seats.keeper().welcome(user)
-        if _must_confirm():
+        if settings.TIENLEN_CONFIRM_EMAIL:
             # The new password ends a guest's session anyway, but at the next page, with all that it then holds.
             logout(request)
         return user

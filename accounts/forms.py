@@ -3,13 +3,12 @@ from typing import Any
 from allauth.account import forms as allauth_forms
 from allauth.account.adapter import get_adapter
 from allauth.account.fields import EmailField, PasswordField
-from allauth.socialaccount.models import SocialAccount
 from django import forms
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from . import addresses, mail_news, outbox, passwords
-from .models import Token, User
+from .models import User
 
 TYPED_LENGTH = 254  # room for decomposed accents and stray spaces; the name's own limit comes after tidying
 
@@ -38,12 +37,20 @@ class SignupForm(NewPassword, allauth_forms.SignupForm):
         self.fields["username"].widget.attrs["autocomplete"] = "username"
         self.fields["email"].help_text = _("Only for resetting your password.")
 
+    def validate_unique_email(self, value: str) -> str:
+        """Any address is taken, so that the form does not show who has an account. Only its owner can confirm it."""
+        return value
+
 
 class LoginForm(allauth_forms.LoginForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["login"].label = _("Name or email")
         self.fields["password"].help_text = ""
+
+    def user_credentials(self) -> dict[str, str]:
+        """The adapter tells a name from an address. allauth would keep an `email` in the session."""
+        return {"username": self.cleaned_data["login"], "password": self.cleaned_data["password"]}
 
 
 class ChangePasswordForm(NewPassword, allauth_forms.ChangePasswordForm):
@@ -55,26 +62,23 @@ class SetPasswordForm(NewPassword, allauth_forms.SetPasswordForm):
 
 
 class ResetPasswordKeyForm(NewPassword, allauth_forms.ResetPasswordKeyForm):
-    def save(self) -> None:
-        """Whoever made the account never proved its address, and may be someone else: their other ways in go."""
-        if not addresses.proven(self.user):
-            SocialAccount.objects.filter(user=self.user).delete()
-            Token.objects.filter(program__owner=self.user).delete()
-        super().save()
+    pass
 
 
 class ResetPasswordForm(allauth_forms.ResetPasswordForm):
     def clean_email(self) -> str:
-        """allauth would also write to an address that an account is only changing to."""
-        email: str = super().clean_email()
-        self.users = list(User.objects.filter(email=email, is_active=True))
+        """allauth would also write to an address that nobody has confirmed."""
+        email: str = get_adapter().clean_email(self.cleaned_data["email"].lower())
+        owner = addresses.owner_of(email)
+        self.users = [owner] if owner and owner.is_active else []
         return email
 
     def save(self, request: HttpRequest, **kwargs: Any) -> Any:
-        mail_news.await_mail(request, self.cleaned_data["email"])
+        email = super().save(request, **kwargs)
         if not self.users:
-            outbox.queue_decoy(self.cleaned_data["email"])
-        return super().save(request, **kwargs)
+            outbox.queue_decoy(email)
+        mail_news.await_mail(request, email)
+        return email
 
 
 class PasswordCheck(forms.Form):
@@ -93,13 +97,28 @@ class PasswordCheck(forms.Form):
             raise forms.ValidationError(_("That is not your password."))
 
 
+class OwnersPassword(forms.Form):
+    """For a link that is opened where its account is not signed in. Guesses count as they do at sign-in."""
+
+    password = PasswordField(label=_("Password"), autocomplete="current-password")
+
+    def __init__(self, request: HttpRequest, owner: User) -> None:
+        super().__init__(request.POST if request.method == "POST" else None)
+        self.request, self.owner = request, owner
+
+    def clean_password(self) -> None:
+        typed = self.cleaned_data["password"]
+        if not get_adapter().authenticate(self.request, username=self.owner.username, password=typed):
+            raise forms.ValidationError(_("That is not the account's password."))
+
+
 class ChangeEmailForm(PasswordCheck):
     email = EmailField(label=_("New email address"))
     field_order = ["email", "password"]
 
     def clean_email(self) -> str:
         email: str = get_adapter().clean_email(self.cleaned_data["email"])
-        waiting = addresses.unproven(self.user)
+        waiting = addresses.unconfirmed(self.user)
         if email in (self.user.email, waiting and waiting.email):
             raise get_adapter().validation_error("duplicate_email")
         return email

@@ -9,9 +9,10 @@ from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
 
 from . import signins
-from .services import SEEN_EVERY, mark_seen
+from .access import signed_in
+from .services import LONGER_GUEST_LIFE, SEEN_EVERY, mark_seen
 
-RENEWED_ON = "renewed_on"
+RENEWED_ON, KEPT_ON = "renewed_on", "kept_on"
 
 
 class Authentication(AuthenticationMiddleware):
@@ -30,6 +31,16 @@ def note_visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable
                 mark_seen([request.user.pk])
                 if request.session.get(RENEWED_ON) != now.toordinal():
                     request.session[RENEWED_ON] = now.toordinal()
-        return get_response(request)
+        response = get_response(request)
+        with suppress(DatabaseError):
+            _keep_a_lasting_guest(request)
+        return response
 
     return middleware
+
+
+def _keep_a_lasting_guest(request: HttpRequest) -> None:
+    user, today = signed_in(request), timezone.now().toordinal()
+    if user and user.is_guest and user.kept_longer and request.session.get(KEPT_ON) != today:
+        request.session[KEPT_ON] = today
+        request.session.set_expiry(int(LONGER_GUEST_LIFE.total_seconds()))

@@ -1,7 +1,6 @@
 import secrets
 from typing import Any, ClassVar
 
-from allauth.account.models import EmailAddress
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, verify_password
 from django.contrib.auth.models import PermissionsMixin
@@ -48,16 +47,7 @@ class UserManager(BaseUserManager["User"]):
         return user
 
     def create_superuser(self, username: str, email: str = "", password: str | None = None, **fields: Any) -> "User":
-        """Whoever can run commands here is believed about their address."""
-        self.refuse_if_in_use(email)
-        user = self.create_user(username, email, password, is_staff=True, is_superuser=True, **fields)
-        if user.email:
-            EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
-        return user
-
-    def refuse_if_in_use(self, email: str) -> None:
-        if email and self.filter(email=email.strip().lower()).exists():
-            raise ValidationError(_("Another account has that email address."))
+        return self.create_user(username, email, password, is_staff=True, is_superuser=True, **fields)
 
 
 class User(AbstractBaseUser, PermissionsMixin):
@@ -69,7 +59,12 @@ class User(AbstractBaseUser, PermissionsMixin):
     plain_name = models.CharField(max_length=160, db_index=True, editable=False, default="")
     search_text = models.TextField(editable=False, help_text="For staff: it holds the address.")
     avatar = models.CharField(max_length=10, blank=True, default="", help_text="Blank until one is chosen.")
-    email = models.EmailField(_("email"), blank=True)
+    email = models.EmailField(_("email"), blank=True, db_index=True)
+    joins_by_address = models.BooleanField(
+        default=True, editable=False, help_text="Whether Google may sign in by the address. Not once disconnected."
+    )
+    kept_longer = models.BooleanField(default=False, editable=False, help_text="A guest with scores to come back to.")
+    suspension_reason = models.TextField(blank=True, default="", editable=False)
     wallet = models.OneToOneField(Account, models.PROTECT, null=True, editable=False, related_name="user")
     owner = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="programs")
     hides_presence = models.BooleanField(default=False)
@@ -110,7 +105,6 @@ class User(AbstractBaseUser, PermissionsMixin):
             models.Index(fields=["id"], condition=Q(is_active=False), name="inactive_users"),
             models.Index(fields=["id"], condition=Q(off_boards=True), name="users_off_boards"),
         ]
-        constraints = [models.UniqueConstraint(fields=["email"], condition=~Q(email=""), name="one_account_an_email")]
 
     def derive_names(self) -> None:
         self.username, self.email = names.tidy(self.username), self.email.strip().lower()

@@ -45,6 +45,7 @@ _GUEST_OR_BOT = _Role(
     ("guest", "deleted", "khach"),
     ("bot", "bót mai", "bót lan", "bót cúc", "bót trúc"),
 )
+_GUEST_OR_SITES_BOT = _GUEST_OR_BOT._replace(spelled=_GUEST_OR_BOT.spelled[1:])  # a program may call itself a bot
 _STAFF = _Role(
     (
         "admin",
@@ -105,10 +106,10 @@ def read_alike(one: str, other: str) -> bool:
     return all(a.lower() == b.lower() or any({a, b} <= alike for alike in _ALIKE) for a, b in pairs)
 
 
-def validate(name: str) -> None:
+def validate(name: str, *, program: bool = False) -> None:
     """Refuse a tidied name that a player may not take."""
     validate_spelling(name)
-    if _passes_for(_GUEST_OR_BOT, name):
+    if _passes_for(_GUEST_OR_SITES_BOT if program else _GUEST_OR_BOT, name):
         raise ValidationError(_("That name looks like a guest's or a bot's. Choose another."))
     if _passes_for(_STAFF, name) or outline(name) == outline("Tiến Lên"):
         raise ValidationError(_("That name looks like one of the site's staff. Choose another."))
@@ -181,4 +182,12 @@ def _runs_of_words(name: str) -> Iterator[str]:
     at_capitals = "".join(f" {b}" if a.islower() and b.isupper() else b for a, b in pairwise(f" {name}"))
     for text, word in ((name, r"[^\W_]+"), (at_capitals, r"[^\W\d_]+")):
         words = re.findall(word, text)
-        yield from ("".join(words[start:end]) for end in range(len(words) + 1) for start in range(end))
+        runs = (words[start:end] for end in range(len(words) + 1) for start in range(end))
+        yield from ("".join(run) for run in runs if not _is_name_and_initial(run, name))
+
+
+def _is_name_and_initial(run: list[str], name: str) -> bool:
+    """Khắc H. is not Khách, though Khac-h and K h a c h are."""
+    if len(run) != 2 or len(run[0]) < 2 or len(run[1]) != 1 or " ".join(run) not in name:
+        return False
+    return run[1].isupper() or f"{' '.join(run)}." in name or bool(_accents(run[0]))

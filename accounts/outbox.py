@@ -30,18 +30,25 @@ LATE_AFTER = timedelta(seconds=30)
 KEPT_FOR = timedelta(days=7)
 
 
+def is_on() -> bool:
+    """Not without an EMAIL_URL. Then no mail is made at all."""
+    return settings.EMAIL_BACKEND.split(".")[-2] != "dummy"
+
+
 def has_server() -> bool:
-    """Without one, mail is only written to the site's log or to a file."""
+    """Not where mail is only written to the site's log or to a file."""
     return settings.EMAIL_BACKEND.split(".")[-2] not in ("console", "dummy", "filebased")
 
 
 def queue(*, to: str, subject: str, body: str) -> None:
-    OutgoingMail.objects.create(to=to, subject=subject, body=body)
+    if is_on():
+        OutgoingMail.objects.create(to=to, subject=subject, body=body)
 
 
 def queue_decoy(to: str) -> None:
     """Sends nothing, but fails when a real mail would, so that news of a failure does not show who has an account."""
-    OutgoingMail.objects.create(to=to, decoy=True)
+    if has_server():
+        OutgoingMail.objects.create(to=to, decoy=True)
 
 
 @prepared
@@ -67,10 +74,12 @@ def send_due() -> None:
             _send(mail)
 
 
-def unsent_to(address: str) -> OutgoingMail | None:
-    """The latest message to an address, if it has failed or is late."""
-    mail = OutgoingMail.objects.filter(to=address).order_by("pk").last()
-    return mail if mail and (mail.trouble or timezone.now() - mail.created_at > LATE_AFTER) else None
+def latest_to(address: str) -> OutgoingMail | None:
+    return OutgoingMail.objects.filter(to=address).order_by("pk").last()
+
+
+def is_held_up(mail: OutgoingMail) -> bool:
+    return bool(mail.trouble) or timezone.now() - mail.created_at > LATE_AFTER
 
 
 def forget_failures() -> None:

@@ -1,14 +1,12 @@
 """The pages about an account's address and password, where this site needs them to differ from allauth's."""
 
-from typing import Any
-
 from allauth.account import views
-from allauth.account.utils import get_next_redirect_url
+from allauth.account.models import EmailConfirmation
+from allauth.account.utils import get_next_redirect_url, perform_login
 from allauth.core import ratelimit
 from django.contrib import messages
-from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -18,7 +16,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from . import addresses, mail_news
 from .access import account_required, caller, registered, with_next
 from .adapter import UNCONFIRMED
-from .forms import ChangeEmailForm
+from .forms import ChangeEmailForm, OwnersPassword
 from .models import User
 
 
@@ -35,7 +33,7 @@ def check_your_mail(request: HttpRequest) -> HttpResponse:
     user = User.objects.filter(pk=request.session.get(UNCONFIRMED) or 0, is_active=True).first()
     if user is None:
         return render(request, "account/verification_sent.html")
-    if addresses.proven(user):
+    if addresses.confirmed(user):
         return redirect(with_next(reverse("account_login"), request))
     return _address_page(request, user, "account/verification_sent.html")
 
@@ -48,50 +46,48 @@ def mail_trouble(request: HttpRequest) -> HttpResponse:
 def _address_page(request: HttpRequest, user: User, template: str) -> HttpResponse:
     if too_many := ratelimit.consume_or_429(request, action="manage_email", user=user):
         return too_many  # type: ignore[no-any-return]
-    waiting = addresses.unproven(user)
+    waiting = addresses.unconfirmed(user)
     form = ChangeEmailForm(user, request.POST if "action_add" in request.POST else None)
     if "action_send" in request.POST and waiting:
         addresses.send_link(request, waiting)
+        if back := get_next_redirect_url(request, "back"):
+            return redirect(back)
     elif "action_remove" in request.POST:
         addresses.cancel_change(user)
     elif form.is_valid():
-        try:
-            addresses.change(request, user, form.cleaned_data["email"])
-        except ValidationError as refusal:
-            form.add_error("email", refusal)
+        addresses.change(request, user, form.cleaned_data["email"])
     if request.method == "POST" and not form.errors:
         return redirect(request.get_full_path())
-    context = {"form": form, "proven": addresses.proven(user), "waiting": waiting}
+    context = {"form": form, "confirmed": addresses.confirmed(user), "waiting": waiting}
     return render(request, template, context | {"mail_to": waiting and waiting.email})
 
 
-class KeepsGuests:
-    """allauth signs out whoever opens another account's link, which would cost a guest their seat for good."""
-
-    request: HttpRequest
-
-    def logout(self) -> None:
-        if registered(self.request):
-            super().logout()  # type: ignore[misc]
-
-
-class ConfirmEmailView(KeepsGuests, views.ConfirmEmailView):
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def confirm_email(request: HttpRequest, key: str) -> HttpResponse:
+    """The link shows whose the mailbox is. A sign-in or the password must show that the account is theirs too."""
+    link = EmailConfirmation.from_key(key)
+    if link is None or not link.email_address.user.is_active:
+        return render(request, "account/email_confirm.html")
+    address, owner = link.email_address, link.email_address.user
+    has_shown_it = request.user == owner or request.session.get(UNCONFIRMED) == owner.pk
+    form = None if has_shown_it else OwnersPassword(request, owner)
+    if request.method == "POST" and (form is None or form.is_valid()):
         try:
-            owner = self.get_object().email_address.user
-        except Http404:
-            return self.get(request)  # says that the link is used or too old
-        # Else a stranger whose address was typed by mistake could make it the account's, and reset the password.
-        if addresses.proven(owner) and request.user != owner:
-            self.logout()
-            messages.info(request, _("Sign in to the account, to confirm its new address."))
-            return redirect_to_login(request.get_full_path())
-        return super().dispatch(request, *args, **kwargs)
+            addresses.confirm(address)
+        except ValidationError as refusal:
+            return render(request, "account/email_confirm.html", {"refusal": refusal.message})
+        messages.success(request, _("You have confirmed %(email)s.") % {"email": address.email})
+        return _after_confirming(request, owner)
+    return render(request, "account/email_confirm.html", {"address": address, "form": form})
 
-    def get_redirect_url(self) -> str:
-        if registered(self.request):
-            return str(get_next_redirect_url(self.request) or reverse("lobby"))
-        return with_next(reverse("account_login"), self.request)
+
+def _after_confirming(request: HttpRequest, owner: User) -> HttpResponse:
+    onward = get_next_redirect_url(request) or reverse("lobby")
+    if not request.user.is_authenticated:
+        return perform_login(request, owner, redirect_url=onward)  # type: ignore[no-any-return]
+    # The sign-in page sees to a guest's seat.
+    return redirect(onward if registered(request) else with_next(reverse("account_login"), request))
 
 
 class PasswordResetView(views.PasswordResetView):
@@ -99,6 +95,11 @@ class PasswordResetView(views.PasswordResetView):
         return with_next(reverse("account_reset_password_done"), self.request)
 
 
-class PasswordResetFromKeyView(KeepsGuests, views.PasswordResetFromKeyView):
+class PasswordResetFromKeyView(views.PasswordResetFromKeyView):
+    def logout(self) -> None:
+        """allauth signs out whoever opens another account's link, which would cost a guest their seat for good."""
+        if registered(self.request):
+            super().logout()
+
     def get_success_url(self) -> str:
         return with_next(reverse("account_reset_password_from_key_done"), self.request)

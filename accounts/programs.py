@@ -25,7 +25,7 @@ def create(owner: User, name: str) -> tuple[User, str]:
         raise Refusal("login_required")
     if owned_by(owner).count() >= MOST_AN_OWNER:
         raise Refusal("not_eligible", why="too_many_programs")
-    program = User(username=get_adapter().clean_username(name), owner=owner, last_seen=dates.now())
+    program = User(username=get_adapter().clean_username(name, program=True), owner=owner, last_seen=dates.now())
     program.set_unusable_password()
     try:
         program.save()

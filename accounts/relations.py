@@ -13,13 +13,15 @@ MOST = {FOLLOW: 200, BLOCK: 1_000}
 
 @transaction.atomic
 def begin(user: User, other: User, kind: Relation.Kind) -> None:
-    """Each replaces the other."""
+    """A block replaces a follow. Only `end` lifts a block."""
     if user == other:
         raise Refusal("not_eligible", why="not_yourself")
     # Locked in order, against a deletion of either and a second count.
     both = User.objects.select_for_update(no_key=True).filter(pk__in=(user.pk, other.pk), deleted_at=None)
     if len(both.order_by("pk").values_list("pk")) < 2:
         raise Refusal("not_found")
+    if kind == FOLLOW and between(user, other) == BLOCK:
+        raise Refusal("not_eligible", why="unblock_first")
     if user.relations.filter(kind=kind).exclude(other=other).count() >= MOST[kind]:
         raise Refusal("not_eligible", why=f"too_many_{kind}s")
     Relation.objects.update_or_create(user=user, other=other, defaults={"kind": kind})

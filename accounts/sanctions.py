@@ -45,7 +45,7 @@ def take_name(user: User, reason: str) -> None:
 
 def choose_new_name(user: User, typed: str) -> User:
     """For an account whose name was taken. Raises ValidationError."""
-    name = get_adapter().clean_username(typed)
+    name = get_adapter().clean_username(typed, program=user.is_program)
     try:
         with transaction.atomic():
             user = User.objects.select_for_update(no_key=True).get(pk=user.pk)

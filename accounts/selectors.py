@@ -1,5 +1,8 @@
-from django.db.models import Case, Q, When
-from django.db.models.functions import Length
+from functools import reduce
+
+from django.db.models import Case, Expression, F, TextField, Value, When
+from django.db.models.functions import Length, Replace
+from django.db.models.lookups import Contains
 
 from plumbing.refusal import Refusal
 
@@ -18,12 +21,20 @@ def with_profile(name: str) -> User:
     return user
 
 
+def holds(field: str, word: str) -> Contains:
+    """Whether a field of plain text holds a word, however either is spaced: "leminh" is in "le minh"."""
+    joined: F | Expression = F(field)
+    for mark in names.PUNCTUATION:
+        joined = Replace(joined, Value(mark), output_field=TextField())
+    return Contains(joined, reduce(lambda text, mark: text.replace(mark, ""), names.PUNCTUATION, word) or word)
+
+
 def search(typed: str) -> list[User]:
     """Those whose name has each word, with or without accents: first any who begin with them, then the shortest."""
     plain = names.plain(typed[:LONGEST_SEARCH])
     if not plain:
         return []
-    found = User.objects.with_a_profile().filter(*(Q(plain_name__contains=word) for word in plain.split()))
+    found = User.objects.with_a_profile().filter(*(holds("plain_name", word) for word in plain.split()))
     closeness = Case(
         When(name_key=names.key(typed[:LONGEST_SEARCH]), then=0), When(plain_name__startswith=plain, then=1), default=2
     )

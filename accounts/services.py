@@ -23,6 +23,7 @@ from . import names, relations
 from .models import OutgoingMail, Token, User
 
 GUEST_LIFE = timedelta(days=30)
+LONGER_GUEST_LIFE = timedelta(days=400)  # from one Tết to the next, and the most that Chrome keeps a cookie
 SEEN_EVERY = timedelta(minutes=1)
 ONLINE_WITHIN = 2.5 * SEEN_EVERY
 BACKEND = "allauth.account.auth_backends.AuthenticationBackend"
@@ -86,8 +87,17 @@ def mark_seen(user_ids: Collection[int]) -> None:
     User.objects.filter(among("id", list(free.values_list("pk", flat=True)))).update(last_seen=dates.now())
 
 
+def keep_longer(user: User) -> None:
+    """For a guest who has something to come back to. Their cookie follows with the answer to this request."""
+    if user.is_guest and not user.kept_longer:
+        user.kept_longer = True
+        user.save(update_fields=["kept_longer"])
+
+
 def expire_guests() -> None:
-    delete_in_batches(User.objects.filter(wallet=None, owner=None, last_seen__lt=timezone.now() - GUEST_LIFE), 100)
+    now = timezone.now()
+    unseen = User.objects.filter(wallet=None, owner=None, last_seen__lt=now - GUEST_LIFE)
+    delete_in_batches(unseen.exclude(kept_longer=True, last_seen__gte=now - LONGER_GUEST_LIFE), 100)
 
 
 def name_once_deleted(user: User) -> str:
@@ -98,12 +108,15 @@ def name_once_deleted(user: User) -> str:
 def anonymise(user: User) -> None:
     """Remove all that names a person. The row and its wallet stay, since transfers point at them."""
     addresses = EmailAddress.objects.filter(user=user)
-    OutgoingMail.objects.filter(to__in=[user.email, *addresses.values_list("email", flat=True)]).delete()
+    # Not the mail of an address that they only typed, and that is another account's.
+    anothers = EmailAddress.objects.filter(verified=True).exclude(user=user).values("email")
+    typed = [user.email, *addresses.values_list("email", flat=True)]
+    OutgoingMail.objects.filter(to__in=typed).exclude(to__in=anothers).delete()
     addresses.delete()
     Token.objects.filter(program=user).delete()
     for way_in in (SocialAccount, Authenticator):
         way_in.objects.filter(user=user).delete()
-    user.former_name_key = user.rename_reason = user.mute_reason = user.off_boards_reason = ""
+    user.former_name_key = user.rename_reason = user.mute_reason = user.off_boards_reason = user.suspension_reason = ""
     user.groups.clear()
     user.user_permissions.clear()
     user.username, user.email, user.avatar = name_once_deleted(user), "", ""

@@ -10,19 +10,23 @@ from allauth.socialaccount import forms as social_forms
 from allauth.socialaccount import views
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialAccount, SocialLogin
+from allauth.socialaccount.signals import social_account_removed
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.dispatch import receiver
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from . import guest_seats
+from . import addresses, guest_seats
 from .access import registered, signed_in
 from .forms import TYPED_LENGTH
 from .models import User
+
+GMAIL = ("@gmail.com", "@googlemail.com")
 
 
 class SocialAdapter(DefaultSocialAccountAdapter):
@@ -30,8 +34,8 @@ class SocialAdapter(DefaultSocialAccountAdapter):
         """Only an address that is proven both there and here joins two accounts."""
         if sociallogin.state.get("process") == "connect":
             return None
-        proven = EmailAddress.objects.filter(email=_proven_address(sociallogin), verified=True).first()
-        return (proven.user, proven.email) if proven else None
+        owner = addresses.owner_of(_proven_address(sociallogin))
+        return (owner, owner.email) if owner and owner.joins_by_address else None
 
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         if not registered(request):
@@ -46,6 +50,10 @@ class SocialAdapter(DefaultSocialAccountAdapter):
             raise ImmediateHttpResponse(redirect("account_login"))
 
     def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, Any]) -> User:
+        # Google answers only for the mailboxes that it hosts. Any other it checked once, perhaps for an earlier owner.
+        for address in sociallogin.email_addresses:
+            hosted = address.email.lower().endswith(GMAIL) or bool(sociallogin.account.extra_data.get("hd"))
+            address.verified = address.verified and hosted
         user: User = sociallogin.user
         name = data.get("name") or " ".join(filter(None, (data.get("first_name"), data.get("last_name"))))
         user.username = name[:30]
@@ -56,6 +64,12 @@ class SocialAdapter(DefaultSocialAccountAdapter):
 
     def get_connect_redirect_url(self, request: HttpRequest, socialaccount: SocialAccount) -> str:
         return reverse("socialaccount_connections")
+
+
+@receiver(social_account_removed)
+def _stay_disconnected(socialaccount: SocialAccount, **_: Any) -> None:
+    if socialaccount.provider == "google":
+        User.objects.filter(pk=socialaccount.user_id).update(joins_by_address=False)
 
 
 class NameForm(social_forms.SignupForm):
@@ -70,15 +84,17 @@ class NameForm(social_forms.SignupForm):
 
     @property
     def address_in_use(self) -> bool:
-        addresses = [each.email.lower() for each in self.sociallogin.email_addresses]
-        return User.objects.filter(email__in=addresses).exclude(email="").exists()
+        """Only the mailbox's owner is told."""
+        email = _proven_address(self.sociallogin)
+        return bool(email and addresses.signing_in_with(email))
 
     def save(self, request: HttpRequest) -> User:
         """A guest signs up in their own row. The other site's account is tied in the same transaction as the chips."""
         user: User = get_adapter().new_user(request)
         account = self.sociallogin.account
         user.username = self.cleaned_data["username"]
-        user.email = "" if self.address_in_use else _proven_address(self.sociallogin)
+        email = _proven_address(self.sociallogin)
+        user.email = "" if addresses.owner_of(email) else email
         user.password = user.password or "!"  # a guest's is kept, and with it their sign-in
         try:
             with transaction.atomic():

@@ -1,5 +1,6 @@
 """Template tags for signing in, for names, avatars and mail."""
 
+import re
 from typing import Any
 
 from django import template
@@ -11,11 +12,13 @@ from django.utils.html import format_html
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
-from . import access, avatars, mail_news, names, outbox
+from . import access, addresses, avatars, mail_news, names, outbox
+from .models import User
 
 register = template.Library()
 
 ENTRANCE = "/accounts/"
+WEB_VIEW = re.compile(r"Zalo|FBAN|FBAV|FB_IAB|Messenger|Instagram|; wv\)")  # in a user agent
 
 
 @register.simple_tag(takes_context=True)
@@ -47,18 +50,38 @@ def other_sites() -> list[str]:
     return list(settings.SOCIALACCOUNT_PROVIDERS)
 
 
+@register.simple_tag(takes_context=True)
+def in_a_web_view(context: Context) -> bool:
+    """Google refuses to sign anyone in there."""
+    return bool(WEB_VIEW.search(context["request"].headers.get("User-Agent", "")))
+
+
 @register.simple_tag
 def has_mail_server() -> bool:
     return outbox.has_server()
 
 
+@register.simple_tag
+def makes_mail() -> bool:
+    return outbox.is_on()
+
+
 @register.simple_tag(takes_context=True)
-def is_suspended(context: Context) -> bool:
-    return "request" in context and access.suspended(context["request"])
+def suspended_account(context: Context) -> User | None:
+    return access.suspended(context["request"]) if "request" in context else None
+
+
+@register.inclusion_tag("account/parts/unconfirmed.html", takes_context=True)
+def unconfirmed_notice(context: Context) -> dict[str, Any]:
+    """For a player who could not reset their password, and can do something about it."""
+    user = access.registered(context["request"])
+    at_risk = user and outbox.is_on() and user.has_usable_password() and not addresses.confirmed(user)
+    return {"at_risk": at_risk, "email": user and user.email, "back": context["request"].get_full_path()}
 
 
 @register.inclusion_tag("parts/mail_trouble.html", takes_context=True)
 def mail_trouble(context: Context) -> dict[str, Any]:
     """Of the mail that this browser awaits, or else of that to the page's `mail_to`."""
     awaited = mail_news.awaited(context["request"]) if "request" in context else None
-    return {"awaited": awaited, "trouble": mail_news.trouble(context.get("mail_to") or awaited)}
+    latest = outbox.latest_to(context["mail_to"]) if context.get("mail_to") else awaited
+    return {"awaited": awaited, "trouble": mail_news.trouble(latest)}

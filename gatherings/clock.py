@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from plumbing import dates
 from plumbing.prepared import prepared
@@ -19,7 +19,7 @@ from tables.steps.automatic import SKEW_MS
 from tables.storage.store import is_outage
 
 from . import rounds, services, store
-from .models import ENDED, REPEAT_DAYS, Gathering, Match
+from .models import ENDED, REPEAT_DAYS, Gathering, Match, Member, Sitting
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +41,16 @@ def _in_the_way() -> QuerySet[Match]:
     return Match.objects.filter(stuck, over=False)
 
 
+@prepared
+def _awaited(now: int) -> QuerySet[Match, tuple[str]]:
+    """The tables of rounds that one person plays alone, where somebody has come since. Only these can be paused."""
+    round = Sitting.objects.filter(match__gathering=OuterRef("gathering"), match__round=OuterRef("round"))
+    others = Member.objects.able().filter(gathering=OuterRef("gathering"), resting=False, present_until__gt=now)
+    alone = ~Exists(round.exclude(seat=0, match__number=1))
+    waiting = Exists(others.filter(last_entered__lt=OuterRef("round")))
+    return Match.objects.filter(alone, waiting, over=False).values_list("table")
+
+
 class GatheringClock:
     """Each piece of work is found again from the database, so any number of workers may run it, and die."""
 
@@ -55,6 +65,8 @@ class GatheringClock:
             self._attempt(gathering.id, partial(_start_when_able, gathering))
         for match in _in_the_way():
             self._attempt(match.table_id, partial(_clear, match))
+        for [table_id] in _awaited(now):
+            self._attempt(table_id, partial(tables.give_way, table_id))
 
     def _attempt(self, id: str, work: Callable[[], None]) -> None:
         """One that fails, or must wait, holds up no other."""

@@ -98,6 +98,10 @@ class MemberSet(models.QuerySet["Member"]):
     def people(self) -> "MemberSet":
         return self.filter(user__owner=None)
 
+    def heirs(self) -> "MemberSet":
+        """Those who may become the host without being named."""
+        return self.able().people().filter(unknown_to_host=False)
+
 
 class Member(models.Model):
     gathering = models.ForeignKey(Gathering, models.CASCADE, related_name="members", db_index=False)
@@ -108,6 +112,7 @@ class Member(models.Model):
     resting = models.BooleanField(default=False)
     left = models.BooleanField(default=False)
     removed = models.BooleanField(default=False)
+    unknown_to_host = models.BooleanField(default=False, help_text="Came while the host was long gone, so is no heir.")
     score = models.IntegerField(default=0)
     wins = models.IntegerField(default=0, help_text="Deals.")
     sessions = models.IntegerField(default=0)

@@ -7,9 +7,11 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Max
 from django.utils.translation import get_language
 
 from accounts.models import User
+from accounts.services import keep_longer
 from plumbing import dates
 from plumbing.refusal import Refusal
 from tables import services as tables
@@ -20,6 +22,7 @@ from . import rounds, store
 from .models import ENDED, LONGEST_NAME, MOST_MEMBERS, PLAYING, Arrangement, Gathering, Member, Sitting
 
 PRESENT_FOR_MS = 60_000
+LONG_GONE_MS = 30 * 24 * 3_600_000
 MOST_PUBLIC_A_HOST = 3
 EARLIEST_START, LATEST_START = timedelta(minutes=-5), timedelta(days=366)
 START_TRIES = 3
@@ -59,19 +62,22 @@ def join(user: User, gathering_id: str) -> None:
             raise Refusal("not_eligible", why="no_programs")
         if member is None or member.left:
             _refuse_if_ended(gathering)
-            if gathering.locked and member is None:
+            if gathering.locked and member is None and gathering.members.heirs().exists():
                 raise Refusal("not_eligible", why="door_locked")
             if gathering.members.staying().filter(user__isnull=False).count() >= MOST_MEMBERS:
                 raise Refusal("table_full", why="gathering_full")
-            member = member or Member(gathering=gathering, user=user)
+            member = member or Member(gathering=gathering, user=user, unknown_to_host=_host_is_long_gone(gathering))
             member.left, member.resting, member.joined_at = False, False, now
         member.kept_name, member.present_until = user.username, now + PRESENT_FOR_MS
         member.save()
+        keep_longer(user)
 
 
 def leave(user: User, gathering_id: str) -> None:
     """A bot plays out any seat, and its result is still theirs. Leaving again is no error."""
     with store.changing(gathering_id) as gathering:
+        if _is_host(user, gathering):
+            _vouch_for_all(gathering)
         gathering.members.filter(user=user).update(left=True)
     leave_tables(user, gathering_id)
 
@@ -115,7 +121,9 @@ def rearrange(
     *,
     name: str | None = None,
     starts_at: datetime | None = None,
+    untimed: bool = False,
 ) -> None:
+    """`name` and `starts_at` stay where they are left out. `untimed` takes the starting time away."""
     _check(arrangement)
     with _as_host(user, gathering_id) as gathering:
         _refuse_unless_between_rounds(gathering)
@@ -124,7 +132,7 @@ def rearrange(
         name = gathering.name if name is None else _checked_name(name)
         if gathering.public and user.is_guest and name != gathering.name:
             raise Refusal("account_required", why="public_needs_account")
-        if starts_at and starts_at != gathering.starts_at:
+        if (starts_at or untimed) and starts_at != gathering.starts_at:
             if gathering.round:
                 raise Refusal("not_eligible", why="has_started")
             _set_start(gathering, starts_at)
@@ -139,9 +147,15 @@ def lock(user: User, gathering_id: str, *, locked: bool) -> None:
 
 def hand_over(user: User, gathering_id: str, member_id: int) -> None:
     with _as_host(user, gathering_id) as gathering:
-        if not gathering.members.able().people().filter(pk=member_id).exists():
-            raise Refusal("not_found", why="no_such_member")
-        gathering.host_id = member_id
+        _make_host(gathering, member_id)
+
+
+def name_host_as_staff(gathering_id: str, member_id: int | None) -> None:
+    """For a gathering whose host cannot come back. It opens the door too, as whoever is to host may be outside."""
+    with store.changing(gathering_id) as gathering:
+        gathering.locked = False
+        if member_id:
+            _make_host(gathering, member_id)
 
 
 def remove(user: User, gathering_id: str, member_id: int) -> None:
@@ -190,8 +204,9 @@ def _new(name: str, arrangement: Arrangement, starts_at: datetime | None, **fiel
 @contextmanager
 def _as_host(user: User, gathering_id: str) -> Iterator[Gathering]:
     with store.changing(gathering_id) as gathering:
-        if not gathering.members.filter(pk=gathering.host_id or 0, user=user).exists():
+        if not _is_host(user, gathering):
             raise Refusal("not_eligible", why="not_the_host")
+        _vouch_for_all(gathering)
         yield gathering
 
 
@@ -204,10 +219,33 @@ def _for_the_host(user: User, gathering_id: str) -> Iterator[Gathering]:
         yield gathering
 
 
-def _set_start(gathering: Gathering, starts_at: datetime) -> None:
-    if not dates.now() + EARLIEST_START <= starts_at <= dates.now() + LATEST_START:
+def _is_host(user: User, gathering: Gathering) -> bool:
+    return gathering.members.filter(pk=gathering.host_id or 0, user=user).exists()
+
+
+def _make_host(gathering: Gathering, member_id: int) -> None:
+    if not gathering.members.able().people().filter(pk=member_id).update(unknown_to_host=False):
+        raise Refusal("not_found", why="no_such_member")
+    gathering.host_id = member_id
+
+
+def _host_is_long_gone(gathering: Gathering) -> bool:
+    """Then whoever finds the link may play, but must not inherit a family's standings."""
+    members = gathering.members.filter(unknown_to_host=False)
+    hosts = members.filter(pk=gathering.host_id) if gathering.host_id else members
+    last_seen = hosts.aggregate(at=Max("present_until"))["at"]
+    return last_seen is not None and last_seen < timing.now_ms() - LONG_GONE_MS
+
+
+def _vouch_for_all(gathering: Gathering) -> None:
+    """The host is here, and sees who has come."""
+    gathering.members.filter(unknown_to_host=True).update(unknown_to_host=False)
+
+
+def _set_start(gathering: Gathering, starts_at: datetime | None) -> None:
+    if starts_at and not dates.now() + EARLIEST_START <= starts_at <= dates.now() + LATEST_START:
         raise Refusal("bad_request", why="bad_starts_at")
-    gathering.starts_at, gathering.due_at = starts_at, int(starts_at.timestamp() * 1000)
+    gathering.starts_at, gathering.due_at = starts_at, int(starts_at.timestamp() * 1000) if starts_at else None
 
 
 def _check(arrangement: Arrangement) -> None:

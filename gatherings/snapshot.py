@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import groupby
 
 import msgspec
-from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q
+from django.db.models import BooleanField, Case, Exists, ExpressionWrapper, OuterRef, Q, When
 from django.db.models.functions import Coalesce
 
 from accounts import avatars
@@ -17,6 +17,12 @@ from tables.models import Seat
 from .models import PLAYING, Arrangement, Gathering, Match, Member, Sitting
 
 ROUNDS_SHOWN = 3
+_UNPLACED = (
+    Q(sessions=0)
+    | Q(user__is_active=False, user__deleted_at=None)
+    | Q(user__owner__is_active=False, user__owner__deleted_at=None)
+    | Q(user__off_boards=True, gathering__public=True)
+)
 
 
 class Standing(msgspec.Struct, frozen=True):
@@ -82,10 +88,14 @@ def read(gathering_id: str) -> Snapshot:
     if row is None:
         raise Refusal("not_found")
     removed = row.members.filter(removed=True).values_list("user", flat=True)
+    # A host who has expired is replaced only at the next change.
+    heirs = set(row.members.heirs().values_list("pk", flat=True))
     return Snapshot(
-        *(row.id, row.version, row.name, row.status, row.round, row.host_id, row.arrangement),
+        *(row.id, row.version, row.name, row.status, row.round),
+        host=row.host_id if row.host_id in heirs else None,
+        arrangement=row.arrangement,
         public=row.public,
-        locked=row.locked,
+        locked=row.locked and bool(heirs),
         starts_at=row.starts_at,
         due_at=row.due_at,
         members=standings([row.id]).get(row.id, []),
@@ -95,8 +105,9 @@ def read(gathering_id: str) -> Snapshot:
 
 
 def standings(gathering_ids: Collection[str]) -> dict[str, list[Standing]]:
-    """Someone who has left is listed only if they have played."""
-    listed = Member.objects.filter(among("gathering", gathering_ids), Q(left=False) | Q(last_entered__gt=0))
+    """Those who have a place come first. Someone who has left, or has expired, is listed only if they have played."""
+    stays = Q(left=False, user__isnull=False)
+    listed = Member.objects.filter(among("gathering", gathering_ids), stays | Q(last_entered__gt=0))
     columns = ("gathering", "id", "user", "score", "wins", "sessions", "resting", "left", "present_until")
     rows = listed.filter(removed=False).order_by("gathering", "-score", "-wins", "joined_at", "pk")
     own_tables = Match.objects.filter(gathering=OuterRef(OuterRef("gathering")), table=OuterRef("table"))
@@ -108,11 +119,12 @@ def standings(gathering_ids: Collection[str]) -> dict[str, list[Standing]]:
         "user__is_active",
         name=Coalesce("user__username", "kept_name"),
         elsewhere=Exists(other_seat),
+        placed=Case(When(_UNPLACED, then=False), default=True),
     )
     now, found = timing.now_ms(), {}
     for gathering, group in groupby(named, key=lambda row: row["gathering"]):
-        members = list(group)
-        results = [(row["score"], row["wins"]) for row in members if row["sessions"]]
+        members = sorted(group, key=lambda row: not row["placed"])
+        results = [(row["score"], row["wins"]) for row in members if row["placed"]]
         found[gathering] = [
             Standing(
                 *(row["id"], row["user"], row["name"]),
@@ -121,11 +133,11 @@ def standings(gathering_ids: Collection[str]) -> dict[str, list[Standing]]:
                 score=row["score"],
                 wins=row["wins"],
                 sessions=row["sessions"],
-                place=results.index((row["score"], row["wins"])) + 1 if row["sessions"] else None,
+                place=results.index((row["score"], row["wins"])) + 1 if row["placed"] else None,
                 present=row["present_until"] > now and bool(row["user__is_active"]) and not row["left"],
                 elsewhere=row["elsewhere"],
                 resting=row["resting"],
-                left=row["left"],
+                left=row["left"] or row["user"] is None,
             )
             for row in members
         ]

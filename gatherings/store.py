@@ -9,9 +9,11 @@ from functools import partial
 
 import msgspec
 from django.db import Error, transaction
+from django.db.models import Case, When
 
 from plumbing import bus
 from plumbing.refusal import Refusal
+from tables.clock import timing
 
 from . import snapshot
 from .models import TOPIC, Gathering
@@ -38,10 +40,14 @@ def touch(gathering_id: str) -> None:
 
 
 def _keep_a_host(gathering: Gathering) -> None:
-    if not gathering.by_staff:
-        able = list(gathering.members.able().people().order_by("joined_at", "pk").values_list("pk", flat=True))
-        if gathering.host_id not in able:
-            gathering.host_id = next(iter(able), None)
+    """The member who has been there longest takes over, of those who are present if any is."""
+    heirs = gathering.members.heirs()
+    if gathering.by_staff or heirs.filter(pk=gathering.host_id or 0).exists():
+        return
+    absent = Case(When(present_until__gt=timing.now_ms(), then=0), default=1)
+    gathering.host_id = heirs.order_by(absent, "joined_at", "pk").values_list("pk", flat=True).first()
+    if gathering.host_id is None:
+        gathering.locked = False  # nobody is left who could open it
 
 
 def _announce(gathering_id: str) -> None:

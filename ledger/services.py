@@ -11,8 +11,7 @@ from plumbing import dates
 from .models import Account, Transfer
 
 WELCOME_CHIPS = 10_000
-REFILL_BELOW = 700
-REFILL_TO = 2_000
+REFILL_TO = 7_000  # the dearest buy-in at the lowest stake, so that a refill opens every game
 REFILL_EVERY = timedelta(hours=24)
 
 
@@ -105,7 +104,7 @@ def refill_wait(wallet: Account) -> timedelta:
 
 def refill(wallet: Account, *, owned: int) -> Transfer | None:
     """Top a poor wallet up, if it is due. The caller has locked it and the mint, and counts held chips in `owned`."""
-    if owned >= REFILL_BELOW or refill_wait(wallet):
+    if owned >= REFILL_TO or refill_wait(wallet):
         return None
     number = wallet.incoming.filter(kind=Transfer.Kind.REFILL).count() + 1
     key = f"refill:{wallet.owner}:{number}"

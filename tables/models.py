@@ -58,7 +58,9 @@ class Seat(models.Model):
     bot = models.CharField(max_length=10, blank=True)
     occupied = models.BooleanField(default=True, help_text="False once its player may sit elsewhere.")
     held = models.IntegerField(help_text="The buy-in, until the session is settled.")
-    seen_at = models.BigIntegerField(default=0, help_text="When it last had a connection while waiting.")
+    seen_at = models.BigIntegerField(
+        default=0, help_text="When it last had a connection, at a time that this mattered."
+    )
     deals = models.SmallIntegerField(default=0)
     wins = models.SmallIntegerField(default=0)
     net = models.IntegerField(default=0)

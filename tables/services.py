@@ -32,7 +32,7 @@ from .engine.view import SeatView, seat_view
 from .models import OPEN, ChatLine, Seat, Table
 from .ranking import ratings
 from .state import Player, TableState
-from .steps import Moment, automatic, dropping_in, play, seat_or_refuse, seating
+from .steps import Moment, automatic, dropping_in, pausing, play, seat_or_refuse, seating
 from .storage import renaming, store
 
 ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that reads as another
@@ -96,7 +96,8 @@ def join(user: User, table_id: str) -> TableState:
     if state.seat_of(user.pk) is None:
         seating.refuse_if_barred(state, user.pk)
         _check_may_sit(user, state.stake, table_id)
-    return store.change(table_id, partial(seating.sit, player=_player(user, state.rules)))
+    blocked_by = () if user.is_guest else relations.blockers_of(user.pk)
+    return store.change(table_id, partial(seating.sit, player=_player(user, state.rules), blocked_by=blocked_by))
 
 
 @transaction.atomic
@@ -116,7 +117,7 @@ def quick_play(user: User, *, stake: int, rules: str, scoring: str = WINNER.name
         try:
             return join(user, table_id)
         except Refusal as refusal:
-            if refusal.code not in ("table_full", "unavailable"):
+            if refusal.code not in ("table_full", "unavailable") and refusal.details.get("why") != "cannot_sit":
                 raise
     return _open(user, replace(_empty(stake, rules, False, terms), drop_in=drop_in), quick=not drop_in)
 
@@ -185,6 +186,13 @@ def latest_after(table_id: str) -> str:
     while state.rematch:
         state = store.read(state.rematch)
     return state.id
+
+
+def give_way(table_id: str) -> None:
+    """For a table whose end others now wait for: a pause that is a minute old ends, and none may follow."""
+    state = store.read(table_id)
+    if pausing.give_way(state, timing.moment()) is not state:
+        store.change(table_id, pausing.give_way)
 
 
 def stop(table_id: str) -> TableState:

@@ -40,6 +40,7 @@ class Player(msgspec.Struct, frozen=True, omit_defaults=True):
     avatar: str | None = None
     deals_missed: int = 0  # those that a bot began, before this person took its seat
     program: bool = False  # to a table it is a person: it makes its own moves, on the clock
+    pauses_if_silent: bool = False  # their turn is not to run out while nobody is at the table
 
     @property
     def away(self) -> bool:
@@ -68,7 +69,8 @@ class Turn(msgspec.Struct, frozen=True, omit_defaults=True):
 
 class Pause(msgspec.Struct, frozen=True):
     since: int
-    automatic: bool = False  # a lone player's page asked for it, and will end it
+    automatic: bool = False  # nobody was at the table, and the first page to return ends it
+    open: bool = False  # the host has been gone a minute, so anyone may end it
 
 
 class TableState(msgspec.Struct, frozen=True, kw_only=True, dict=True):
@@ -104,6 +106,7 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     pause: Pause | None = None
     pausable: bool = True  # not where people elsewhere wait for its end
     fast: bool = False  # the pace that a lone player has chosen
+    sites_turn_ms: int | None = None  # as it was when the session ended
 
     def __repr__(self) -> str:
         # Hands and secrets must not reach a log or an error report.
@@ -156,8 +159,8 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def host(self) -> int | None:
-        """A seat. Until `hosting` sits down at a rematch, it is that of whoever has been there longest."""
-        if self.hosting is None:
+        """A seat. None while a rematch holds one for `hosting`, and then that of whoever has been there longest."""
+        if self.hosting is None or (self.expects(self.hosting) and self.seat_of(self.hosting) is None):
             return None
         in_line = [(player.user != self.hosting, player.sat_at, seat) for seat, player in self.staying]
         return min(in_line)[-1] if in_line else None
@@ -176,7 +179,8 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         return self.deal.turn if self.turn and self.deal else None
 
     def turn_ms(self, sites_own: int) -> int:
-        return sites_own if self.terms.turn_seconds is None else round(1000 * self.terms.turn_seconds)
+        own = self.terms.turn_seconds
+        return (self.sites_turn_ms or sites_own) if own is None else round(1000 * own)
 
     def player(self, seat: int) -> Player:
         player = self.seats[seat]
@@ -196,6 +200,10 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
     def is_alone(self, seat: int) -> bool:
         return [each for each, _ in self.staying] == [seat]
+
+    def is_last_present(self, seat: int) -> bool:
+        """Every other person has left, or is away."""
+        return not any(player.present for each, player in self.people if each != seat)
 
     def awaited(self, now: int) -> list[Expected]:
         """Those for whom a seat is still held."""

@@ -33,6 +33,7 @@ class StaffAction(models.Model):
         EXPORT = "export", _("Exported")
         SCHEDULE = "schedule", _("Scheduled a tournament")
         END = "end", _("Ended a gathering")
+        HOST = "host", _("Opened a gathering's door, or named its host")
         MUTE = "mute", _("Muted a player")
         UNMUTE = "unmute", _("Lifted a mute")
         RENAME = "rename", _("Took a name away")

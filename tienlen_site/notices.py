@@ -1,4 +1,4 @@
-"""The socket that every page holds: the site's announcement, and a registered player's invitations."""
+"""The socket that every page holds: the site's announcement, and a player's inbox."""
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
@@ -15,7 +15,7 @@ from tables.live import messages
 from tables.live.room import Room, Socket
 from tables.live.room_consumer import RoomConsumer
 
-from .players.invitations import InboxRoom
+from .players.inbox import InboxRoom
 
 RESTORE_TOLD_FOR = timedelta(days=1)
 

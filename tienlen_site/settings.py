@@ -131,8 +131,11 @@ ACCOUNT_FORMS = {
 }
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
-ACCOUNT_EMAIL_VERIFICATION = "mandatory" if env.flag("TIENLEN_CONFIRM_EMAIL", default=False) else "optional"
-ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
+TIENLEN_CONFIRM_EMAIL = env.flag("TIENLEN_CONFIRM_EMAIL", default=False)
+ACCOUNT_EMAIL_VERIFICATION = "none"  # the adapter sends the link, and holds the sign-in back where it must
+ACCOUNT_PREVENT_ENUMERATION = "strict"
+ACCOUNT_EMAIL_CONFIRMATION_HMAC = False  # that signs a row's id alone, which SQLite gives out again after a restore
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "accounts.reset_tokens.ResetTokens"
 ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # or guests, who are signed in, could not sign up
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_NOTIFICATIONS = True
@@ -151,6 +154,7 @@ MFA_TOTP_TOLERANCE = 1
 # A mobile network puts many people behind one address, so the limits by address are loose.
 ACCOUNT_RATE_LIMITS = TIENLEN_RATE_LIMITS and {
     "signup": "20/m/ip,200/d/ip",
+    "mail_to": "20/h/key",
     "guest": "30/m/ip",
     "looks": "20/m/user",
     "new_table": "15/m/user,120/m/ip",
@@ -166,7 +170,9 @@ ACCOUNT_RATE_LIMITS = TIENLEN_RATE_LIMITS and {
     "review": "10/m/user,30/m/ip",
 }
 
-_mail = env.parsed("EMAIL_URL", locations.mail, "like smtp+tls://user:password@host:587", default="consolemail://")
+_mail = env.parsed("EMAIL_URL", locations.mail, "like smtp+tls://user:password@host:587", default="dummymail://")
+if TIENLEN_CONFIRM_EMAIL and not env.text("EMAIL_URL"):
+    raise SettingError("TIENLEN_CONFIRM_EMAIL needs an EMAIL_URL, or nobody could confirm. console:// logs the mail.")
 vars().update(_mail)
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.text("TIENLEN_EMAIL_FROM", f"tienlen@{_site.hostname if _site else 'localhost'}")

@@ -9,11 +9,12 @@ from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
 from accounts import outbox, reports
-from accounts.services import GUEST_LIFE
+from accounts.services import GUEST_LIFE, LONGER_GUEST_LIFE
 from plumbing import site_info
 from tables.live import chat
 
 from . import languages
+from .config import locations
 from .maintenance import daily_backups
 
 NOT_FOR_ROBOTS = ("/admin/", "/api/", "/accounts/", "/me/", "/watch/")
@@ -40,6 +41,7 @@ def privacy(request: HttpRequest) -> HttpResponse:
     """Its figures are those by which things are really deleted."""
     days = {
         "guest": GUEST_LIFE.days,
+        "member": LONGER_GUEST_LIFE.days,
         "chat": chat.KEPT_FOR.days,
         "report": reports.KEPT_FOR.days,
         "mail": outbox.KEPT_FOR.days,
@@ -47,6 +49,12 @@ def privacy(request: HttpRequest) -> HttpResponse:
         "backup": settings.TIENLEN_BACKUPS_KEPT if daily_backups.are_made() else 0,
     }
     return render(request, "site/privacy.html", {"days": days, "providers": settings.SOCIALACCOUNT_PROVIDERS})
+
+
+@require_safe
+def example_bot(request: HttpRequest) -> HttpResponse:
+    headers = {"Content-Disposition": 'attachment; filename="bot.py"'}
+    return HttpResponse(locations.EXAMPLE_BOT.read_bytes(), content_type="text/x-python", headers=headers)
 
 
 @require_safe

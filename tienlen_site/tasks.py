@@ -1,5 +1,6 @@
 import logging
 
+from allauth.account.models import EmailConfirmation
 from celery import shared_task
 from django.contrib.sessions.models import Session
 from django.core.cache import cache
@@ -38,4 +39,5 @@ def _audit_and_tidy() -> None:
     reports.forget_closed()
     invitations.forget_old()
     outbox.forget_failures()
+    delete_in_batches(EmailConfirmation.objects.all_expired())
     delete_in_batches(Session.objects.filter(expire_date__lt=timezone.now()))

@@ -34,6 +34,8 @@ urlpatterns = [
     path("contact/", TemplateView.as_view(template_name="site/contact.html"), name="contact"),
     path("fair-play/", TemplateView.as_view(template_name="site/fair_play.html"), name="fair_play"),
     path("privacy/", site_pages.privacy, name="privacy"),
+    path("privacy/deletion/", TemplateView.as_view(template_name="site/data_deletion.html"), name="data_deletion"),
+    path("bot.py", site_pages.example_bot, name="example_bot"),
     path("robots.txt", site_pages.robots),
     path("sitemap.xml", sitemap, {"sitemaps": {"pages": site_pages.Pages}}, name="sitemap"),
     path("manifest.webmanifest", manifest.manifest, name="manifest"),

@@ -76,9 +76,15 @@ def stand_in(request: HttpRequest, gathering_id: str) -> Json:
 
 @router.post(ONE + "terms/", response=GatheringOut, openapi_extra=refuses(*REFUSED, "account_required"))
 def change_terms(request: HttpRequest, gathering_id: str, body: ArrangementIn) -> Json:
-    """As the host, between rounds. What is left out has its default, except `name` and `starts_at`, which stay."""
+    """As the host, between rounds. What is left out has its default, except `name` and `starts_at`, which stay.
+
+    A `starts_at` of null takes the starting time away.
+    """
     user = caller(request, LIMIT)
-    services.rearrange(user, checked(gathering_id), body.arrangement(), name=body.name, starts_at=body.starts_at)
+    untimed = body.starts_at is None and "starts_at" in body.model_fields_set
+    services.rearrange(
+        user, checked(gathering_id), body.arrangement(), name=body.name, starts_at=body.starts_at, untimed=untimed
+    )
     return get_gathering(request, gathering_id)
 
 

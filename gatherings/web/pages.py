@@ -67,7 +67,8 @@ def rounds(request: HttpRequest, gathering_id: str) -> HttpResponse:
     state = gathering_or_404(gathering_id)
     page = Paginator(range(state.round, 0, -1), ROUNDS_A_PAGE).get_page(request.GET.get("page"))
     tables = snapshot.tables(state.id, first=min(page, default=0), last=max(page, default=0))
-    return render(request, "gatherings/rounds.html", {"gathering": state, "page": page, "tables": tables})
+    context = {"gathering": client_view.view(state, request.user.pk), "page": page, "tables": tables}
+    return render(request, "gatherings/rounds.html", context)
 
 
 @require_safe

@@ -16,6 +16,7 @@ REFUSALS = {
     "gathering_full": _("This gathering has 64 members, which is the most."),
     "gathering_ended": _("This gathering has ended."),
     "door_locked": _("The host has locked the door. Ask them to open it."),
+    "invited_to_a_locked_door": _("The door is locked, so they could not join. The host must open it first."),
     "removed_from_gathering": _("The host has removed you from this gathering."),
     "no_programs": _("This gathering does not admit programs."),
     "not_a_member": _("Join the gathering first."),

@@ -13,9 +13,9 @@ from django.db.models import Q
 from plumbing import bus
 from plumbing.refusal import Refusal
 from tables.engine.shuffle import SECRET_BYTES
-from tables.models import Seat, Table
+from tables.models import OPEN, Seat, Table
 from tables.state import LaterFormat, TableState, decode
-from tables.steps import Moment, automatic
+from tables.steps import Moment, automatic, pausing
 from tables.storage import set_aside, store
 
 from . import heartbeats, timing
@@ -65,9 +65,9 @@ class Sweep:
             due = [state for state in due if not _waits_for_a_person(state)]
             # The next web process will listen before its heartbeat can tell of the gap.
             self.interrupted()
-        moved = self._tick([state for state in due if state.status == "playing"], pulse.resumed_at)
+        moved = self._tick([state for state in due if state.status == "playing" and not state.pause], pulse.resumed_at)
         for state in due:
-            if state.status == "waiting":
+            if state.status == "waiting" or state.pause:
                 with set_aside.on_failure(state.id):
                     self._tend(state, pulse.resumed_at)
         self._hand_over(SETTLE, [(state, now + RETRY_MS) for state in due if state.status == "finished"])
@@ -141,11 +141,13 @@ class Sweep:
             self._late_moves, self._logged_at = 0, time.monotonic()
 
     def _tend(self, state: TableState, resumed_at: int) -> None:
-        stamps = Seat.objects.filter(table=state.id).values_list("number", "seen_at")
-        seen = {seat: max(seen_at, resumed_at) for seat, seen_at in stamps}
-        state = store.change(state.id, partial(automatic.tend_waiting, seen=seen, paid_bots=settings.TIENLEN_PAID_BOTS))
-        if state.status == "waiting":
-            store.postpone(state.id, state.version, automatic.waiting_due_at(state, seen), sound=True)
+        """For the tables whose next step depends on who is connected."""
+        seen = {seat: max(seen_at, resumed_at) for seat, seen_at in _seen(state.id).items()}
+        waiting = partial(automatic.tend_waiting, paid_bots=settings.TIENLEN_PAID_BOTS)
+        state = store.change(state.id, partial(pausing.tend if state.pause else waiting, seen=seen))
+        if state.status == "waiting" or state.pause:
+            due_at = (pausing.due_at if state.pause else automatic.waiting_due_at)(state, seen)
+            store.postpone(state.id, state.version, due_at, sound=True)
 
     def _hand_over(self, task: str, tables: list[tuple[TableState, int]]) -> None:
         """Each table comes due again at the time beside it, unless its task has moved it on by then."""
@@ -167,9 +169,13 @@ class Sweep:
         self._refreshed_for = resumed_at
 
 
+def _seen(table_id: str) -> dict[int, int]:
+    return dict(Seat.objects.filter(table=table_id).values_list("number", "seen_at"))
+
+
 def _bring_stamps_forward(now: int) -> None:
     """The times that are kept beside a state, where the date has been set back past them."""
-    seats = Seat.objects.filter(table__status="waiting", seen_at__gt=now + automatic.SKEW_MS)
+    seats = Seat.objects.filter(table__status__in=OPEN, seen_at__gt=now + automatic.SKEW_MS)
     for seat in seats.values_list("pk", flat=True):
         Seat.objects.filter(pk=seat).update(seen_at=now)
     too_late = Q(status="finished", due_at__gt=now + RETRY_MS) | Q(status="waiting", due_at__gt=now + automatic.IDLE_MS)
@@ -185,7 +191,9 @@ def _tick_change(found: TableState, resumed_at: int) -> store.Change:
 
     def time_out(state: TableState, moment: Moment) -> TableState:
         # A lock that held us up has kept the player from moving too, and no heartbeat can have told of it yet.
-        return tick(state, moment, resumed_at=moment.now if moment.now - asked_at > HELD_UP_MS else resumed_at)
+        since = moment.now if moment.now - asked_at > HELD_UP_MS else resumed_at
+        wished = any(player.pauses_if_silent for _, player in state.people)
+        return tick(state, moment, resumed_at=since, seen=_seen(state.id) if wished else {})
 
     # With no cached state the row is locked first, so that any wait comes before the step.
     return store.Change(found.id, time_out)

@@ -56,6 +56,10 @@ class Deal:
         last_plays = {move.seat: number for number, move in enumerate(self.moves) if not self.hands[move.seat]}
         return tuple(sorted(last_plays, key=last_plays.__getitem__))
 
+    def was_played_by(self, seat: int) -> bool:
+        """Whether a seat's person made any move, and not only the clock or a bot."""
+        return any(move.seat == seat and move.by == "player" for move in self.moves)
+
     def seats_after(self, seat: int) -> list[int]:
         """The others, in turn order."""
         return [(seat + later) % len(self.hands) for later in range(1, len(self.hands))]

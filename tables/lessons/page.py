@@ -31,7 +31,7 @@ MOMENT = Moment(0, Pace(turn=1, bot=0, pause=0))
 @require_safe
 def lesson(request: HttpRequest) -> HttpResponse:
     game, user = chosen_game(request, "game"), signed_in(request)
-    script = SCRIPTS[game.rules]
+    script = SCRIPTS[game.name]
     table = _table(script, Player(_("Learner"), LEARNER, avatar=user.shown_avatar if user else None))
     context = pages.table_context(table, LEARNER)
     context["setup"]["lesson"] = list(steps(script, table))

@@ -37,9 +37,10 @@ STANDARD = Script(
     _("That is the game. At a real table each turn has a clock, and three deals won take the session."),
 )
 
-SOUTHERN = Script(
-    GAMES["places"],
-    (
+
+def _southern(game: str, *, chop: StrOrPromise, going_out: StrOrPromise, closing_words: StrOrPromise) -> Script:
+    """The same cards teach each way to score."""
+    moves = (
         *(_OPENING, "5D", "7S", "9D"),
         ("9H", _("Beat a card with a higher one. Between equal ranks the suit decides, and ♥ is highest.")),
         *("KS", PASS, PASS),
@@ -49,17 +50,35 @@ SOUTHERN = Script(
         "QC QD",
         (PASS, _("Nothing of yours beats these, so pass. The last to play then leads anything.")),
         *("2D", PASS, PASS),
-        (
-            "4S 4C 5S 5C 6S 6C",
-            _("The 2 is the highest card, but three pairs in a row chop it, and its player pays you."),
-        ),
+        ("4S 4C 5S 5C 6S 6C", chop),
         PASS,
-        (
-            "QS KH AD",
-            _("Ranks in a row are a straight. Lead yours to go out first. The others play on for places."),
-        ),
-    ),
-    _("That is the game. At a real table each turn has a clock, and a 2 that is left in your hand costs points."),
+        ("QS KH AD", going_out),
+    )
+    return Script(GAMES[game], moves, closing_words)
+
+
+_PAID_CHOP = _("The 2 is the highest card, but three pairs in a row chop it, and its player pays you.")
+_PENALTIES = _(
+    "That is the game. At a real table each turn has a clock, and a 2 that is left in your hand costs points."
 )
 
-SCRIPTS = {script.game.rules: script for script in (STANDARD, SOUTHERN)}
+WINNER = _southern(
+    "southern",
+    chop=_("The 2 is the highest card, but three pairs in a row chop it."),
+    going_out=_("Ranks in a row are a straight. Lead yours to go out first, and win the deal."),
+    closing_words=STANDARD.closing_words,
+)
+PLACES = _southern(
+    "places",
+    chop=_PAID_CHOP,
+    going_out=_("Ranks in a row are a straight. Lead yours to go out first. The others play on for places."),
+    closing_words=_PENALTIES,
+)
+CARDS = _southern(
+    "cards",
+    chop=_PAID_CHOP,
+    going_out=_("Ranks in a row are a straight. Lead yours to go out first. The others pay for each card left."),
+    closing_words=_PENALTIES,
+)
+
+SCRIPTS = {script.game.name: script for script in (STANDARD, WINNER, PLACES, CARDS)}

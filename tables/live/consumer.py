@@ -21,6 +21,10 @@ from .table_room import TableRoom
 class TableConsumer(RoomConsumer[TableRoom]):
     silence: Silence | None = None
 
+    @property
+    def attentive(self) -> bool:
+        return not (self.silence and self.silence.lasts)
+
     async def enter(self) -> None:
         self.writer = live_tables.running().writer
         self.room = await self.hub.enter(TableRoom, self.scope["url_route"]["kwargs"]["table_id"].lower(), self)
@@ -59,7 +63,8 @@ class TableConsumer(RoomConsumer[TableRoom]):
             case messages.PauseIfSilent():
                 self._sitter()
                 self.silence = self.silence or Silence(self._pause_for_silence)
-                self.silence.listen(on=message.on)
+                self.silence.listen(on=message.on, hidden=message.hidden)
+                await self._take(partial(pausing.wish, user=self.user, on=message.on, hidden=message.hidden))
             case messages.Pace():
                 await self._take(partial(pace.choose, user=self.user, fast=message.fast))
 

@@ -3,7 +3,7 @@
 import asyncio
 from functools import cache, partial
 
-from tables.clock import heartbeats
+from tables.clock import heartbeats, timing
 from tables.clock.metrics import MOVE_TIME
 from tables.state import TableState
 from tables.storage import store
@@ -32,10 +32,10 @@ class LiveTables:
         return alone
 
     async def _show_life(self) -> None:
-        rooms = (room for room in self._hub.rooms_of(TableRoom) if room.state and room.state.status == "waiting")
-        waiting = [socket.user for room in rooms for socket in room.seated() if socket.user]
+        now = timing.now_ms()
+        users = [user for room in self._hub.rooms_of(TableRoom) for user in room.to_be_stamped(now)]
         resuming, self._resuming = self._resuming, True
-        await self._hub.query(partial(presence.show_life, waiting, resuming=resuming))
+        await self._hub.query(partial(presence.show_life, users, resuming=resuming))
         self._resuming = False
 
     async def _count_watchers(self) -> None:

@@ -65,6 +65,7 @@ class Resume(msgspec.Struct, tag="resume"):
 
 class PauseIfSilent(msgspec.Struct, tag="pause_if_silent"):
     on: bool = True
+    hidden: bool = False
 
 
 class Pace(msgspec.Struct, tag="pace"):

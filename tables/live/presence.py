@@ -1,4 +1,4 @@
-"""A web process's signs of life, for itself and for the people who wait at its tables."""
+"""A web process's signs of life, for itself and for the people at its tables."""
 
 from collections.abc import Collection
 
@@ -9,11 +9,11 @@ from tables.clock import heartbeats, timing
 from tables.models import Seat
 
 
-def show_life(waiting_users: Collection[int], *, resuming: bool) -> None:
-    """The heartbeat, and the presence of people who are connected to their waiting tables."""
+def show_life(users: Collection[int], *, resuming: bool) -> None:
+    """The heartbeat, and a stamp on these users' seats."""
     with transaction.atomic():
         heartbeats.beat(heartbeats.WEB, resuming=resuming)
-        if waiting_users:
+        if users:
             # A seat that is locked is being changed, and will be stamped next time.
-            seats = Seat.objects.select_for_update(skip_locked=True).filter(among("user", waiting_users), occupied=True)
+            seats = Seat.objects.select_for_update(skip_locked=True).filter(among("user", users), occupied=True)
             Seat.objects.filter(among("id", list(seats.values_list("pk", flat=True)))).update(seen_at=timing.now_ms())

@@ -12,6 +12,10 @@ class Socket(Protocol):
     user: int | None
     language: str
 
+    @property
+    def attentive(self) -> bool:
+        """Whether someone may be in front of it."""
+
     def push(self, text: str) -> None: ...
 
     def shut(self, code: int) -> None: ...

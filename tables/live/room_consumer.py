@@ -36,6 +36,10 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
     counted_with = ""  # sockets of another kind have a limit of their own
     sockets_an_address = 64  # for those who are not signed in
 
+    @property
+    def attentive(self) -> bool:
+        return True
+
     async def __call__(
         self,
         scope: Event,

@@ -11,12 +11,17 @@ class Silence:
 
     def __init__(self, act: Callable[[], Awaitable[None]]) -> None:
         self._act = act
-        self._listening = False
+        self._listening = self._hidden = False
         self._timer: asyncio.TimerHandle | None = None
         self._acting: asyncio.Future[None] | None = None
 
-    def listen(self, *, on: bool) -> None:
-        self._listening = on
+    @property
+    def lasts(self) -> bool:
+        return self._hidden or (self._listening and self._timer is None)
+
+    def listen(self, *, on: bool, hidden: bool = False) -> None:
+        """A hidden page is silent already, whatever its scripts send."""
+        self._listening, self._hidden = on and not hidden, on and hidden
         self.broken()
 
     def broken(self) -> None:

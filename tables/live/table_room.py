@@ -9,6 +9,7 @@ from plumbing.sql import given
 from tables.clock import timing
 from tables.models import SET_ASIDE
 from tables.state import TableState
+from tables.steps import pausing
 from tables.storage import store
 from tables.web import client_view
 
@@ -60,6 +61,18 @@ class TableRoom(Room[TableState]):
     def seated(self) -> list[Socket]:
         users = {player.user for player in self.state.seats if player and not player.left} if self.state else ()
         return [socket for socket in self.sockets if socket.user and socket.user in users]
+
+    def to_be_stamped(self, now: int) -> list[int]:
+        """The users whose connection the clock may soon ask about."""
+        state = self.state
+        if state is None:
+            return []
+        near_timeout = state.turn and not state.pause and state.turn.deadline - now < pausing.HEARD_WITHIN_MS
+        wished = near_timeout and any(player.pauses_if_silent for _, player in state.people)
+        if state.status != "waiting" and not wished and not (state.pause and not state.pause.automatic):
+            return []
+        # A hidden page keeps a waiting seat, as its player may be sending the link.
+        return [each.user for each in self.seated() if each.user and (each.attentive or state.status == "waiting")]
 
     def show_watchers(self, count: int) -> None:
         if count != self.watchers:

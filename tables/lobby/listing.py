@@ -1,7 +1,7 @@
 """The list of open tables. Each row is drawn once for all who see it, and is one line of markup."""
 
 from functools import cache, lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
@@ -12,6 +12,7 @@ from tables import selectors
 from tables.clock import timing
 from tables.state import TableState
 from tables.storage import store
+from tables.web.stakes import way_on
 
 from .choices import Filter
 
@@ -50,10 +51,10 @@ def read(wanted: Filter) -> Listing:
     return Listing([_row(state, now) for state in states], max(0, more), playing)
 
 
-def draw(listing: Listing, *, means: int | None, own_table: str | None) -> str:
+def draw(listing: Listing, *, means: int | None, own_table: str | None, refill_due: bool = False) -> str:
     """`means` is None for someone with no account."""
     language = get_language()
-    rows = "\n".join(_draw_row(row, _offer(row, means, own_table), language) for row in listing.rows)
+    rows = "\n".join(_draw_row(row, _offer(row, means, own_table, refill_due), language) for row in listing.rows)
     context = {"rows": mark_safe(rows), "more_tables": listing.more, "any_playing": listing.any_playing}
     return render_to_string("lobby/tables.html", context)
 
@@ -69,12 +70,10 @@ def _row(state: TableState, now: int) -> Row:
     return Row(state.id, sitters, state.rules, scoring, size, state.stake, state.buy_in, state.has_seat_for(None, now))
 
 
-def _offer(row: Row, means: int | None, own_table: str | None) -> Literal["return", "watch", "sign_up", "sit"]:
+def _offer(row: Row, means: int | None, own_table: str | None, refill_due: bool) -> str:
     if row.id == own_table:
         return "return"
-    if not row.has_seat or (means is not None and row.buy_in > means):
-        return "watch"
-    return "sign_up" if row.stake and means is None else "sit"
+    return (way_on(row.buy_in, means, refill_due=refill_due) or "sit") if row.has_seat else "watch"
 
 
 @lru_cache(maxsize=2_048)

@@ -11,6 +11,7 @@ from django.utils.safestring import mark_safe
 from tables import selectors
 from tables.engine.games import GAMES
 from tables.engine.session import STAKES, new_terms
+from tables.web.stakes import way_on
 from tables.web.template_tags import chips
 
 from . import listing, offer
@@ -39,12 +40,14 @@ class Reading:
         """The very same object for all who see the same. Nothing else about a viewer can reach it."""
         listed = viewer.table and any(row.id == viewer.table for row in self._listing(choices.wanted).rows)
         means, own_table = offer.rounded_down(viewer.balance), viewer.table if listed else None
-        return self._shared(choices.language, choices.game, choices.wanted, means, own_table)
+        return self._shared(choices.language, choices.game, choices.wanted, means, own_table, viewer.refill_due)
 
-    def _draw_shared(self, language: str, game: str, wanted: Filter, means: int | None, own_table: str | None) -> Parts:
+    def _draw_shared(
+        self, language: str, game: str, wanted: Filter, means: int | None, own_table: str | None, refill_due: bool
+    ) -> Parts:
         with translation.override(language):
             crowds = {f"crowd-{tier.stake}": _crowd(tier, language) for tier in self._tiers(GAMES[game])}
-            tables = listing.draw(self._listing(wanted), means=means, own_table=own_table)
+            tables = listing.draw(self._listing(wanted), means=means, own_table=own_table, refill_due=refill_due)
             return {**crowds, "tables": tables, **self._added(language)}
 
 
@@ -54,14 +57,14 @@ def own(choices: Choices, viewer: Viewer, crowds: Sequence[str] = ("",) * len(ST
     game, balance = GAMES[choices.game], viewer.balance
     tiers = [selectors.Tier(stake, stake * new_terms(game.scoring).buy_in, 0, 0) for stake in STAKES]
     missing = [0 if balance is None else max(0, tier.buy_in - balance) for tier in tiers]
+    ways = [way_on(tier.buy_in, balance, refill_due=viewer.refill_due) for tier in tiers]
     affordable = [tier for tier, short in zip(tiers, missing, strict=True) if balance is not None and not short]
     context = {
         "game": game,
-        "player": balance is not None,
         "own_table": viewer.table,
         "refill": viewer.refill,
         "chosen": next((tier for tier in affordable if tier.stake == choices.stake), None),
-        "tiers": list(zip(tiers, missing, map(mark_safe, crowds), strict=True)),
+        "tiers": list(zip(tiers, missing, ways, map(mark_safe, crowds), strict=True)),
     }
     with translation.override(choices.language):
         drawn = {name: render_to_string(f"lobby/{name}.html", context).strip() for name in ("notice", "tiers")}

@@ -23,7 +23,7 @@ class RefillOffer(NamedTuple):
 
 def refill_offer(user: User | None, standing: selectors.Standing) -> RefillOffer | None:
     """For a player who is short of chips."""
-    if user is None or standing.balance + standing.held >= ledger.REFILL_BELOW or user.wallet is None:
+    if user is None or standing.balance + standing.held >= ledger.REFILL_TO or user.wallet is None:
         return None
     return RefillOffer(ledger.refill_wait(user.wallet))
 

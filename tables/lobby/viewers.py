@@ -24,6 +24,10 @@ class Viewer(NamedTuple):
     table: str | None = None
     refill: "Refill | None" = None
 
+    @property
+    def refill_due(self) -> bool:
+        return self.refill is not None and not self.refill.wait
+
 
 class Refill(NamedTuple):
     """A `RefillOffer` that stays equal from one second to the next."""
@@ -39,7 +43,7 @@ def _standings(user_ids: list[int]) -> QuerySet[User, tuple[int, int | None, str
     refills = Transfer.objects.filter(target=OuterRef("wallet"), kind=Transfer.Kind.REFILL).order_by("-pk")
 
     def if_poor(rows: QuerySet[Any, Any]) -> Case:
-        return Case(When(wallet__balance__lt=ledger.REFILL_BELOW, then=Subquery(rows)))
+        return Case(When(wallet__balance__lt=ledger.REFILL_TO, then=Subquery(rows)))
 
     table = Subquery(seats.filter(occupied=True).values("table"))
     columns = ("pk", "wallet__balance", table, if_poor(held), if_poor(refills.values("at")[:1]))
@@ -52,7 +56,7 @@ def read(user_ids: Collection[int]) -> dict[int, Viewer]:
 
 
 def _refill(balance: int | None, held: int | None, last_at: datetime | None) -> Refill | None:
-    if balance is None or balance + (held or 0) >= ledger.REFILL_BELOW:
+    if balance is None or balance + (held or 0) >= ledger.REFILL_TO:
         return None
     wait = last_at + ledger.REFILL_EVERY - timezone.now() if last_at else timedelta()
     return Refill(True, RefillOffer(wait).at) if wait > timedelta() else Refill(False, None)

@@ -26,7 +26,7 @@ def due_at(state: TableState, pace: Pace) -> int | None:
     if state.status == "finished":
         return state.ended_at
     if state.pause:
-        return pausing.ends_at(state.pause)
+        return pausing.due_at(state, {})
     if state.turn is None or state.mover is None:
         return state.next_deal_at
     present = state.player(state.mover).present
@@ -38,7 +38,7 @@ def due_at(state: TableState, pace: Pace) -> int | None:
 
 def waiting_due_at(state: TableState, seen: Mapping[int, int]) -> int:
     idle_at = min(_idle_at(state, seat, seen) for seat, _ in state.people)
-    return idle_at if state.bots_at is None else min(idle_at, state.bots_at)
+    return min(idle_at, state.bots_at or idle_at, state.held_until if state.expected else idle_at)
 
 
 def tend_waiting(state: TableState, moment: Moment, *, seen: Mapping[int, int], paid_bots: bool) -> TableState:
@@ -48,6 +48,8 @@ def tend_waiting(state: TableState, moment: Moment, *, seen: Mapping[int, int], 
     if idle := [seat for seat, _ in state.people if _idle_at(state, seat, seen) <= moment.now]:
         # Bots wait for the next step: a seat must be seen empty for its buy-in to be returned.
         return reduce(seating.vacate, idle, state)
+    if state.expected and state.held_until <= moment.now:
+        return replace(state, expected=())
     if state.bots_at is None or state.bots_at > moment.now:
         return state
     if state.stake and not paid_bots:
@@ -70,7 +72,7 @@ def resume(state: TableState, moment: Moment, *, resumed_at: int) -> TableState:
     if state.pause:
         if state.pause.since <= now + SKEW_MS:
             return state
-        return replace(pausing.put_off(state, now - state.pause.since), pause=Pause(now, state.pause.automatic))
+        return replace(pausing.put_off(state, now - state.pause.since), pause=replace(state.pause, since=now))
 
     def within(at: int | None, longest: int) -> int | None:
         return now + longest if at is not None and at > now + longest + SKEW_MS else at
@@ -88,14 +90,19 @@ def resume(state: TableState, moment: Moment, *, resumed_at: int) -> TableState:
     return state if brought_forward == state else brought_forward
 
 
-def tick(state: TableState, moment: Moment, *, resumed_at: int, next_secret: bytes) -> TableState:
-    """Take the step that is due at a started table, unless it is a slow bot's and may yet come from a task."""
+def tick(
+    state: TableState, moment: Moment, *, resumed_at: int, next_secret: bytes, seen: Mapping[int, int] | None = None
+) -> TableState:
+    """Take the step that is due at a started table, unless it is a slow bot's and may yet come from a task.
+
+    `seen` is when each seat last had an attentive socket.
+    """
     state = fresh_clock(state, moment, resumed_at=resumed_at)
     due = due_at(state, moment.pace)
     if state.status != "playing" or due is None or due > moment.now:
         return state
     if state.pause:
-        return pausing.end(state, moment)
+        return pausing.tend(state, moment, seen=seen or {})
     if state.turn is None or state.deal is None or state.mover is None:
         if any(player.present for _, player in state.people):
             return play.start_deal(state, moment, next_secret=next_secret)
@@ -105,6 +112,8 @@ def tick(state: TableState, moment: Moment, *, resumed_at: int, next_secret: byt
         return play.act(state, moment, turn=state.turn.id, move=chop)
     seat, player = state.mover, state.player(state.mover)
     if player.present:
+        if pausing.is_deserted(state, moment, seen or {}):
+            return replace(state, pause=Pause(moment.now, automatic=True))
         move = Move(seat, timeout_cards(state.rule_set, state.deal, seat), "timeout")
         return play.act(state, moment, turn=state.turn.id, move=move)
     if state.turn.plan:

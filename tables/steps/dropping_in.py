@@ -39,7 +39,4 @@ def retake(state: TableState, moment: Moment, *, seat: int, player: Player) -> T
 
 
 def _come(state: TableState, moment: Moment, seat: int, player: Player) -> TableState:
-    """Nobody could end a lone player's pause once they have company."""
-    if state.pause and (state.pause.automatic or state.host is None):
-        state = pausing.end(state, moment)
-    return state.with_seat(seat, player)
+    return pausing.end_for_company(state, moment).with_seat(seat, player)

@@ -12,7 +12,7 @@ from tables.engine.deal import Deal, IllegalMove, Move
 from tables.engine.shuffle import NO_SEED, Shuffle, commitment
 from tables.state import Ending, TableState
 
-from . import Moment, pace, seat_or_refuse
+from . import Moment, pace, pausing, seat_or_refuse
 from .seating import close, deal_once_seeded
 
 
@@ -67,7 +67,9 @@ def thought(state: TableState, moment: Moment, *, turn: int, move: Move) -> Tabl
 def come_back(state: TableState, moment: Moment, *, user: int | None) -> TableState:
     seat = seat_or_refuse(state, user)
     player = state.player(seat)
-    return state.with_seat(seat, replace(player, timeouts=0)) if state.status == "playing" and player.away else state
+    if state.status != "playing" or not player.away:
+        return state
+    return pausing.end_for_company(state, moment).with_seat(seat, replace(player, timeouts=0))
 
 
 def offer_seed(
@@ -82,9 +84,8 @@ def offer_seed(
 
 
 def finish(state: TableState, moment: Moment, ending: Ending) -> TableState:
-    return replace(
-        state, status="finished", ending=ending, ended_at=moment.now, turn=None, next_deal_at=None, pause=None
-    )
+    state = replace(state, turn=None, next_deal_at=None, pause=None, sites_turn_ms=moment.pace.turn)
+    return replace(state, status="finished", ending=ending, ended_at=moment.now)
 
 
 def stop(state: TableState, moment: Moment) -> TableState:

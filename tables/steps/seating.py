@@ -1,5 +1,7 @@
 """Sitting down and getting up."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
 from plumbing.refusal import Refusal
@@ -11,12 +13,15 @@ BOT_NAMES = ("Bot Mai", "Bot Lan", "Bot Cúc", "Bot Trúc")
 HOLD_MS = 20_000
 
 
-def sit(state: TableState, moment: Moment, *, player: Player) -> TableState:
+def sit(state: TableState, moment: Moment, *, player: Player, blocked_by: Collection[int] = ()) -> TableState:
     if state.seat_of(player.user) is not None:
         return state
     refuse_if_barred(state, player.user)
     if state.status == "playing" and (seat := state.seat_left_by(player.user)) is not None:
         return dropping_in.retake(state, moment, seat=seat, player=player)
+    # At a private table it is the host who chooses the company.
+    if any(other.user in blocked_by for seat, other in state.staying if not state.private or seat == state.host):
+        raise Refusal("not_eligible", why="cannot_sit")
     if not player.bot and (seat := dropping_in.seat_on_offer(state)) is not None:
         return dropping_in.take_bots_seat(state, moment, seat=seat, player=player)
     if state.status != "waiting":
@@ -74,7 +79,7 @@ def seat_bots(state: TableState, moment: Moment, *, level: str) -> TableState:
 
 def call_bots(state: TableState, moment: Moment, *, user: int, level: str) -> TableState:
     seat, awaited = seat_or_refuse(state, user), state.awaited(moment.now)
-    if state.hosted and (seat != state.host or any(each.user == state.hosting for each in awaited)):
+    if state.hosted and seat != state.host:
         raise Refusal("not_eligible", why="only_the_host")
     if awaited and not state.expects(user):
         raise Refusal("not_eligible", why="seats_held")

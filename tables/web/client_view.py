@@ -63,7 +63,8 @@ def fleeting(state: TableState, seated: list[Json | None], now: int) -> Json:
     return {
         "version": state.version,
         "seats": _with_hands(state, seated),
-        "pause": pause and {"automatic": pause.automatic, "ms_left": max(0, pausing.ends_at(pause) - now)},
+        "pause": pause
+        and {"automatic": pause.automatic, "open": pause.open, "ms_left": max(0, pausing.ends_at(pause) - now)},
         "turn": turn and {"id": turn.id, "seat": state.mover, "ms_left": max(0, turn.deadline - clock)},
         "opening": bool(turn and deal and deal.opening),
         "top": deal and deal.top and {"seat": deal.top.seat, "cards": names_of(deal.top.cards)},
@@ -87,7 +88,7 @@ def _heading(state: TableState) -> Json:
         "stake": state.stake,
         "buy_in": state.buy_in,
         "rules": state.rules,
-        "terms": terms(state.terms),
+        "terms": terms(state.terms, state.sites_turn_ms),
     }
 
 
@@ -98,14 +99,14 @@ def about(state: TableState) -> Json:
     return {
         "rules": state.rules,
         "stake": state.stake,
-        "terms": terms(state.terms),
+        "terms": terms(state.terms, state.sites_turn_ms),
         "names": names,
         "programs": programs,
     }
 
 
-def terms(own: Terms) -> Json:
-    seconds = own.turn_seconds or timing.pace().turn / 1000
+def terms(own: Terms, sites_turn_ms: int | None = None) -> Json:
+    seconds = own.turn_seconds or (sites_turn_ms or timing.pace().turn) / 1000
     return {
         "scoring": own.scoring,
         "size": own.size,
@@ -125,6 +126,7 @@ def private(state: TableState, seat: int | None) -> Json | None:
         "hand": names_of(deal.hands[seat]) if deal else [],
         "legal": [names_of(combo.cards) for combo in legal],
         "seed": seed and seed.hex(),
+        "may_review": bool(deal and deal.winner is not None and deal.was_played_by(seat)),
     }
 
 

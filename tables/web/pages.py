@@ -10,7 +10,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from accounts import names
-from accounts.access import signed_in, suspended
+from accounts.access import registered, signed_in, suspended
 from plumbing.refusal import Refusal
 from tables import selectors, services
 from tables.clock import timing
@@ -24,6 +24,7 @@ from tables.state import TableState
 from tables.storage import records, store
 
 from . import client_view, words
+from .stakes import way_on
 
 
 def table_or_404(table_id: str) -> TableState:
@@ -57,7 +58,9 @@ def table(
 ) -> HttpResponse:
     state = table_or_404(table_id)
     context = table_context(state, request.user.pk) | _preview(state)
-    context["setup"]["suspended"] = suspended(request)
+    if not registered(request):
+        context["way"] = way_on(state.buy_in, None)
+    context["setup"]["suspended"] = suspended(request) is not None
     return render(request, template, context | (more or {}))
 
 

@@ -54,8 +54,7 @@ def replay(request: HttpRequest, table_id: str, number: str) -> HttpResponse:
         "setup": setup,
         "lines": payment_lines(state, finished.record),
         "has_next": FinishedDeal.objects.filter(table=state.id, number=finished.number + 1).exists(),
-        "may_review": seat is not None
-        and any(move.seat == seat and move.by == "player" for move in positions[-1].moves),
+        "may_review": seat is not None and positions[-1].was_played_by(seat),
     }
     return render(request, "tables/replay.html", context)
 

@@ -226,6 +226,7 @@ class YouOut(BaseModel):
     hand: list[str]
     legal: list[list[str]]
     seed: str | None
+    may_review: bool = Field(description="The deal is over, and you made a move of your own in it.")
 
 
 class HeldOut(BaseModel):
@@ -235,6 +236,7 @@ class HeldOut(BaseModel):
 
 class PauseOut(BaseModel):
     automatic: bool
+    open: bool = Field(description="The host has been gone a minute, so any seat may resume.")
     ms_left: int
 
 

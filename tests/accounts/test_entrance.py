@@ -6,6 +6,8 @@ from html import unescape
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from django.contrib.sessions.models import Session
+from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
@@ -14,6 +16,7 @@ from tables.live import chat
 from tables.lobby import refills
 from tables.storage import store
 from tests.support.forms import name_of, sign_in, sign_up, signed_in, words
+from tests.support.site import PASSWORD
 from tests.support.world import new_player, set_balance
 from tienlen_site.maintenance import audit
 
@@ -109,7 +112,7 @@ def test_a_suspended_player_is_told_so(world):
 
 
 def test_a_player_who_is_short_is_told_that_a_refill_is_due_or_when():
-    user = new_player(balance=700)
+    user = new_player(balance=7_000)
     client = signed_in(user)
 
     def told():
@@ -120,13 +123,24 @@ def test_a_player_who_is_short_is_told_that_a_refill_is_due_or_when():
         return lobby, client.get("/api/me/").json().get("refill_in_ms")
 
     assert told() == ([], None)
-    set_balance(user, 699)
+    set_balance(user, 6_999)
     assert told() == (["Top"], 0)
     refills.refill(user)
     set_balance(user, 0)
     assert told() == (["Your"], pytest.approx(24 * 3600 * 1000, rel=0.01))
     [shown] = re.findall(r'due on <time datetime="([^"]+)"', client.get("/").text)
     assert abs(datetime.fromisoformat(shown) - timezone.now() - timedelta(days=1)) < timedelta(minutes=5)
+
+
+def test_no_session_holds_a_name_or_address_that_would_outlast_its_account(client):
+    sign_up(client, "Duc Tran")
+    for login in ("duc@example.org", "Duc Tran"):
+        sign_in(Client(), login)
+    Client().post("/accounts/password/reset/", {"email": "duc@example.org"})
+    client.post("/me/delete/", {"password": PASSWORD})
+    stored = [str(row.get_decoded()) for row in Session.objects.all()]
+    assert len(stored) >= 3
+    assert not re.search("duc@|Duc Tran", "".join(stored))
 
 
 def test_the_download_has_plain_keys_and_the_history_of_each_rating(world):

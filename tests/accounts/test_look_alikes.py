@@ -29,3 +29,8 @@ def test_createsuperuser_may_use_any(name, monkeypatch):
     monkeypatch.setenv("DJANGO_SUPERUSER_PASSWORD", PASSWORD)
     call_command("createsuperuser", interactive=False, username=name, email="boss@example.org")
     assert User.objects.get(is_superuser=True).username == name
+
+
+@pytest.mark.parametrize("name", ["Trần Khắc H.", "Tran Khac H", "trần khắc h", "Lý Bo T."])
+def test_a_name_and_an_initial_are_not_read_as_one_word(name):
+    assert sign_up(Client(), name).status_code == 302

@@ -1,11 +1,13 @@
 """Signing in through Google and Facebook, against a stand-in."""
 
+from urllib.parse import parse_qs, urlsplit
+
 import pytest
 from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
 from django.test import Client
 
-from accounts import programs, sanctions
+from accounts import addresses, programs, sanctions
 from accounts.forms import ResetPasswordKeyForm
 from accounts.models import User
 from accounts.services import create_guest
@@ -65,10 +67,40 @@ def test_only_an_address_proven_on_both_sides_joins_two_accounts(provider, clien
     if proven_here and proven_there:
         assert name_of(client) == "Chủ Nhà"
     else:
-        assert "An account here has your email address" in page.text
+        assert ("An account here has your email address" in page.text) == proven_there
         client.post(NAME_PAGE, {"username": "Người Lạ"})
-        assert (name_of(client), User.objects.named("Người Lạ").get().email) == ("Người Lạ", "")
+        kept = "duc@example.org" if proven_there else ""
+        assert (name_of(client), User.objects.named("Người Lạ").get().email) == ("Người Lạ", kept)
     assert can_sign_in("duc@example.org")
+
+
+@pytest.mark.parametrize(("email", "joins"), [("duc@example.org", False), ("Duc@Gmail.com", True)])
+def test_google_proves_only_an_address_that_it_hosts(provider, client, email, joins):
+    user = new_player(is_staff=True, is_superuser=True)
+    addresses.confirm(EmailAddress.objects.create(user=user, email=email.lower()))
+    page = provider.sign_in(client, email=email, hosted=False)
+    assert (name_of(client) == user.username, "An account here" in page.text) == (joins, False)
+
+
+def test_google_stays_disconnected(provider, client):
+    user = new_player()
+    provider.sign_in(client, email=user.email)
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    client.post("/accounts/3rdparty/", {"account": SocialAccount.objects.get().pk})
+    provider.sign_in(later := Client(), email=user.email)
+    assert (name_of(later), SocialAccount.objects.count()) == (None, 0)
+
+
+@pytest.mark.parametrize("app", ["Zalo android/12100685", "[FB_IAB/Orca-Android;FBAV/490.0]", "[FBAN/MessengerForiOS]"])
+def test_in_a_chat_apps_web_view_google_gives_way_to_advice(client, app):
+    page = client.get("/accounts/login/", headers={"User-Agent": f"Mozilla/5.0 Mobile {app}"}).text
+    assert ["Open in browser" in page, "with Google" in page, "with Facebook" in page] == [True, False, True]
+
+
+def test_facebook_is_asked_only_for_what_is_kept_and_has_a_page_on_deleting_it(provider, client):
+    provider.sign_in(client, "facebook")
+    assert parse_qs(urlsplit(provider.asked[-1]).query)["fields"] == ["id,name"]
+    assert "/me/delete/" in Client().get("/privacy/deletion/").text
 
 
 def test_a_player_adds_a_way_in_and_one_with_no_password_can_delete_their_account(provider, client):
@@ -103,7 +135,7 @@ def test_a_guest_is_not_signed_in_at_the_cost_of_their_seat(provider, world):
 
 
 @pytest.mark.parametrize("proven", [True, False])
-def test_a_reset_by_an_unproven_address_closes_the_other_ways_in(proven):
+def test_a_reset_leaves_the_other_ways_in_alone(proven):
     sign_up(Client(), "Chủ Nhà", "duc@example.org")
     EmailAddress.objects.update(verified=proven)
     SocialAccount.objects.create(user=(user := User.objects.get()), provider="google", uid="1")
@@ -111,7 +143,7 @@ def test_a_reset_by_an_unproven_address_closes_the_other_ways_in(proven):
     form = ResetPasswordKeyForm({"password1": "một mật khẩu khác", "password2": "một mật khẩu khác"}, user=user)
     assert form.is_valid()
     form.save()
-    assert SocialAccount.objects.exists() == programs.working().exists() == proven
+    assert SocialAccount.objects.exists() == programs.working().exists() is True
 
 
 def test_signing_up_undoes_neither_a_suspension_nor_a_forced_name(provider):

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from accounts import outbox, signins
+from accounts import addresses, outbox, signins
 from accounts.models import User
 from accounts.services import create_guest, expire_guests
 from accounts.sessions import SessionStore
@@ -76,11 +76,6 @@ def test_a_refused_sign_up_keeps_what_was_typed_as_text(client):
     assert not User.objects.exists()
 
 
-def test_an_email_address_has_one_account(client):
-    sign_up(client)
-    assert "already registered" in sign_up(Client(), "Minh", "DUC@example.org").text
-
-
 def test_a_guest_who_signs_up_keeps_their_seat_and_history_and_returns_to_the_table(world, client):
     guest = create_guest()
     world.play(world.table([guest], bots="easy")[0])
@@ -100,7 +95,7 @@ def test_a_guest_cannot_become_an_account_by_a_side_door(client, page):
 
 
 def test_where_confirmation_is_required_a_guest_first_leaves_their_table(world, client, settings, mailoutbox):
-    settings.ACCOUNT_EMAIL_VERIFICATION = "mandatory"
+    settings.TIENLEN_CONFIRM_EMAIL = True
     table_id, [guest] = world.table(1)
     client.force_login(guest)
     assert "Finish or leave your table first" in sign_up(client).text
@@ -221,4 +216,5 @@ def test_anothers_address_cannot_be_made_ones_own(client):
     sign_up(client)
     for action in ("action_add", "action_primary"):
         client.post("/accounts/email/", {"email": owner.email, "password": PASSWORD, action: ""})
-    assert User.objects.get(email=owner.email) == owner
+    assert addresses.owner_of(owner.email) == owner
+    assert sign_in(owner.email) == owner.username

@@ -198,3 +198,64 @@ def test_a_tournament_is_made_and_listed_in_each_viewers_own_time(site, new_page
     expect(row).to_contain_text(f"{start.astimezone(ZoneInfo('America/Los_Angeles')):%-I:%M}")
     expect(row).to_contain_text(re.compile(r"in 1:5\d:\d\d"))
     assert faults_on(viewer) == []
+
+
+@pytest.mark.parametrize("where", ["/gatherings/ID/rounds/", "/rules/", "/"])
+def test_a_round_calls_from_any_page(site, new_page, where):
+    client = site.guest()
+    id = client.post("/api/gatherings/", name="Tết", bots="easy", **SHORT)["id"]
+    page = as_client(new_page(), client)
+    page.goto(site.url + where.replace("ID", id))
+    client.post(f"/api/gatherings/{id}/round/")
+    page.wait_for_url(AT_TABLE)
+
+
+def test_a_round_loses_nothing_that_was_being_typed(site, new_page):
+    client = site.guest()
+    id = client.post("/api/gatherings/", name="Tết", bots="easy", **SHORT)["id"]
+    page = as_client(new_page(**PHONE), client)
+    page.goto(f"{site.url}/gatherings/{id}/")
+    page.fill("#chat-text", "Chúc mừng năm")
+    form = page.context.new_page()
+    form.goto(f"{site.url}/accounts/signup/")
+    form.fill("[name=username]", "Minh")
+    client.post(f"/api/gatherings/{id}/round/")
+    page.wait_for_url(AT_TABLE)
+    expect(page.locator("#chat-text")).to_have_value("Chúc mừng năm")
+    expect(form.locator("#called")).to_contain_text("Your round has begun.")
+    expect(form.locator("[name=username]")).to_have_value("Minh")
+    assert faults_on(form) == []
+
+
+def test_the_page_offers_to_leave_another_table_clears_a_time_and_says_that_the_door_is_locked(site, new_page):
+    client, start = site.guest(), datetime.now(UTC) + timedelta(hours=2)
+    id = client.post("/api/gatherings/", name="Tết", starts_at=start.isoformat(), **SHORT)["id"]
+    client.post("/api/tables/")
+    page = as_client(new_page(reduced_motion="reduce", **PHONE), client)
+    page.goto(f"{site.url}/gatherings/{id}/")
+    page.get_by_role("button", name="Leave that table").click()
+    assert faults_on(page) == []
+    page.click("#leave-other-table")
+    expect(page.locator("#elsewhere")).to_be_hidden()
+    assert client.get("/api/me/")["table"] is None
+    page.click("#change-terms")
+    page.fill("#new-start", "")
+    page.locator("#arranging").get_by_role("button", name="Save").click()
+    expect(page.locator("#countdown")).to_be_hidden()
+    page.get_by_label("Lock the door").click()
+    page.click("#invite")
+    expect(page.locator("#invitation-words")).to_contain_text("The door is locked.")
+
+
+def test_the_podium_has_all_who_tie(site, new_page):
+    clients = [site.guest() for _ in range(5)]
+    id = clients[0].post("/api/gatherings/", name="Tết")["id"]
+    for client in clients[1:]:
+        client.post(f"/api/gatherings/{id}/join/")
+    tie = f"Member.objects.filter(gathering='{id}').exclude(pk=Gathering.objects.get(pk='{id}').host_id)"
+    site.manage("shell", "-c", f"{tie}.update(sessions=1)").check_returncode()
+    clients[0].post(f"/api/gatherings/{id}/end/")
+    page = new_page(**PHONE)
+    page.goto(f"{site.url}/gatherings/{id}/")
+    expect(page.locator("#winners .step")).to_have_text(["1"] * 4)
+    assert faults_on(page) == []

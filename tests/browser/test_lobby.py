@@ -87,3 +87,12 @@ def test_a_stranger_is_seated_although_scripts_see_the_new_cookie_late(site, new
     page.click("#play")
     page.wait_for_url("**/tables/*/")
     assert refused == [f"{site.url}/api/quick-play/"]
+
+
+def test_the_filters_outlast_a_reload(site, new_page):
+    page, chosen = new_page(), {"stake": "100", "game": "cards", "status": "playing"}
+    page.goto(site.url)
+    for name, value in chosen.items():
+        page.select_option(f"#filters [name={name}]", value)
+    page.goto(page.url)
+    assert {name: page.input_value(f"#filters [name={name}]") for name in chosen} == chosen

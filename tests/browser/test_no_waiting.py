@@ -160,3 +160,18 @@ def test_a_regular_is_greeted_by_name_and_their_chosen_picture_goes_to_the_table
         page.get_by_role("button", name="Save").tap()
     page.click("#play")
     expect(page.locator("[data-place=bottom] .face")).to_have_attribute("data-avatar", "cat")
+
+
+def test_a_friend_resumes_for_a_host_who_has_gone(site, new_page):
+    host, friend = site.guest(), site.guest()
+    table_id, [socket, _] = site.table([host, friend], private=True)
+    host.post(f"/api/tables/{table_id}/bots/")
+    page = as_client(new_page(**PHONE), friend)
+    page.goto(f"{site.url}/tables/{table_id}/")
+    socket.send(type="pause")
+    expect(page.locator("#paused-note")).to_contain_text("has paused the table.")
+    socket.close()
+    expect(page.locator("#resume")).to_be_hidden()
+    expect(page.locator("#paused-note")).to_contain_text("any player may resume", timeout=90_000)
+    page.tap("#resume")
+    expect(page.locator("#paused")).to_be_hidden()

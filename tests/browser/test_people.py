@@ -64,3 +64,26 @@ def test_the_api_page_shows_its_introduction_and_a_routes_refusals(site, new_pag
     expect(page.get_by_role("heading", name="Signing in")).to_be_visible()
     page.get_by_text("Quick Play").click()
     expect(page.get_by_text("insufficient_balance").first).to_be_visible()
+
+
+def test_an_invitation_comes_again_after_not_now_and_goes_with_its_table(site, new_page):
+    host, guest = site.player(), site.player()
+    host.post(f"/api/players/{guest.name}/follow/")
+    table_id = host.post("/api/tables/", private=True)["id"]
+    page = as_client(new_page(), guest)
+    page.goto(f"{site.url}/rules/")
+    host.post(f"/api/players/{guest.name}/invite/", table=table_id)
+    page.get_by_role("button", name="Not now").click()
+    expect(page.locator("#called")).to_be_empty()
+    host.post(f"/api/players/{guest.name}/invite/", table=table_id)
+    expect(page.locator("#called")).to_contain_text("invites you")
+    host.post(f"/api/tables/{table_id}/leave/")
+    expect(page.locator("#called")).to_be_empty()
+
+
+def test_a_latecomer_is_told_why_they_watch(site, new_page):
+    host, page = site.guest(), new_page(**PHONE)
+    table_id = host.post("/api/tables/", private=True, turn_seconds=300)["id"]
+    host.post(f"/api/tables/{table_id}/bots/")
+    page.goto(f"{site.url}/tables/{table_id}/")
+    expect(page.locator("#advice")).to_contain_text("The session has begun, and has no free seat.")

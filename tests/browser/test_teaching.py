@@ -128,3 +128,23 @@ def test_a_mistake_is_marked_tried_again_and_then_shown_under_its_own_move(site,
     better[0]["cards"] = [min(set(deal["hands"][0]) - gone)]
     page.reload()
     expect(page.locator(".advised")).to_have_attribute("data-card", better[0]["cards"][0])
+
+
+def test_nothing_covers_the_review_on_a_low_wide_screen(site, new_page, played):
+    client, table_id, _ = played
+    page = as_client(new_page(viewport={"width": 1366, "height": 650}), client)
+    page.goto(f"{site.url}/tables/{table_id}/deals/1/")
+    for top in (0, 200, 10_000):
+        page.evaluate("(top) => scrollTo(0, top)", top)
+        table, review = (page.locator(each).bounding_box() for each in (".table.replay", "#review-panel"))
+        assert table["x"] + table["width"] <= review["x"]
+
+
+def test_a_deal_in_which_you_made_no_move_offers_no_review(site, new_page, played):
+    client, table_id, deals = played
+    page = as_client(new_page(), client)
+    won_as_dealt = {"deals": [deals[0], deals[1] | {"moves": [], "instant_win": "four_twos"}]}
+    page.route("**/record/", lambda route: route.fulfill(json=won_as_dealt))
+    page.goto(f"{site.url}/tables/{table_id}/")
+    page.click("#deal-number")
+    expect(page.locator(".deal-head")).to_have_text(["Deal 2", "Deal 1Review"])

@@ -14,6 +14,7 @@ class Relay(socketserver.ThreadingTCPServer):
         super().__init__(("127.0.0.1", 0), Connection)
         self.target_port, self.port = target_port, self.server_address[1]
         self.era = self.opened = 0
+        self.is_cut = False
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, daemon=True).start()
@@ -27,11 +28,21 @@ class Relay(socketserver.ThreadingTCPServer):
         """New connections work."""
         self.era += 1
 
+    def cut(self):
+        """Nor do new ones, until it is mended."""
+        self.is_cut = True
+        self.fail_over()
+
+    def mend(self):
+        self.is_cut = False
+
 
 class Connection(socketserver.BaseRequestHandler):
     def handle(self):
         relay, era = self.server, self.server.era
         relay.opened += 1
+        if relay.is_cut:
+            return
         with suppress(OSError):
             with socket.create_connection(("127.0.0.1", relay.target_port)) as target:
                 ends = {self.request: target, target: self.request}

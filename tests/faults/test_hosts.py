@@ -37,7 +37,7 @@ def test_old_and_new_tables_go_on_when_the_date_is_set_back_an_hour(tmp_path):
 def behind_two(tmp_path_factory):
     """It is told of two proxies, and its staff account is made before its first start."""
     settings = {"TIENLEN_PROXY_COUNT": "2", "TIENLEN_RATE_LIMITS": "true", "TIENLEN_CONFIRM_EMAIL": "true"}
-    site = Site(tmp_path_factory.mktemp("host"), **settings)
+    site = Site(tmp_path_factory.mktemp("host"), EMAIL_URL="console://", **settings)
     assert make_staff(site, "Admin", "Chu@Example.org").returncode == 0
     with site:
         yield site
@@ -52,10 +52,17 @@ def test_the_first_staff_account_signs_in_without_confirming(behind_two):
     assert behind_two.stranger().sign_in("Admin").http.get("/admin/").status_code == 200
 
 
-def test_a_staff_address_in_use_is_refused_in_a_line(behind_two):
-    refused = make_staff(behind_two, "Second", "chu@example.ORG")
-    [line] = refused.stderr.splitlines()
-    assert (refused.returncode, "Another account has that email address" in line) == (1, True)
+def test_mail_goes_to_the_log_only_where_that_is_asked_for(behind_two, site):
+    for each in (site, behind_two):
+        each.stranger().sign_up()
+    wait_for(lambda: "/accounts/confirm-email/" in behind_two.log)
+    assert site.manage("shell", "-v0", "-c", "print(OutgoingMail.objects.count())").stdout == "0\n"
+    assert "@example.org" not in site.log
+
+
+def test_confirmation_cannot_be_required_with_no_way_to_confirm(behind_two):
+    refused = behind_two.manage("check", EMAIL_URL="")
+    assert (refused.returncode, "TIENLEN_CONFIRM_EMAIL needs an EMAIL_URL" in refused.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("forwarded", ["203.0.113.7", "unknown", ""])

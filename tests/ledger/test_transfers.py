@@ -76,8 +76,8 @@ def test_the_database_itself_refuses_an_overdraft_and_any_edit_of_a_transfer(sql
         cursor.execute(sql if isinstance(sql, str) else sql[connection.vendor])
 
 
-@pytest.mark.parametrize(("owned", "granted"), [(699, 1_301), (700, None), (0, 2_000)])
-def test_a_refill_tops_up_to_2000_for_one_who_owns_fewer_than_700(owned, granted):
+@pytest.mark.parametrize(("owned", "granted"), [(1_500, 5_500), (6_999, 1), (7_000, None), (0, 7_000)])
+def test_a_refill_tops_up_to_7000(owned, granted):
     made = ledger.refill(ledger.account(Account.Kind.WALLET, "1"), owned=owned)
     assert (made and made.amount) == granted
 
@@ -88,7 +88,7 @@ def test_a_refill_comes_once_in_24_hours(monkeypatch):
     monkeypatch.setattr(timezone, "now", lambda: at + timedelta(hours=24, seconds=-1))
     assert ledger.refill(wallet, owned=0) is None
     monkeypatch.setattr(timezone, "now", lambda: at + timedelta(hours=24))
-    assert ledger.refill(wallet, owned=0).amount == 2_000
+    assert ledger.refill(wallet, owned=0).amount == 7_000
 
 
 @pytest.mark.django_db(transaction=True)

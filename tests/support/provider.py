@@ -12,6 +12,7 @@ from allauth.socialaccount.providers.google.views import GoogleOAuth2Adapter
 
 class Answers(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.asked.append(self.path)
         answer = {"access_token": "token"} if self.path.startswith("/token") else self.server.person
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
@@ -30,6 +31,7 @@ class Provider(ThreadingHTTPServer):
     def __init__(self, monkeypatch):
         super().__init__(("127.0.0.1", 0), Answers)
         url = f"http://127.0.0.1:{self.server_port}"
+        self.asked = []
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         for adapter in (GoogleOAuth2Adapter, FacebookOAuth2Adapter):
             monkeypatch.setattr(adapter, "authorize_url", f"{url}/authorize")
@@ -38,8 +40,9 @@ class Provider(ThreadingHTTPServer):
         monkeypatch.setattr(facebook_flows, "GRAPH_API_URL", url)
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
-    def sign_in(self, client, site="google", *, uid="1", email="duc@example.org", proven=True, **form):
+    def sign_in(self, client, site="google", *, uid="1", email="duc@example.org", proven=True, hosted=True, **form):
         self.person = {"id": uid, "email": email, "verified_email": proven}
+        self.person |= {"hd": email.partition("@")[2]} if hosted else {}
         self.person |= {"given_name": "Trần", "family_name": "Đức"} if site == "google" else {"name": "Trần Đức"}
         asked = parse_qs(urlsplit(client.post(f"/accounts/{site}/login/", form).url).query)
         return client.get(asked["redirect_uri"][0], {"code": "code", "state": asked["state"][0]}, follow=True)

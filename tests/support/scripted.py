@@ -40,7 +40,7 @@ class ScriptedTable:
         message = json.loads(text)
         if message["type"] == "ping":
             self.push(type="pong")
-        elif message["type"] != "seed":
+        elif message["type"] not in ("seed", "pause_if_silent"):
             self.sent.append(message)
 
     def until(self, condition):

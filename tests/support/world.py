@@ -5,6 +5,8 @@ import random
 from functools import partial
 from types import SimpleNamespace
 
+from allauth.account.models import EmailAddress
+
 from accounts.models import User
 from accounts.services import create_guest
 from gatherings import services as gatherings
@@ -34,6 +36,7 @@ TASKS = {sweep.SETTLE: settle, sweep.THINK: lambda table: services.move_bot(tabl
 def new_player(name=None, *, balance=None, **fields):
     number = next(_numbers)
     user = User.objects.create_user(name or f"player{number}", f"player{number}@example.org", PASSWORD, **fields)
+    EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
     if balance is not None:
         set_balance(user, balance)
     return user

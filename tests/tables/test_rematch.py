@@ -84,3 +84,14 @@ def test_a_guest_who_signs_in_between_sessions_keeps_their_place(world, seated_a
     sign_in(signed_in(friends[2]), "Đức")
     assert services.join(account, new).seat_of(account.pk) == 2
     assert client_view.public(store.read(new), world.now)["held"]["names"] == [friends[3].username]
+
+
+def test_a_friend_who_asks_first_is_not_the_host_while_the_hosts_seat_is_held(world):
+    old, [host, friend, other, _] = finished(world, private=True)
+    new = services.rematch(friend, old).id
+    assert services.rematch(other, old).host is None
+    with pytest.raises(Refusal, match="not_eligible"):
+        services.remove(friend, new, 1)
+    world.pass_time(HOLD_MS)
+    assert store.read(new).host == 0
+    assert services.join(host, new).host == 2

@@ -72,7 +72,7 @@ def test_polls_share_a_list_of_tables_but_nothing_that_is_one_viewers_own(world,
 
     assert poll(new_player()) == ("Sit down", ["10,000"], 1)
     assert poll(host) == ("Return", ["9,300"], 1)
-    assert poll(new_player(balance=699)) == ("Watch", ["699"], 1)
+    assert poll(new_player(balance=699)) == ("Refill", ["699"], 1)
     assert poll(create_guest()) == ("Sign up to play", [], 1)
     assert poll(new_player(), "vi")[0] != "Sit down"
     world.table(1)
@@ -81,14 +81,14 @@ def test_polls_share_a_list_of_tables_but_nothing_that_is_one_viewers_own(world,
 
 
 def test_held_chips_count_against_a_refill(world, client):
-    user = new_player(balance=700)
+    user = new_player(balance=7_000)
     client.force_login(user)
     table_id, _ = world.table([user], stake=100)
     assert client.post("/api/me/refill/").json()["code"] == "not_eligible"
     services.leave(user, table_id)
-    set_balance(user, 699)
+    set_balance(user, 6_999)
     assert "data-refill" in client.get("/").text
-    assert client.post("/api/me/refill/").json()["balance"] == 2_000
+    assert client.post("/api/me/refill/").json()["balance"] == 7_000
     client.force_login(create_guest())
     assert client.post("/api/me/refill/").json()["code"] == "account_required"
 

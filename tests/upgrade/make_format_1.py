@@ -93,7 +93,7 @@ def fill():
     return {"secret_key": SECRET_KEY, "tables": tables, "people": people}
 
 
-def main(database, folder):
+def main(database, folder, fill=fill):
     with ExitStack() as stack:
         data = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         os.environ.update(DJANGO_SETTINGS_MODULE="tienlen_site.settings", TIENLEN_ENV_FILE=os.devnull)

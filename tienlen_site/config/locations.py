@@ -22,6 +22,7 @@ PACKAGE = Path(__file__).resolve().parents[1]
 CHECKOUT = PACKAGE.parent if (PACKAGE.parent / "manage.py").exists() else None
 # An editable install holds a frozen copy of the templates, so a checkout's own come first.
 TEMPLATES = (CHECKOUT or PACKAGE) / "templates"
+EXAMPLE_BOT = (CHECKOUT or PACKAGE) / "examples" / "bot.py"
 ENV_FILE = CHECKOUT / ".env" if CHECKOUT and not Path(".env").is_file() else Path(".env")
 
 SQLITE, POSTGRESQL = "django.db.backends.sqlite3", "django.db.backends.postgresql"
@@ -140,6 +141,7 @@ def database(url: str, folder: Path) -> dict[str, Any]:
 
 
 def mail(url: str) -> dict[str, Any]:
+    url = re.sub("^console:", "consolemail:", url, flags=re.IGNORECASE)
     parts = split(url)
     if parts.scheme not in environ.Env.EMAIL_SCHEMES:
         raise ValueError(url)

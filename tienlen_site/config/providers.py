@@ -8,6 +8,12 @@ from .environment import Environment, SettingError
 ORIGINS = {"google": "https://accounts.google.com", "facebook": "https://*.facebook.com"}
 
 
+# allauth's defaults ask an expired version for fields that Facebook has dropped, and for an address that is not kept.
+OPTIONS: dict[str, dict[str, Any]] = {
+    "facebook": {"VERSION": "v27.0", "FIELDS": ["id", "name"], "SCOPE": ["public_profile"]}
+}
+
+
 def with_keys(env: Environment) -> dict[str, dict[str, Any]]:
     """allauth's settings for each whose keys are set."""
     found = {}
@@ -17,5 +23,5 @@ def with_keys(env: Environment) -> dict[str, dict[str, Any]]:
         if bool(client_id) != bool(secret):
             raise SettingError(f"Set both {names[0]} and {names[1]}, or neither.")
         if client_id:
-            found[name] = {"APPS": [{"client_id": client_id, "secret": secret}]}
+            found[name] = {"APPS": [{"client_id": client_id, "secret": secret}], **OPTIONS.get(name, {})}
     return found

@@ -34,6 +34,7 @@ class MeOut(BaseModel):
     balance: int
     held: int
     table: str | None
+    refill: int | None = Field(None, description="The chips that a refill would bring, if any.")
     refill_in_ms: int | None = Field(None, description="Only for a player who is short of chips. 0 is now.")
 
 
@@ -67,8 +68,8 @@ def guest(request: HttpRequest) -> Json:
     """Sign a stranger in as a guest. Anyone who is signed in stays who they are."""
     if user := signed_in(request):
         return personal_data.me(user)
-    if suspended(request):
-        raise Refusal("not_eligible", why="suspended")
+    if account := suspended(request):
+        raise Refusal("not_eligible", why="suspended", reason=account.suspension_reason)
     count_against("guest", request)
     return personal_data.me(sign_in_guest(request))
 
@@ -101,7 +102,7 @@ def my_statement(request: HttpRequest, paging: Query[Paging]) -> Json:
     "/me/refill/", response=MeOut, exclude_unset=True, openapi_extra=refuses("account_required", "not_eligible")
 )
 def refill(request: HttpRequest) -> Json:
-    """Top up to 2,000 chips, for a player who owns fewer than 700, once in 24 hours."""
+    """Top up to 7,000 chips, held ones included, once in 24 hours."""
     user = caller(request)
     refills.refill(user)
     return personal_data.me(user)

@@ -15,6 +15,7 @@ from accounts.services import anonymise
 from gatherings import people as gatherings
 from ledger.models import Transfer
 from ledger.selectors import statement
+from ledger.services import REFILL_TO
 from plumbing.batches import delete_in_batches
 from tables import selectors, services
 from tables.lobby.guest_seats import leave_any_table
@@ -32,8 +33,10 @@ def me(user: User | None) -> dict[str, Any]:
     known = {"name": user and user.username, "guest": bool(user and user.is_guest), **standing._asdict()}
     if user and user.is_program:
         known["program"] = True
-    offer = refill_offer(user, standing)
-    return known | ({"refill_in_ms": offer.wait // timedelta(milliseconds=1)} if offer else {})
+    if offer := refill_offer(user, standing):
+        known["refill"] = REFILL_TO - standing.balance - standing.held
+        known["refill_in_ms"] = offer.wait // timedelta(milliseconds=1)
+    return known
 
 
 def delete(user: User) -> None:

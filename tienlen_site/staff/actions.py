@@ -15,7 +15,7 @@ from django.utils.translation import gettext
 from accounts.models import User
 from gatherings import people as gathering_people
 from gatherings import services as gatherings
-from gatherings.models import Gathering
+from gatherings.models import Gathering, Member
 from ledger import services as ledger
 from ledger.models import Account, Transfer
 from plumbing import site_info
@@ -73,7 +73,7 @@ def set_suspended(staff: User, player: User, *, suspended: bool, reason: str, de
     if player.is_staff and not staff.is_superuser:
         raise ValidationError(gettext("Only a superuser can suspend or restore staff."))
     if player.is_active == suspended:
-        User.objects.filter(pk=player.pk).update(is_active=not suspended)
+        User.objects.filter(pk=player.pk).update(is_active=not suspended, suspension_reason=reason if suspended else "")
         transaction.on_commit(partial(gathering_people.announce, player))
         kind = Kind.SUSPEND if suspended else Kind.RESTORE
         StaffAction.objects.create(staff=staff, kind=kind, player=player, detail=detail, reason=reason)
@@ -169,6 +169,16 @@ def schedule_tournament(staff: User, **details: Any) -> Gathering:
 def end_gathering(staff: User, gathering_id: str, *, reason: str) -> None:
     if gatherings.end_as_staff(gathering_id):
         StaffAction.objects.create(staff=staff, kind=Kind.END, gathering=gathering_id, reason=reason)
+
+
+@transaction.atomic
+def name_host(staff: User, gathering_id: str, *, member: Member | None, reason: str) -> None:
+    try:
+        gatherings.name_host_as_staff(gathering_id, member.pk if member else None)
+    except Refusal as refusal:
+        raise ValidationError(str(refusals.describe(refusal)["message"])) from None
+    player = member.user if member else None
+    StaffAction.objects.create(staff=staff, kind=Kind.HOST, gathering=gathering_id, player=player, reason=reason)
 
 
 @transaction.atomic

@@ -12,8 +12,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from accounts import names
+from accounts import addresses, names
 from accounts.models import Case, User
+from accounts.selectors import holds
 from ledger.models import Transfer
 from tables.engine.session import STAKES
 from tables.models import ID_PATTERN, Seat
@@ -62,8 +63,11 @@ class Person(forms.CharField):
     def clean(self, value: Any) -> User | None:
         if not (typed := super().clean(value)):
             return None
+        owner = addresses.owner_of(typed)
         found = User.objects.filter(email=typed.lower()) if "@" in typed else User.objects.named(typed)
-        alike = list(found or User.objects.filter(plain_name=names.plain(typed)).order_by("pk")[:5])
+        alike = (
+            [owner] if owner else list(found or User.objects.filter(plain_name=names.plain(typed)).order_by("pk")[:5])
+        )
         if len(alike) == 1:
             return alike[0]
         if alike:
@@ -108,7 +112,7 @@ class PlayerFilters(Filters):
     def by_q(self, typed: str) -> Q:
         """A guest is named in the language in which they came."""
         ways = (GUEST if word in GUEST else (word,) for word in names.plain(typed).split())
-        return Q(*(reduce(or_, (Q(search_text__contains=each) for each in alike)) for alike in ways))
+        return Q(*(reduce(or_, (Q(holds("search_text", each)) for each in alike)) for alike in ways))
 
     def by_show(self, which: str) -> Q:
         return {

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from accounts import names
+from gatherings.models import Gathering, Member
 from ledger.models import REASON_LENGTH
 from tables.live.chat import tidy
 
@@ -69,6 +70,21 @@ class RoleForm(ReasonForm):
     def clean_group(self) -> str:
         group: str = self.cleaned_data["group"]
         return "" if group == NO_ROLE else group
+
+
+class MemberChoice(forms.ModelChoiceField[Member]):
+    def label_from_instance(self, obj: Member) -> str:
+        return str(obj.user)
+
+
+class HostForm(ReasonForm):
+    field_order = ["member", "reason"]
+
+    def __init__(self, gathering: Gathering, *args: Any) -> None:
+        super().__init__(*args)
+        members = gathering.members.able().people().select_related("user").order_by("joined_at")
+        self.fields["member"] = MemberChoice(members, label=_("Host"), required=False, empty_label=_("As it is"))
+        self.order_fields(self.field_order)
 
 
 class ShownReasonForm(forms.Form):

@@ -6,7 +6,7 @@ import { chips, dateAndTime, fill } from "../site/words.js";
 const EVERY_MS = 5000;
 const MINUTE_MS = 60_000;
 
-/** @typedef {{name: string | null, guest: boolean, balance: number, table: string | null, refill_in_ms?: number}} Me */
+/** @typedef {{name: string | null, guest: boolean, balance: number, table: string | null, refill?: number, refill_in_ms?: number}} Me */
 
 /** @param {Me | null} me */
 export const signedOut = (me) => me !== null && (me.name === null || me.guest);

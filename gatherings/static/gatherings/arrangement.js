@@ -23,7 +23,7 @@ export function bindArrangement(form) {
     // Its other choices are levels of bot.
     const bots = ["split", "rotate"].includes(seating.value) ? null : seating.value;
     const seats = { programs: programs.checked, bots, seating: bots ? "split" : seating.value };
-    const timing = { starts_at: start.value === startShown || !start.value ? null : new Date(start.value) };
+    const timing = start.value === startShown ? {} : { starts_at: start.value ? new Date(start.value) : null };
     return { ...terms.read(), ...seats, ...timing, name: name.value, rounds: Number(rounds.value) || null };
   }
 
@@ -32,8 +32,9 @@ export function bindArrangement(form) {
     terms.show(gameOf(state), state.terms);
     [name.value, seating.value] = [state.name, state.bots ?? state.seating];
     const at = new Date(state.starts_at ?? 0);
-    startShown = start.value = new Date(at.getTime() - 60_000 * at.getTimezoneOffset()).toISOString().slice(0, 16);
-    find("#start-field").hidden = !state.starts_at || state.round > 0;
+    const local = new Date(at.getTime() - 60_000 * at.getTimezoneOffset()).toISOString().slice(0, 16);
+    startShown = start.value = state.starts_at ? local : "";
+    find("#start-field").hidden = state.round > 0;
     programs.checked = state.programs;
     choose(rounds, state.rounds ?? "");
     for (const option of rounds.options) option.disabled = option.value !== "" && Number(option.value) <= state.round;

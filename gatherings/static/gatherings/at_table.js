@@ -8,7 +8,7 @@ import { follow, me } from "./following.js";
 const RESULT_MS = 8000;
 
 model.stoppedInWords = gettext("The gathering has ended");
-const view = follow(chat, drawScore, model.state.id);
+const view = follow(chat, drawScore);
 const back = find("#to-gathering", HTMLAnchorElement);
 model.home = back.href;
 // Someone who opens a finished table has come to look at it.

@@ -32,18 +32,29 @@ export function drawBanner(state) {
   rebuild(find("#terms-list"), state.words.terms, () => state.words.terms.map((line) => make("li", "", line)));
   find("#how-to-play", HTMLAnchorElement).search = `game=${gameOf(state)}`;
 
-  const winners = ended ? state.members.filter(({ place }) => place).slice(0, PODIUM) : [];
+  const winners = ended ? state.members.filter(({ place }) => place && place <= PODIUM) : [];
   find("#winners").hidden = !winners.length;
+  find("#winners").classList.toggle("crowded", winners.length > PODIUM);
   rebuild(find("#winners"), winners, () => winners.map((member) => step(state, member)));
 
   find("#join-form").hidden = !state.may_join;
   find("#to-seat").hidden = !table || ended;
   find("#to-seat", HTMLAnchorElement).href = `/tables/${table}/`;
+  find("#elsewhere").hidden = ended || !me(state)?.elsewhere;
+  write(find("#invitation-words"), whoMayJoin(state));
   find("#start").hidden = status !== "open" || !startsRounds(state) || !hasEnough(state);
   write(find("#start"), fill(gettext("Start round %(number)s"), { number }));
   find("#invite").hidden = state.you === null && !ended;
   write(find("#invite"), ended ? gettext("Share the standings") : gettext("Invite friends"));
   find("#invite").classList.toggle("primary", status === "open" && startsRounds(state) && !hasEnough(state));
+}
+
+/** @param {Gathering} state */
+function whoMayJoin({ status, locked }) {
+  if (status === "ended") return gettext("Anyone with this link can see the standings.");
+  return locked
+    ? gettext("The door is locked. This link lets members back in, and nobody new until the host opens it.")
+    : gettext("Anyone with this link can join, all evening and after.");
 }
 
 /** @param {Gathering} state @param {number} sinceMs since it was received */
@@ -64,7 +75,9 @@ function news(state, due = state.next_round_in_ms === 0) {
     ? gettext("You are resting, and will not be seated.")
     : own?.elsewhere
       ? gettext("You are at another table. Leave it to be seated here.")
-      : !own && state.locked && gettext("The door is locked to newcomers.");
+      : !own &&
+        state.locked &&
+        gettext("The door is locked to newcomers. Ask the host, or if they cannot be reached, whoever runs this site.");
   return [stage, note].filter(Boolean).join(" ");
 }
 

@@ -1,12 +1,8 @@
 /** What a gathering's page and its tables' pages all do: keep its state and chat, and take a player to their seat. */
 import { post } from "../site/api.js";
 import { find, toast } from "../site/dom.js";
-import { keep, recall } from "../site/storage.js";
 import { connect } from "../tables/socket.js";
-import { sound } from "../tables/sounds.js";
-
-const SOUND_MS = 550; // leaving the page would cut it off
-const LAST_SEAT = "lastSeat";
+import { callToSeat } from "./seat_call.js";
 
 /** @param {Gathering} state */
 export const me = (state) => state.members.find(({ id }) => id === state.you);
@@ -17,9 +13,8 @@ export const ownTable = (state) => state.tables.find(({ id, over }) => id === me
 /**
  * @param {import("../tables/chat.js").Chat | null} chat
  * @param {() => void} draw is called after each change
- * @param {string} [here] the table whose page this is
  */
-export function follow(chat, draw, here) {
+export function follow(chat, draw) {
   const view = {
     /** @type {Gathering} */
     state: JSON.parse(find("#gathering").textContent ?? ""),
@@ -35,9 +30,7 @@ export function follow(chat, draw, here) {
     if (state.version < view.state.version) return;
     const [before, table] = [ownTable(view.state), ownTable(state)];
     Object.assign(view, { state, receivedAt: performance.now() });
-    if (table && table === here) keep(LAST_SEAT, table);
-    // Someone who has been to their seat and come away from it means to be here.
-    else if (table && ((table !== before && !first) || recall(LAST_SEAT, "") !== table)) goToSeat(table);
+    if (table) callToSeat(table, table !== before && !first);
     draw();
   }
 
@@ -59,13 +52,6 @@ export function follow(chat, draw, here) {
       draw();
     },
   });
-  if (chat) chat.channel = { id: view.state.id, path, send, ownName: () => me(view.state)?.name };
+  chat?.use({ id: view.state.id, path, send, ownName: () => me(view.state)?.name });
   return view;
-}
-
-/** @param {string} table */
-function goToSeat(table) {
-  keep(LAST_SEAT, table);
-  sound("round");
-  setTimeout(() => location.assign(`/tables/${table}/`), SOUND_MS);
 }

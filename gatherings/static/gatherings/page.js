@@ -1,7 +1,8 @@
 /** A gathering's page: one state from the server, drawn whole after each change. */
+import { get, post } from "../site/api.js";
 import { find, onClick, toast, write } from "../site/dom.js";
 import { closeSheet, openSheet } from "../site/sheets.js";
-import { attempt, enter } from "../tables/actions.js";
+import { attempt, enter, go } from "../tables/actions.js";
 import { Chat } from "../tables/chat.js";
 import { bindInvitation } from "../tables/invitation.js";
 import { hasProfile } from "../tables/labels.js";
@@ -71,6 +72,20 @@ onClick("#start", (button) => ask(button, view.state.you === view.state.host ? "
 onClick("#change-terms", () => arrangement.show(view.state));
 onClick("#end", (button) => ask(button, "end").then(() => scrollTo(0, 0)));
 onClick("#leave", (button) => ask(button, "leave"));
+onClick("#to-other-table", (button) =>
+  attempt(button, async () => {
+    const { table } = await get("me/");
+    if (table) await go(`/tables/${table}/`);
+  }),
+);
+onClick("#leave-other-table", (button) =>
+  attempt(button, async () => {
+    const { table } = await get("me/");
+    // A round may have seated them since.
+    if (table && !view.state.tables.some(({ id }) => id === table)) await post(`tables/${table}/leave/`);
+    closeSheet(button.closest("dialog"));
+  }),
+);
 onClick("#standings button", (button) => {
   chosenMember = Number(button.getAttribute("value"));
   write(find("#member-title"), button.textContent ?? "");

@@ -4,11 +4,12 @@ const COOKIE_LAG_MS = 1000;
 const LOOK_MS = 50;
 
 export class Refusal extends Error {
-  /** @param {{code: string, message: string, table?: string}} body */
-  constructor({ code, message, table }) {
+  /** @param {{code: string, message: string, table?: string, missing?: number}} body */
+  constructor({ code, message, table, missing }) {
     super(message);
     this.code = code;
     this.table = table;
+    this.missing = missing;
   }
 }
 

@@ -61,7 +61,7 @@ export async function enter(path, body, { nickname, at }) {
 }
 
 /** @param {Refusal} refusal */
-async function explain({ code, message, table }) {
+async function explain({ code, message, table, missing = 0 }) {
   if (code === "login_required") {
     const href = find(".sign-in", HTMLAnchorElement).href;
     return toast(gettext("You have been signed out."), { words: gettext("Sign in"), href });
@@ -72,6 +72,10 @@ async function explain({ code, message, table }) {
   if (code === "already_seated" && own) {
     return toast(message, { words: gettext("Back to your table"), href: `/tables/${own}/` });
   }
-  const way = me?.refill_in_ms === 0 ? { words: gettext("Refill"), href: "/me/statement/" } : undefined;
+  if (code === "already_seated") return toast(message);
+  const way =
+    me?.refill_in_ms === 0 && (me.refill ?? 0) >= missing
+      ? { words: gettext("Refill"), href: "/me/statement/" }
+      : { words: gettext("Choose a lower stake"), href: "/#stakes" };
   toast(`${message} ${refillInWords(me)}`.trim(), way);
 }

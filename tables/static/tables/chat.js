@@ -48,6 +48,17 @@ export class Chat {
     this.listen();
   }
 
+  /** Half a line follows its chat from page to page, as when a round begins. @param {Channel} channel */
+  use(channel) {
+    this.channel = channel;
+    const draft = recall("draft", { chat: "", text: "" });
+    if (draft.chat === channel.id) this.input.value = draft.text;
+  }
+
+  keepDraft() {
+    keep("draft", { chat: this.channel.id, text: this.input.value });
+  }
+
   /** @param {string} selector */
   part(selector) {
     return find(selector, HTMLElement, this.sheet);
@@ -61,6 +72,7 @@ export class Chat {
       this.speak(button.getAttribute("value") ?? "");
       closeSheet(sheet);
     });
+    input.addEventListener("input", () => this.keepDraft());
     // The box is cleared when the line comes back, so a refused one is not lost.
     this.part("form").addEventListener("submit", (event) => {
       event.preventDefault();
@@ -115,7 +127,10 @@ export class Chat {
     this.lines = [...this.lines, line].slice(-LINES_KEPT);
     this.sinceConnecting = [...this.sinceConnecting, line].slice(-LINES_KEPT);
     const mine = isMine(channel, line);
-    if (mine && input.value === this.sending) input.value = "";
+    if (mine && input.value === this.sending) {
+      input.value = "";
+      this.keepDraft();
+    }
     if (mine) this.sending = null;
     if (isHeard(channel, line)) this.heard(line, this.wordsOf(line), mine);
   }

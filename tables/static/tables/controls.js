@@ -2,7 +2,17 @@
 import { find, write } from "../site/dom.js";
 import { prefers } from "../site/preferences.js";
 import { fill } from "../site/words.js";
-import { advice, canPass, canPlay, canQueue, isLastPresent, isMyTurn, mySeat } from "./selection.js";
+import {
+  advice,
+  canPass,
+  canPlay,
+  canQueue,
+  isLastPresent,
+  isMyTurn,
+  mayDropIn,
+  mayRetake,
+  mySeat,
+} from "./selection.js";
 
 const ONE_LINE = 38; // letters of advice, on a small phone
 const button = (/** @type {string} */ id) => find(`#${id}`, HTMLButtonElement);
@@ -21,11 +31,9 @@ export function drawControls(model, plainTitle) {
   find("#moves").classList.toggle("idle", !playing);
   find("#table").classList.toggle("my-turn", myTurn);
   find("#table").dataset.turn = String(model.online && state.turn?.id);
-  const mayRetake = Boolean(state.seats[model.ownSeat ?? -1]?.left);
-  const mayDropIn = state.drop_in && !state.paused && state.seats.some((seat) => seat?.bot);
   find("#own-table").hidden = state.status !== "playing" || state.you !== null || absence !== null;
-  button("retake").hidden = !mayRetake && !mayDropIn;
-  write(button("retake"), mayRetake ? gettext("Take your seat back") : gettext("Take a bot's seat"));
+  button("retake").hidden = !mayRetake(model) && !mayDropIn(state);
+  write(button("retake"), mayRetake(model) ? gettext("Take your seat back") : gettext("Take a bot's seat"));
   find("#ends-with-you").hidden = !isLastPresent(state);
   if (absence) absence.hidden = state.you !== null;
   button("back").hidden = !away;

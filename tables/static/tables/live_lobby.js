@@ -51,7 +51,20 @@ export function keepCurrent(filters) {
     if (opened !== path() + csrfToken()) reopen();
     opened = path() + csrfToken();
   }
-  filters.addEventListener("change", follow);
+  filters.addEventListener("change", () => {
+    keepInAddress(filters);
+    follow();
+  });
   setInterval(follow, LOOK_MS);
   return follow;
+}
+
+/** For a reload, and for Back. @param {HTMLFormElement} filters */
+function keepInAddress(filters) {
+  const address = new URL(location.href);
+  for (const { name, value } of filters.querySelectorAll("select")) {
+    if (value) address.searchParams.set(name, value);
+    else address.searchParams.delete(name);
+  }
+  history.replaceState(null, "", address);
 }

@@ -4,30 +4,49 @@ import { prefer, prefers } from "../site/preferences.js";
 import { fill } from "../site/words.js";
 import { remaining } from "./clock.js";
 import { labelOf } from "./labels.js";
-import { isAlone, waitsForYou } from "./selection.js";
+import { isAlone, isLastPresent, mySeat } from "./selection.js";
 
 const SPEAK_EVERY_MS = 2000; // well within the silence at which the server pauses
 
 /** @param {State} state */
 const mayPause = (state) =>
-  state.status === "playing" && state.pausable && (isAlone(state) || state.host === state.you?.seat);
+  state.status === "playing" &&
+  state.pausable &&
+  state.you !== null &&
+  (isLastPresent(state) || state.host === state.you.seat);
+
+/** @param {State} state */
+const mayResume = (state) => mayPause(state) || (state.you !== null && Boolean(state.pause?.open));
+
+/** @param {State} state @param {number} host */
+function byTheHost(state, host) {
+  const words = state.pause?.open
+    ? gettext("%(name)s has been gone a minute, so any player may resume.")
+    : gettext("%(name)s has paused the table.");
+  return fill(words, { name: labelOf(state, host) });
+}
 
 /** @param {Model} model @param {Send} send */
 export function createPause(model, send) {
-  let [listening, askedWhileHidden, resumedAt, pacedAt] = [false, false, 0, 0];
+  let [resumedAt, pacedAt] = [0, 0];
+  /** @type {"hidden" | "visible" | null} what this connection has told the server of the page */
+  let told = null;
+  let wasPaused = false;
 
   /** Call it with each state. @param {boolean} [newConnection] */
   function tend(newConnection) {
     const { state, online } = model;
-    if (newConnection) [listening, resumedAt, pacedAt] = [false, 0, 0];
-    askedWhileHidden &&= document.hidden;
-    if (!online || !state.you) return;
-    const alone = state.status === "playing" && isAlone(state);
-    const lone = waitsForYou(state);
-    const watched = lone && !document.hidden;
-    if (watched !== listening && send({ type: "pause_if_silent", on: watched })) listening = watched;
-    if (lone && document.hidden && !askedWhileHidden) askedWhileHidden = send({ type: "pause", automatic: true });
-    if (watched && state.pause?.automatic && resumedAt !== state.version && send({ type: "resume" })) {
+    const { hidden } = document;
+    if (newConnection) [told, resumedAt, pacedAt] = [null, 0, 0];
+    // A pause that runs out takes the wish with it.
+    if (wasPaused && !state.paused && !hidden) told = null;
+    wasPaused = state.paused;
+    if (!online || !state.you || state.status !== "playing") return;
+    const alone = isAlone(state);
+    const now = hidden ? "hidden" : "visible";
+    if (state.pausable && told !== now && send({ type: "pause_if_silent", on: true, hidden })) told = now;
+    const isHere = !hidden && (isLastPresent(state) || !mySeat(state)?.away);
+    if (isHere && state.pause?.automatic && resumedAt !== state.version && send({ type: "resume" })) {
       resumedAt = state.version;
     }
     // Asked once, so that two devices with different wishes do not argue.
@@ -46,12 +65,10 @@ export function createPause(model, send) {
     const appears = shown && panel.hidden;
     panel.hidden = !shown;
     if (!state.pause || !shown) return;
-    resume.hidden = !mayPause(state);
+    resume.hidden = !mayResume(state);
     const minutes = Math.max(1, Math.ceil(remaining(model, state.pause.ms_left) / 60_000));
     const notes = [
-      resume.hidden &&
-        state.host !== null &&
-        fill(gettext("%(name)s has paused the table."), { name: labelOf(state, state.host) }),
+      !mayPause(state) && !state.pause.automatic && state.host !== null && byTheHost(state, state.host),
       fill(gettext("Play goes on by itself in %(minutes)s min. If nobody is here then, the session ends."), {
         minutes,
       }),
@@ -67,6 +84,6 @@ export function createPause(model, send) {
     send({ type: "pace", fast: prefers("fast") });
   });
   document.addEventListener("visibilitychange", () => tend());
-  setInterval(() => listening && send({ type: "ping" }), SPEAK_EVERY_MS);
+  setInterval(() => told === "visible" && send({ type: "ping" }), SPEAK_EVERY_MS);
   return { tend, draw };
 }

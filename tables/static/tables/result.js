@@ -64,7 +64,7 @@ export function drawResult(model) {
 /** In a new tab while the session goes on. @param {State} state */
 function drawReviewLink(state) {
   const link = find("#review-deal", HTMLAnchorElement);
-  link.hidden = !state.you || !state.result || state.result.instant_win !== null;
+  link.hidden = !state.you?.may_review;
   link.href = `/tables/${state.id}/deals/${state.deal}/?review`;
   link.target = isOver(state) ? "" : "_blank";
 }
@@ -80,8 +80,9 @@ function drawRematch({ state, meAfterPayout }) {
   write(find("#rematch"), state.rematch ? gettext("Join rematch") : gettext("Rematch"));
   find("#new-table").hidden = !state.rematch || !find("#rematch").hidden;
   find("#rematch-cost").hidden = !state.you || !state.stake;
-  write(find("#rematch-cost"), `${cost} ${refillInWords(meAfterPayout)}`.trim());
-  find("#refill").hidden = !state.you || meAfterPayout?.refill_in_ms !== 0;
+  write(find("#rematch-cost"), missing > 0 ? `${cost} ${refillInWords(meAfterPayout)}`.trim() : cost);
+  // Beside Rematch it would be a second main button, for someone who is not short.
+  find("#refill").hidden = !state.you || missing <= 0 || meAfterPayout?.refill_in_ms !== 0;
 }
 
 /** By the deal's places, where it has any. @param {Model} model */

@@ -23,12 +23,12 @@ export function bindScores(model) {
     const table = { names, rules, stake: state.stake, own: state.you?.seat };
     const parts = deals
       .reverse()
-      .flatMap(({ number, payments }) => [
+      .flatMap(({ number, payments, moves }) => [
         make(
           "div",
           "deal-head",
           make("h3", "", fill(gettext("Deal %(number)s"), { number })),
-          state.you ? reviewLink(number) : "",
+          moves.some(({ seat, by }) => seat === state.you?.seat && by === "player") ? reviewLink(number) : "",
         ),
         make("ul", "payments", ...paymentItems(payments, table)),
       ]);

@@ -15,7 +15,8 @@ export const isAlone = ({ seats, you }) =>
   you !== null && seats.every((seat, number) => number === you.seat || !seat || seat.bot || seat.left);
 
 /** Such a table pauses when its page is hidden or cut off. @param {State} state */
-export const waitsForYou = (state) => state.status === "playing" && state.pausable && isAlone(state);
+export const waitsForYou = (state) =>
+  state.status === "playing" && state.pausable && state.you !== null && isLastPresent(state);
 
 /** Nobody else keeps the session going. @param {State} state */
 export const isLastPresent = ({ seats, you }) =>
@@ -62,12 +63,24 @@ export function tap(model, card) {
   model.pickedAlong.delete(card);
 }
 
+/** @param {Model} model */
+export const mayRetake = ({ state, ownSeat }) => Boolean(state.seats[ownSeat ?? -1]?.left);
+
+/** @param {State} state */
+export const mayDropIn = (state) => state.drop_in && !state.paused && state.seats.some((seat) => seat?.bot);
+
+/** @param {Model} model */
+const whyWatching = (model) =>
+  mayRetake(model) || mayDropIn(model.state)
+    ? gettext("You are watching.")
+    : gettext("You are watching. The session has begun, and has no free seat.");
+
 /** The line above the hand: what to do, or why Play is off. @param {Model} model */
 export function advice(model) {
   const { state, selected, rules } = model;
   const { turn, top, you } = state;
   if (model.suspended) return gettext("Staff have suspended your account.");
-  if (!you) return state.status === "playing" ? gettext("You are watching.") : "";
+  if (!you) return state.status === "playing" ? whyWatching(model) : "";
   if (state.paused) return "";
   if (mySeat(state)?.away && state.status === "playing") {
     const warning = isLastPresent(state) ? gettext("Come back, or the session ends with this deal.") : "";

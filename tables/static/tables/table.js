@@ -75,7 +75,7 @@ const pause = createPause(model, send);
 
 /** A script that imports this one may give it another channel. */
 export const chat = createChat(model, felt.seats.say);
-chat.channel = { id: model.state.id, path, send, ownName: () => selection.mySeat(model.state)?.name };
+chat.use({ id: model.state.id, path, send, ownName: () => selection.mySeat(model.state)?.name });
 const ownChat = () => (chat.channel.send === send ? chat : null);
 
 /** @param {State} state @param {boolean} first of its connection */

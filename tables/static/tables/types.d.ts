@@ -50,7 +50,7 @@ interface State {
   hosted: boolean;
   pausable: boolean;
   paused: boolean;
-  pause: { automatic: boolean; ms_left: number } | null;
+  pause: { automatic: boolean; open: boolean; ms_left: number } | null;
   fast: boolean;
   seats: (Seat | null)[];
   deal: number;
@@ -74,7 +74,7 @@ interface State {
   rematch: string | null;
   rating_changes: (number | null)[] | null;
   held: { names: string[]; ms_left: number } | null;
-  you: { seat: number; hand: string[]; legal: string[][]; seed: string | null } | null;
+  you: { seat: number; hand: string[]; legal: string[][]; seed: string | null; may_review: boolean } | null;
 }
 
 interface Payment {

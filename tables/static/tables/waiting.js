@@ -29,7 +29,8 @@ export function drawWaiting(model) {
     closed && whyClosed(state),
     awaitedInWords(model),
     waitsForHost &&
-      fill(gettext("%(name)s, the host, can start with bots."), { name: state.seats[state.host ?? 0]?.name ?? "" }),
+      state.host !== null &&
+      fill(gettext("%(name)s, the host, can start with bots."), { name: state.seats[state.host]?.name ?? "" }),
     state.stake && fill(gettext("Buy-in: %(amount)s chips."), { amount: chips(state.buy_in) }),
     seconds !== null && fill(gettext("Bots join in %(seconds)s s."), { seconds }),
   ];

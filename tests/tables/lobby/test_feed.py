@@ -52,7 +52,7 @@ def test_each_viewer_gets_their_own_offers_language_filter_and_balance(world):
     pages = {
         "Sit down": Page(new_player()),
         "Return": Page(host),
-        "Watch": Page(new_player(balance=699)),
+        "Refill": Page(new_player(balance=699)),
         "Sign up to play": Page(create_guest()),
     }
     stranger, inside, filtered = Page(), Page(insider), Page(language="vi", stake=0)

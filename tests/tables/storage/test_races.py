@@ -1,9 +1,13 @@
 from collections import Counter
+from contextlib import suppress
 from functools import partial
 
 import pytest
+from allauth.account.models import EmailAddress
+from django.core.exceptions import ValidationError
 from django.test import Client
 
+from accounts import addresses
 from accounts.models import User
 from accounts.services import create_guest
 from ledger.models import Transfer
@@ -58,10 +62,10 @@ def test_eight_who_press_play_together_fill_two_tables(world):
 def test_a_refill_sent_several_times_at_once_grants_once(world):
     user = new_player(balance=150)
     assert outcomes(race(*[partial(refills.refill, user)] * 6)) == {"done": 1, "not_eligible": 5}
-    assert balance_of(user) == 2_000
+    assert balance_of(user) == 7_000
 
 
-@pytest.mark.parametrize("who", ["strangers with one name", "strangers with one email", "one guest"])
+@pytest.mark.parametrize("who", ["strangers with one name", "one guest"])
 def test_a_sign_up_sent_several_times_at_once_grants_once(world, who):
     clients = [Client() for _ in range(6)]
     if who == "one guest":
@@ -71,12 +75,24 @@ def test_a_sign_up_sent_several_times_at_once_grants_once(world, who):
 
     def sign_up(number):
         name = "Đức" if who == "strangers with one name" else f"Đức {number}"
-        email = "duc@example.org" if who == "strangers with one email" else f"duc{number}@example.org"
+        email = f"duc{number}@example.org"
         form = {"username": name, "email": email, "password1": PASSWORD, "password2": PASSWORD}
         return clients[number].post("/accounts/signup/", form).status_code
 
     assert set(race(*(partial(sign_up, number) for number in range(6)))) <= {200, 302}
     assert (User.objects.count(), Transfer.objects.count()) == (1, 1)
+
+
+def test_an_address_that_several_accounts_confirm_at_once_goes_to_one(world):
+    rows = [EmailAddress.objects.create(user=new_player(), email="duc@example.org") for _ in range(4)]
+
+    def confirm(row):
+        with suppress(ValidationError):
+            addresses.confirm(row)
+
+    race(*(partial(confirm, row) for row in rows))
+    assert User.objects.filter(email="duc@example.org").count() == 1
+    assert EmailAddress.objects.filter(verified=True).count() == 4  # the others keep their old one
 
 
 def test_settlement_run_several_times_at_once_pays_and_rates_once(world):

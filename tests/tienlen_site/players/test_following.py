@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts import relations
 from accounts.models import User
+from gatherings import services as gatherings
 from tables import services
 from tables.live import chat
 from tests.support.evening import Evening
@@ -15,6 +16,10 @@ from tests.tables.web.test_api import post, refusal, signed_in
 from tienlen_site.players import invitations
 
 pytestmark = [pytest.mark.usefixtures("world"), pytest.mark.both_databases]
+
+
+def calls_to(user):
+    return invitations.open_to([user.pk])[user.pk]
 
 
 def test_the_lobby_shows_who_is_online_or_at_a_public_table_unless_they_hide_or_block(world):
@@ -81,9 +86,40 @@ def test_an_invitation_comes_once_from_a_place_that_is_open_and_lapses_with_it(w
     evening = Evening(world, [sender])
     for place in [{"table": table_id}, {"gathering": evening.id}] * 2:
         post(client, path, place)
-    links = [call.link for call in invitations.read(friend.pk).invitations]
+    links = [call.link for call in calls_to(friend)]
     assert links == [f"/gatherings/{evening.id}/", f"/tables/{table_id}/"]
     services.call_bots(sender, table_id, "easy")
-    assert [call.gathering for call in invitations.read(friend.pk).invitations] == ["Tết"]
+    assert [call.gathering for call in calls_to(friend)] == ["Tết"]
     relations.begin(friend, sender, relations.BLOCK)
-    assert invitations.read(friend.pk).invitations == []
+    assert calls_to(friend) == []
+
+
+def test_nobody_is_invited_to_a_locked_door(world):
+    sender, friend = new_player(), new_player()
+    relations.begin(sender, friend, relations.FOLLOW)
+    gatherings.lock(sender, id := Evening(world, [sender]).id, locked=True)
+    reply = post(signed_in(sender), f"players/{friend.username}/invite/", {"gathering": id})
+    assert (reply.json()["why"], calls_to(friend)) == ("invited_to_a_locked_door", [])
+
+
+def test_follow_in_an_old_tab_does_not_lift_a_block():
+    user, pest = new_player(), new_player()
+    relations.begin(user, pest, relations.BLOCK)
+    assert refusal(post(signed_in(user), f"players/{pest.username}/follow/")) == (409, "not_eligible")
+    assert relations.between(user, pest) == relations.BLOCK
+
+
+@pytest.mark.parametrize(("private", "hosts", "status"), [(False, False, 409), (True, True, 409), (True, False, 200)])
+def test_a_blocked_player_sits_with_the_blocker_only_as_another_hosts_guest(world, private, hosts, status):
+    user, other, pest = new_player(), new_player(), new_player()
+    relations.begin(user, pest, relations.BLOCK)
+    table_id, _ = world.table([user, other] if hosts else [other, user], private=private)
+    reply = post(signed_in(pest), f"tables/{table_id}/join/")
+    assert (reply.status_code, "block" in reply.text) == (status, False)
+
+
+@pytest.mark.parametrize("typed", ["leminh", "LêMinh", "le_minh", "le.minh", "minh le"])
+def test_a_search_finds_a_name_however_it_is_spaced(client, typed):
+    new_player("Lê Minh")
+    new_player("Lê Mai")
+    assert [each["name"] for each in client.get("/api/players/", {"q": typed}).json()["items"]] == ["Lê Minh"]

@@ -55,3 +55,16 @@ def test_a_blocked_players_chat_and_invitations_never_arrive(site):
         client.post(f"/api/players/{blocker.name}/invite/", table=table_id)
     assert sockets[0].receive("chat")["text"] == friend.name
     assert [call["name"] for call in inbox.receive("state")["invitations"]] == [friend.name]
+
+
+@pytest.mark.parametrize("how", ["token", "revoke"])
+def test_the_example_bot_takes_a_link_and_fails_plainly_when_its_token_ends(site, how):
+    owner, host = site.player(), site.guest()
+    program = owner.program()
+    table_id, [socket] = site.table([host], private=True)
+    command = [sys.executable, EXAMPLE, site.url, program.token, f"{site.url}/tables/{table_id}/#terms"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as bot:
+        socket.until(lambda state: state["seats"][1])
+        owner.post(f"/api/me/programs/{program.name}/{how}/")
+        _, said = bot.communicate(timeout=60)
+    assert (bot.returncode, "Traceback" in said, "revoked" in said) == (1, False, True), said

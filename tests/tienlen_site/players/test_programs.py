@@ -196,6 +196,16 @@ def test_every_route_about_players_gives_each_kind_of_caller_their_due_and_no_mo
     # Nothing tells a player that they are blocked.
     differing = {route for route, one, other in zip(DUE, answers[2], answers[3], strict=True) if one != other}
     assert differing == {"create_program"}
-    assert [call.name for call in invitations.read(subject.pk).invitations] == [player.username]
+    assert [call.name for call in invitations.open_to([subject.pk])[subject.pk]] == [player.username]
     assert their_client.get("/api/me/").status_code == 200
     assert list(subject.relations.values_list("other", "kind")) == [(blocked.pk, "block")]
+
+
+@pytest.mark.parametrize(("name", "status"), [("Duc bot", 200), ("DucBot", 200), ("Bot Mai", 400), ("Easy bot", 400)])
+def test_a_program_may_call_itself_a_bot_but_not_one_of_the_sites(world, name, status):
+    assert post(signed_in(new_player()), "me/programs/", {"name": name}).status_code == status
+
+
+def test_the_example_is_a_download_away_from_how_to_write_one(world, client):
+    assert "(/bot.py)" in client.get("/api/openapi.json").json()["info"]["description"]
+    assert "def choose(" in client.get("/bot.py").text

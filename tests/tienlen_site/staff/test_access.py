@@ -37,6 +37,7 @@ NEEDS = {
     "tables_table_stop": "stop_table",
     "gatherings_gathering_schedule": "manage_gathering",
     "gatherings_gathering_end": "manage_gathering",
+    "gatherings_gathering_host": "manage_gathering",
     **{f"accounts_user_{each}": "moderate" for each in ("mute", "unmute", "rename", "offboards", "onboards")},
     "accounts_case_dismiss": "moderate",
     "plumbing_siteinfo_details": "change_siteinfo",

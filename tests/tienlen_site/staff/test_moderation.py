@@ -15,6 +15,7 @@ from tables.models import Rating
 from tables.ranking import boards
 from tables.storage import store
 from tests.support.forms import can_sign_in, sign_in, sign_up, words
+from tests.support.site import PASSWORD
 from tests.support.world import new_player
 from tests.tables.web.test_api import post, refusal
 from tienlen_site.models import StaffAction
@@ -157,3 +158,11 @@ def test_a_mute_and_a_block_hold_for_a_players_programs(world):
     sanctions.mute(owner, timedelta(hours=1), "Rude")
     with pytest.raises(Refusal):
         chat.say(table_id, program.pk, "hello again")
+
+
+def test_a_suspended_player_is_told_why(manager, signed_in):
+    client = signed_in(player := new_player())
+    manager.post(f"/admin/accounts/user/{player.pk}/suspend/", {"reason": "Chip <dumping>"})
+    assert "Their reason: Chip &lt;dumping&gt;" in client.get("/").text
+    form = {"login": player.username, "password": PASSWORD}
+    assert "Their reason: Chip" in Client().post("/accounts/login/", form, follow=True).text

@@ -4,10 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
 
-from accounts import outbox
 from tienlen_site.runtime import site
 from tienlen_site.settings import env
 
@@ -35,8 +33,6 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         for warning in env.unknown():
             self.say(warning)
-        if settings.ACCOUNT_EMAIL_VERIFICATION == "mandatory" and not outbox.has_server():
-            self.say("TIENLEN_CONFIRM_EMAIL is on with no EMAIL_URL, so new players' links will be in this log.")
         # Each socket is an open file, and the usual allowance is 1,024, or 256 on a Mac.
         allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
         for wanted in (10_240, most):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
 from django.utils.translation import gettext
@@ -72,6 +72,7 @@ class Gatherings(ReadOnlyAdmin):
         return [
             self.route("schedule/", self.schedule_view, "schedule", needs=MANAGE),
             self.route(f"{ROW}/end/", self.end_view, "end", needs=MANAGE),
+            self.route(f"{ROW}/host/", self.host_view, "host", needs=MANAGE),
         ]
 
     def schedule_view(self, request: HttpRequest) -> HttpResponse:
@@ -89,6 +90,21 @@ class Gatherings(ReadOnlyAdmin):
         )
         words = {"effect": effect, "button": gettext("Schedule"), "back": self.list_url}
         return self.render(request, "staff/ask.html", gettext("Schedule a tournament"), form=form, **words)
+
+    def host_view(self, request: HttpRequest, row: Gathering) -> HttpResponse:
+        if row.by_staff:
+            raise Http404
+
+        def name(**fields: Any) -> str:
+            actions.name_host(caller(request), row.pk, **fields)
+            return gettext("Saved.")
+
+        effect = gettext(
+            "For a gathering whose host has lost their sign-in. The door is opened. Someone who is outside joins"
+            " first, and can then be named here."
+        )
+        form, title = forms.HostForm(row, request.POST or None), gettext("Open the door, or name a host")
+        return self.ask(request, row, form, name, title=title, effect=effect, button=gettext("Save"))
 
     def end_view(self, request: HttpRequest, row: Gathering) -> HttpResponse:
         def end(reason: str) -> str:

@@ -12,6 +12,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts import addresses
 from accounts.access import caller
 from accounts.models import User
 from ledger.selectors import statement
@@ -74,6 +75,7 @@ class Players(SanctionsAdmin, ExportingAdmin):
         log = StaffAction.objects.filter(player=row).select_related("staff").order_by("-pk")
         return {
             "status": cells.player_status(row),
+            "address_confirmed": addresses.confirmed(row) is not None,
             "role": forms.ROLE_NAMES.get(role := actions.role_of(row), role),
             "standing": selectors.standing(row),
             "totals": selectors.totals(row),

@@ -67,7 +67,9 @@ class SanctionsAdmin(ReadOnlyAdmin):
             "They are disconnected at once, and their browser can neither sign up nor play as a guest. A seat of"
             " theirs plays on and is settled as usual, and their chips stay theirs."
         )
-        return self._ask(request, player, forms.ReasonForm, moderation.suspend, gettext("Suspend"), effect, grave=True)
+        return self._ask(
+            request, player, forms.ShownReasonForm, moderation.suspend, gettext("Suspend"), effect, grave=True
+        )
 
     def _ask(
         self,

@@ -5,6 +5,8 @@ import { attempt } from "../tables/actions.js";
 
 /** @typedef {{name: string, avatar: string, online: boolean, program: boolean}} Followed */
 
+const AGAIN_MS = 5000;
+
 const list = find("#invitees");
 
 /** @param {Followed} person */
@@ -28,6 +30,7 @@ onClick("[data-invitee]", (button) =>
     const { place = "", id } = list.dataset;
     await post(`players/${encodeURIComponent(button.dataset.invitee ?? "")}/invite/`, { [place]: id });
     write(button, gettext("Invited"));
-    button.toggleAttribute("disabled", true);
+    await new Promise((resolve) => setTimeout(resolve, AGAIN_MS));
+    write(button, gettext("Invite again"));
   }),
 );

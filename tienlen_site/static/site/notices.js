@@ -1,5 +1,5 @@
-/** What may arrive on any page: the site's announcement, word of a restore, and invitations. */
-import { showInvitations } from "../players/inbox.js";
+/** What may arrive on any page: the site's announcement, word of a restore, and the player's inbox. */
+import { showInbox } from "../players/inbox.js";
 import { connect } from "../tables/socket.js";
 import { find, make, onClick, rebuild } from "./dom.js";
 import { keep, recall } from "./storage.js";
@@ -42,10 +42,10 @@ onClick("#announcement button", (button) => {
   draw();
 });
 
-/** @param {Announcement | {type: "state", invitations: import("../players/inbox.js").Call[]}} message */
+/** @param {Announcement | import("../players/inbox.js").Inbox} message */
 function hear(message) {
   if (message.type === "announcement") announce(message);
-  else if (message.type === "state") showInvitations(message.invitations);
+  else if (message.type === "state") showInbox(message);
 }
 
 // The lobby's own socket brings them.
