@@ -1,4 +1,4 @@
-FROM python:3.11-slim AS build
+FROM python:3.11-slim-bookworm AS build
 RUN pip install --no-cache-dir uv
 WORKDIR /source
 ENV UV_PROJECT_ENVIRONMENT=/opt/tienlen UV_PYTHON_DOWNLOADS=never
@@ -8,10 +8,10 @@ RUN uv sync --frozen --no-dev --no-install-project
 COPY . .
 RUN uv sync --frozen --no-dev --no-editable
 
-FROM python:3.11-slim
-# `serve` runs this Redis itself where no REDIS_URL is given.
+FROM python:3.11-slim-bookworm
+# `serve` runs this Redis itself where no REDIS_URL is given. Backups need a client of compose.yaml's PostgreSQL.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends redis-server \
+    && apt-get install --yes --no-install-recommends redis-server postgresql-client-15 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home --home-dir /data tienlen
 COPY --from=build /opt/tienlen /opt/tienlen

@@ -7,7 +7,7 @@ SYNC := $(UV) sync --frozen --inexact --quiet $(if $(filter file,$(origin PYTHON
 # Trust the system's certificates, as pip does, so that set-up works behind a company proxy.
 export UV_SYSTEM_CERTS := 1
 
-.PHONY: run install test test-quick test-browser test-faults test-main test-postgresql lint format dev
+.PHONY: run install test test-quick test-browser test-faults test-main test-postgresql test-newest lint format dev
 
 run: install
 	@exec $(BIN)/python manage.py serve $(ARGS)
@@ -39,6 +39,13 @@ test-faults:
 
 test-postgresql:
 	TEST_DATABASE=postgresql $(BIN)/pytest -m both_databases
+
+# `pip install .` ignores the lock, and takes the newest versions that pyproject.toml allows.
+test-newest: | $(UV)
+	$(UV) venv --quiet --allow-existing --python $(PYTHON) .tools/newest
+	$(UV) pip install --quiet --python .tools/newest --upgrade --editable . --group dev
+	.tools/newest/bin/pytest -m "not slow" tests/accounts tests/plumbing tests/tienlen_site
+	.tools/newest/bin/pytest tests/tienlen_site/runtime/test_daphne.py
 
 lint: dev node_modules
 	$(BIN)/ruff check

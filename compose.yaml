@@ -30,6 +30,8 @@ services:
   worker:
     <<: *site
     command: [worker]
+    # Its daily backups are in /data/backups.
+    volumes: ["data:/data"]
 
   postgres:
     image: postgres:15
@@ -53,4 +55,5 @@ services:
       interval: 2s
 
 volumes:
+  data:
   postgres:

@@ -19,7 +19,7 @@ from django.utils.translation import gettext as _
 
 from plumbing import site_info
 
-from . import addresses, guest_seats, names, outbox, passwords
+from . import addresses, guest_seats, names, outbox, passwords, sanctions
 from .access import SUSPENDED, signed_in, suspended, with_next
 from .models import User
 
@@ -39,7 +39,7 @@ def _warn_of_fewer_proxies(found: int, counted: int) -> None:
 def _accounts_called(typed: str) -> list[User]:
     if "@" in typed:
         return addresses.signing_in_with(typed)
-    return list((User.objects.named(typed) | User.objects.once_named(typed))[:1])
+    return list(User.objects.named(typed) or User.objects.once_named(typed)[:1])
 
 
 def _must_confirm_first(user: User) -> bool:
@@ -51,7 +51,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def clean_username(self, username: str, shallow: bool = False, *, program: bool = False) -> str:
         name = names.tidy(username)
         names.validate(name, program=program)
-        if not shallow and (User.objects.named(name) | User.objects.once_named(name)).exists():
+        if not shallow and (User.objects.named(name).exists() or User.objects.once_named(name).exists()):
             raise forms.ValidationError(_("That name is taken. Choose another."))
         if not shallow and User.objects.has_look_alike(name):
             raise forms.ValidationError(_("That name looks too much like another player's. Choose another."))
@@ -59,14 +59,16 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
         typed = names.tidy(credentials.get("username") or credentials.get("email") or "")
-        for name in [user.username for user in _accounts_called(typed)] or [typed]:
-            if user := super().authenticate(request, username=name, password=credentials["password"]):
-                return user
-        return None
+        passwords.normal(credentials["password"])  # so that too long a one is refused whoever it is for
+        accounts, password = _accounts_called(typed), credentials["password"]
+        if len(accounts) > 1:  # they have typed one address
+            accounts = [user for user in accounts if user.check_password(password)] or accounts
+        name = accounts[0].username if accounts else typed
+        return super().authenticate(request, username=name, password=password, typed=typed)
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         """Failures count against the account, so that no other spelling of its name or address wins more guesses."""
-        typed = names.tidy(credentials.get("email") or credentials.get("username") or "")
+        typed = credentials.get("typed") or names.tidy(credentials.get("email") or credentials.get("username") or "")
         return next((str(user.pk) for user in _accounts_called(typed)), f"unknown:{names.key(typed)}")
 
     def get_client_ip(self, request: HttpRequest) -> str:
@@ -119,7 +121,8 @@ class AccountAdapter(DefaultAccountAdapter):
         # allauth asks for a second step only of someone who is not signed in, so a guest steps aside for it.
         guest = signed_in(request)
         if guest and guest.is_guest and guest != user and user.is_active and is_mfa_enabled(user):
-            logout(request)
+            with sanctions.remembering_a_mute(request):
+                logout(request)
             request.session[WAS_GUEST] = guest.pk
         return super().pre_login(request, user, **options)
 
@@ -131,13 +134,15 @@ class AccountAdapter(DefaultAccountAdapter):
     def login(self, request: HttpRequest, user: User) -> None:
         """However a guest signs in, the account takes their seat."""
         before = signed_in(request) or User.objects.filter(pk=request.session.pop(WAS_GUEST, 0)).first()
-        super().login(request, user)
+        with sanctions.remembering_a_mute(request):
+            super().login(request, user)
         if before and before.is_guest and before != user:
             guest_seats.keeper().carry_seat_over(before, user)
 
     def logout(self, request: HttpRequest) -> None:
         if not getattr(request, "keeps_guest", False):
-            super().logout(request)
+            with sanctions.remembering_a_mute(request):
+                super().logout(request)
 
     def is_reauthentication_required(self, *, app: str, **kwargs: Any) -> bool:
         """Whoever borrows a phone must not add a way in of their own."""

@@ -13,7 +13,7 @@ from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 
-from accounts import addresses, guest_seats
+from accounts import addresses, guest_seats, sanctions
 from accounts.access import registered, signed_in
 from accounts.adapter import UNCONFIRMED
 from accounts.forms import LoginForm, SignupForm
@@ -69,7 +69,8 @@ class WelcomingSignupForm(SignupForm):
         guest_seats.keeper().welcome(user)
         if settings.TIENLEN_CONFIRM_EMAIL:
             # The new password ends a guest's session anyway, but at the next page, with all that it then holds.
-            logout(request)
+            with sanctions.remembering_a_mute(request):
+                logout(request)
         return user
 
 

@@ -44,3 +44,5 @@ def _keep_a_lasting_guest(request: HttpRequest) -> None:
     if user and user.is_guest and user.kept_longer and request.session.get(KEPT_ON) != today:
         request.session[KEPT_ON] = today
         request.session.set_expiry(int(LONGER_GUEST_LIFE.total_seconds()))
+    elif user and not user.is_guest and request.session.pop(KEPT_ON, None):
+        request.session.set_expiry(None)

@@ -30,8 +30,8 @@ class UserManager(BaseUserManager["User"]):
         return self.filter(Q(wallet__isnull=False) | Q(owner__is_active=True), is_active=True)
 
     def once_named(self, name: str) -> models.QuerySet["User"]:
-        """The account from which staff took this name."""
-        return self.filter(former_name_key=names.key(name), wallet__isnull=False).exclude(former_name_key="")
+        """The account or program from which staff took this name."""
+        return self.filter(former_names__key=names.key(name)).exclude(wallet=None, owner=None)
 
     def has_look_alike(self, name: str) -> bool:
         near = self.filter(name_outline=names.outline(name)).values_list("username", flat=True)
@@ -73,9 +73,6 @@ class User(AbstractBaseUser, PermissionsMixin):
     off_boards = models.BooleanField(default=False, editable=False)
     off_boards_reason = models.TextField(blank=True, default="", editable=False)
     rename_reason = models.TextField(blank=True, default="", editable=False, help_text="Until they choose a new name.")
-    former_name_key = models.CharField(
-        max_length=160, blank=True, default="", db_index=True, editable=False, help_text="Of a name that staff took."
-    )
     is_staff = models.BooleanField("staff", default=False)
     is_active = models.BooleanField("active", default=True)
     registered_at = models.DateTimeField(null=True, editable=False, db_index=True)
@@ -172,13 +169,16 @@ class User(AbstractBaseUser, PermissionsMixin):
     def nickname(self) -> str:
         return names.nickname_in(self.username)
 
+    def was_named(self, name: str) -> bool:
+        return self.former_names.filter(key=names.key(name)).exists()
+
     @transaction.atomic
     def register(self) -> None:
         """Save a new user, or a guest with their chosen name, as a player with welcome chips."""
         still_a_guest = User.objects.select_for_update(no_key=True).filter(pk=self.pk, wallet=None, is_active=True)
         if self.pk and not still_a_guest.exists():
             raise ValidationError(_("You have signed up already. Sign in to go on."))
-        if names.key(self.username) == self.former_name_key:
+        if self.pk and self.was_named(self.username):
             raise ValidationError(_("That name is taken. Choose another."))
         self.registered_at = self.last_seen = dates.now()
         self.rename_reason = ""
@@ -192,6 +192,21 @@ def _note_sign_in(user: User, **_: Any) -> None:
     """In place of Django's receiver of that name, whose `save` costs more than making a guest does."""
     user.last_login = timezone.now()
     sql.execute("UPDATE accounts_user SET last_login = %s WHERE id = %s", user.last_login, user.pk)
+
+
+class FormerName(models.Model):
+    """A name that staff took."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="former_names")
+    name = models.CharField(max_length=160)
+    key = models.CharField(max_length=160, db_index=True)
+    plain = models.CharField(max_length=160)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Token(models.Model):

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from plumbing.text import normalised
+
 SHORTEST, LONGEST = 2, 30
 LONGEST_NICKNAME = 20
 PUNCTUATION = " ._-"
@@ -74,7 +76,7 @@ _STAFF = _Role(
 
 def tidy(text: str) -> str:
     """Text as it is shown: composed, with single spaces and nothing invisible."""
-    spaced = " ".join(unicodedata.normalize("NFKC", text).split())
+    spaced = " ".join(normalised("NFKC", text).split())
     visible = "".join(letter for letter in spaced if unicodedata.category(letter) not in ("Cc", "Cf", "Cs"))
     return " ".join(unicodedata.normalize("NFC", visible).translate(_LOOKALIKES).split())
 
@@ -165,7 +167,7 @@ def _passes_for(role: _Role, name: str) -> bool:
     whole = _undisguised(name)
     if any(whole.startswith(end) or whole.endswith(end) for end in map(outline, role.ends)):
         return True
-    runs = [(_undisguised(words), _accents(words, _OFTEN_MISSPELT)) for words in set(_runs_of_words(name))]
+    runs = [(_undisguised(words), _accents(words, _OFTEN_MISSPELT)) for words in set(_runs_of_words(name, role))]
     return any(letters == word for word in map(outline, role.words) for letters, _ in runs) or any(
         letters == outline(word) and accents <= _accents(word, _OFTEN_MISSPELT)
         for word in role.spelled
@@ -178,12 +180,12 @@ def _undisguised(text: str) -> str:
     return outline("".join(_glyphs(text)).rstrip(string.digits).translate(_STAND_INS))
 
 
-def _runs_of_words(name: str) -> Iterator[str]:
+def _runs_of_words(name: str, role: _Role) -> Iterator[str]:
     at_capitals = "".join(f" {b}" if a.islower() and b.isupper() else b for a, b in pairwise(f" {name}"))
     for text, word in ((name, r"[^\W_]+"), (at_capitals, r"[^\W\d_]+")):
         words = re.findall(word, text)
         runs = (words[start:end] for end in range(len(words) + 1) for start in range(end))
-        yield from ("".join(run) for run in runs if not _is_name_and_initial(run, name))
+        yield from ("".join(run) for run in runs if role is _STAFF or not _is_name_and_initial(run, name))
 
 
 def _is_name_and_initial(run: list[str], name: str) -> bool:

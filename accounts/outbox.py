@@ -4,8 +4,11 @@ A worker that dies between sending a message and noting that sends it twice.
 """
 
 import logging
+import re
 from datetime import timedelta
-from smtplib import SMTPDataError, SMTPRecipientsRefused
+from email.utils import parseaddr
+from smtplib import SMTPDataError, SMTPRecipientsRefused, SMTPSenderRefused
+from typing import Any
 
 from django.conf import settings
 from django.core.mail import get_connection, send_mail
@@ -28,6 +31,9 @@ FIRST_WAIT, LONGEST_WAIT = timedelta(seconds=5), timedelta(minutes=2)
 TRIED_FOR = timedelta(days=1)
 LATE_AFTER = timedelta(seconds=30)
 KEPT_FOR = timedelta(days=7)
+# Servers often refuse the sender only once they have heard the recipient. The numbers are RFC 3463's.
+ABOUT_US = re.compile(r"^53[05] |\b(5\.7\.\d+|[45]\.1\.[78])\b|sender|relay|authenticat", re.IGNORECASE)
+ABOUT_THE_MAILBOX = re.compile(r"\b5\.[12]\.\d+\b")
 
 
 def is_on() -> bool:
@@ -86,6 +92,33 @@ def forget_failures() -> None:
     delete_in_batches(OutgoingMail.objects.filter(due_at=None, created_at__lt=timezone.now() - KEPT_FOR))
 
 
+def try_envelope(server: Any, to: str) -> None:
+    """Go as far towards sending as is possible without a message. Raises as sending does."""
+    if smtp := getattr(server, "connection", None):
+        sender, recipient = (
+            parseaddr(sanitize_address(each, "utf-8"))[1] for each in (settings.DEFAULT_FROM_EMAIL, to)
+        )
+        smtp.ehlo_or_helo_if_needed()
+        if (answer := smtp.mail(sender))[0] >= 400:
+            raise SMTPSenderRefused(answer[0], answer[1], sender)
+        if (answer := smtp.rcpt(recipient))[0] >= 400:
+            raise SMTPRecipientsRefused({to: answer})
+
+
+def trouble_of(error: Exception, to: str) -> Trouble:
+    if isinstance(error, SMTPRecipientsRefused):
+        [(code, words)] = error.recipients.values()
+    elif isinstance(error, SMTPDataError):
+        code, words = error.smtp_code, error.smtp_error  # type: ignore[assignment]
+    else:
+        return Trouble.SERVER if _can_be_written_to(to) else Trouble.REFUSED
+    answer = f"{code} {words.decode(errors='replace')}".replace(to, "")
+    message_refused = isinstance(error, SMTPDataError) and code >= 500 and not ABOUT_THE_MAILBOX.search(answer)
+    if message_refused or ABOUT_US.search(answer):
+        return Trouble.SERVER
+    return Trouble.REFUSED if code >= 500 else Trouble.DEFERRED
+
+
 def _due() -> QuerySet[OutgoingMail]:
     """What is due later than any wait lasts is from before the date was set back."""
     now = timezone.now()
@@ -96,12 +129,15 @@ def _send(mail: OutgoingMail) -> None:
     row = OutgoingMail.objects.filter(pk=mail.pk)
     try:
         with get_connection() as server:
-            if not mail.decoy:
+            if mail.decoy:
+                try_envelope(server, mail.to)
+            else:
                 send_mail(mail.subject, mail.body, None, [mail.to], connection=server)
     except (OSError, ValueError) as error:
-        trouble, now = _trouble(error, mail.to), timezone.now()
+        trouble, now = trouble_of(error, mail.to), timezone.now()
         # The error's own words may name the address, so a refusal is logged by its kind alone.
-        why = f"Check EMAIL_URL. {error}" if trouble == Trouble.SERVER else f"{trouble.label}."
+        ours = f"Check EMAIL_URL and TIENLEN_EMAIL_FROM. {str(error).replace(mail.to, '…')}"
+        why = ours if trouble == Trouble.SERVER else f"{trouble.label}."
         logger.error("Mail %d could not be sent. %s", mail.pk, why)
         if trouble == Trouble.REFUSED or now - mail.created_at > TRIED_FOR:
             row.update(trouble=trouble, due_at=None, body="")
@@ -110,17 +146,6 @@ def _send(mail: OutgoingMail) -> None:
     else:
         row.delete()
         OutgoingMail.objects.filter(to=mail.to, due_at=None).delete()
-
-
-def _trouble(error: Exception, to: str) -> Trouble:
-    if isinstance(error, SMTPRecipientsRefused):
-        [(code, _)] = error.recipients.values()
-    elif isinstance(error, SMTPDataError):
-        code = error.smtp_code
-    else:
-        return Trouble.SERVER if _can_be_written_to(to) else Trouble.REFUSED
-    # 530 and 535 are about our own login, which the operator can mend.
-    return Trouble.SERVER if code in (530, 535) else Trouble.REFUSED if code >= 500 else Trouble.DEFERRED
 
 
 def _can_be_written_to(address: str) -> bool:

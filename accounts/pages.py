@@ -1,6 +1,7 @@
 """The pages about an account's address and password, where this site needs them to differ from allauth's."""
 
 from allauth.account import views
+from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailConfirmation
 from allauth.account.utils import get_next_redirect_url, perform_login
 from allauth.core import ratelimit
@@ -16,7 +17,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from . import addresses, mail_news
 from .access import account_required, caller, registered, with_next
 from .adapter import UNCONFIRMED
-from .forms import ChangeEmailForm, OwnersPassword
+from .forms import ChangeEmailForm, OwnersPassword, ResetPasswordKeyForm
 from .models import User
 
 
@@ -100,6 +101,13 @@ class PasswordResetFromKeyView(views.PasswordResetFromKeyView):
         """allauth signs out whoever opens another account's link, which would cost a guest their seat for good."""
         if registered(self.request):
             super().logout()
+
+    def form_valid(self, form: ResetPasswordKeyForm) -> HttpResponse:
+        """allauth's would hash the password inside a transaction, which holds up every table."""
+        form.save()
+        ratelimit.clear(self.request, action="login_failed", key=str(form.user.pk))
+        get_adapter().send_notification_mail("account/email/password_reset", form.user)
+        return redirect(self.get_success_url())
 
     def get_success_url(self) -> str:
         return with_next(reverse("account_reset_password_from_key_done"), self.request)

@@ -8,6 +8,8 @@ from typing import Any
 from django.contrib.auth.hashers import Argon2PasswordHasher
 from django.http import HttpResponseBase
 
+from plumbing.text import normalised
+
 from .names import TONE
 
 View = Callable[..., HttpResponseBase]
@@ -20,13 +22,13 @@ class Hasher(Argon2PasswordHasher):
 
 
 def normal(password: str) -> str:
-    return unicodedata.normalize("NFKC", password)
+    return normalised("NFKC", password)
 
 
 def spellings(typed: str) -> list[str]:
     """The forms in which a password may be stored, as the first release hashed whatever the keyboard sent."""
     # Vietnamese keyboards in their "tổ hợp" mode compose ă, â, ê, ô, ơ and ư, and send the tone after the letter.
-    letters = (unicodedata.normalize("NFD", letter) for letter in unicodedata.normalize("NFC", typed))
+    letters = (unicodedata.normalize("NFD", letter) for letter in normalised("NFC", typed))
     tones_apart = "".join(
         unicodedata.normalize("NFC", TONE.sub("", each)) + "".join(TONE.findall(each)) for each in letters
     )

@@ -1,24 +1,51 @@
 """What staff may do to a player short of suspending them. The player sees each reason."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
+from typing import Any
 
 from allauth.account.adapter import get_adapter
+from allauth.account.signals import user_signed_up
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.dispatch import receiver
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from plumbing.refusal import Refusal
 
 from . import names
+from .access import signed_in
 from .models import User
+
+MUTED = "muted_user"  # in the session
 
 
 def mute(user: User, length: timedelta, reason: str) -> None:
     """No length lifts it."""
     user.muted_until, user.mute_reason = (timezone.now() + length, reason) if length else (None, "")
     user.save(update_fields=["muted_until", "mute_reason"])
+
+
+@contextmanager
+def remembering_a_mute(request: HttpRequest) -> Iterator[None]:
+    """Around signing in or out, which empties the session."""
+    user = signed_in(request)
+    muted = user.pk if user and user.is_muted else request.session.get(MUTED)
+    yield
+    if muted:
+        request.session[MUTED] = muted
+
+
+@receiver(user_signed_up)
+def inherit_mute(request: HttpRequest, user: User, **_: Any) -> None:
+    """A new guest or account is muted for as long as the last one in that browser is."""
+    if MUTED in request.session and (last := User.objects.filter(pk=request.session[MUTED]).first()) and last.is_muted:
+        user.muted_until, user.mute_reason = last.muted_until, last.mute_reason
+        user.save(update_fields=["muted_until", "mute_reason"])
 
 
 def refuse_if_muted(user: User) -> None:
@@ -37,10 +64,11 @@ def keep_off_boards(user: User, reason: str | None) -> None:
 def take_name(user: User, reason: str) -> None:
     """A plain name stands in until they choose another. An account still signs in by the old, which nobody may take."""
     if not user.rename_reason:
-        user.former_name_key = names.key(user.nickname or user.username)
+        name = user.nickname or user.username
+        user.former_names.create(name=name, key=names.key(name), plain=names.plain(name))
         user.username = _stand_in(user)
     user.rename_reason = reason
-    user.save(update_fields=["username", "former_name_key", "rename_reason"])
+    user.save(update_fields=["username", "rename_reason"])
 
 
 def choose_new_name(user: User, typed: str) -> User:

@@ -11,6 +11,7 @@ from .models import User
 
 FOUND = 30
 LONGEST_SEARCH = 100
+MOST_WORDS = 6
 
 
 def with_profile(name: str) -> User:
@@ -34,7 +35,7 @@ def search(typed: str) -> list[User]:
     plain = names.plain(typed[:LONGEST_SEARCH])
     if not plain:
         return []
-    found = User.objects.with_a_profile().filter(*(holds("plain_name", word) for word in plain.split()))
+    found = User.objects.with_a_profile().filter(*(holds("plain_name", word) for word in plain.split()[:MOST_WORDS]))
     closeness = Case(
         When(name_key=names.key(typed[:LONGEST_SEARCH]), then=0), When(plain_name__startswith=plain, then=1), default=2
     )

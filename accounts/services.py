@@ -19,7 +19,7 @@ from plumbing.prepared import insert
 from plumbing.refusal import Refusal
 from plumbing.sql import among
 
-from . import names, relations
+from . import names, relations, sanctions
 from .models import OutgoingMail, Token, User
 
 GUEST_LIFE = timedelta(days=30)
@@ -48,6 +48,7 @@ def create_guest() -> User:
 def sign_in_guest(request: HttpRequest) -> User:
     with transaction.atomic():
         guest = create_guest()
+        sanctions.inherit_mute(request, guest)
         login(request, guest, BACKEND)
         request.session.save()  # in the same commit
     return guest
@@ -60,7 +61,7 @@ def give_nickname(guest: User, nickname: str) -> User:
     if not user.is_guest:
         raise Refusal("not_eligible", why="not_a_guest")
     names.validate_nickname(nickname := names.tidy(nickname))
-    if names.key(nickname) == user.former_name_key:
+    if user.was_named(nickname):
         raise ValidationError(_("That name is taken. Choose another."))
     user.username, user.rename_reason = names.with_nickname(user.username, nickname), ""
     # A guest's number is free for another once they have a nickname.
@@ -116,7 +117,8 @@ def anonymise(user: User) -> None:
     Token.objects.filter(program=user).delete()
     for way_in in (SocialAccount, Authenticator):
         way_in.objects.filter(user=user).delete()
-    user.former_name_key = user.rename_reason = user.mute_reason = user.off_boards_reason = user.suspension_reason = ""
+    user.former_names.all().delete()
+    user.rename_reason = user.mute_reason = user.off_boards_reason = user.suspension_reason = ""
     user.groups.clear()
     user.user_permissions.clear()
     user.username, user.email, user.avatar = name_once_deleted(user), "", ""

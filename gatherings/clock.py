@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
-from zoneinfo import ZoneInfo
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -14,7 +13,7 @@ from plumbing.prepared import prepared
 from plumbing.refusal import Refusal
 from tables import services as tables
 from tables.clock import heartbeats, timing
-from tables.models import SET_ASIDE
+from tables.models import SET_ASIDE, Seat
 from tables.steps.automatic import SKEW_MS
 from tables.storage.store import is_outage
 
@@ -46,6 +45,8 @@ def _awaited(now: int) -> QuerySet[Match, tuple[str]]:
     """The tables of rounds that one person plays alone, where somebody has come since. Only these can be paused."""
     round = Sitting.objects.filter(match__gathering=OuterRef("gathering"), match__round=OuterRef("round"))
     others = Member.objects.able().filter(gathering=OuterRef("gathering"), resting=False, present_until__gt=now)
+    seated = Seat.objects.filter(occupied=True, user=OuterRef("user"))
+    others = others.filter(~Exists(seated), Q(user__owner=None) | Q(gathering__programs=True))
     alone = ~Exists(round.exclude(seat=0, match__number=1))
     waiting = Exists(others.filter(last_entered__lt=OuterRef("round")))
     return Match.objects.filter(alone, waiting, over=False).values_list("table")
@@ -99,7 +100,7 @@ def _start_when_able(found: Gathering) -> None:
 def _schedule_the_next(gathering_id: str) -> None:
     with store.changing(gathering_id) as gathering:
         if gathering.repeats and gathering.starts_at:
-            starts_at = gathering.starts_at.astimezone(ZoneInfo(gathering.zone))
+            starts_at = gathering.planned_start
             step = timedelta(days=REPEAT_DAYS[gathering.repeats])
             starts_at += step
             while starts_at <= dates.now():

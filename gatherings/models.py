@@ -1,4 +1,6 @@
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 import msgspec
 from django.conf import settings
@@ -7,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts import names
+from plumbing import dates
 from tables.engine.terms import Terms
 from tables.models import Table
 
@@ -55,6 +58,7 @@ class Gathering(models.Model):
     by_staff = models.BooleanField(default=False, help_text="Then it never has a host.")
     repeats = models.CharField(max_length=10, blank=True, help_text="Passed on to the next when this one is due.")
     zone = models.CharField(max_length=60, default="UTC", help_text="In which a repeat keeps its time of day.")
+    time_of_day = models.TimeField(null=True, help_text="In `zone`. A change of clocks may move one start from it.")
     language = models.CharField(max_length=10, blank=True, default="", help_text="Its maker's, for a link's preview.")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -83,6 +87,18 @@ class Gathering(models.Model):
         self.terms, self.bots = msgspec.to_builtins(terms), bots or ""
 
     @property
+    def is_staffs_to_change(self) -> bool:
+        return self.by_staff and self.status != ENDED and bool(self.starts_at and self.starts_at > dates.now())
+
+    @property
+    def planned_start(self) -> datetime:
+        """As it was asked for, even at 02:30 on a night when the clocks skip that."""
+        assert self.starts_at is not None
+        shown = self.starts_at.astimezone(ZoneInfo(self.zone))
+        planned = datetime.combine(shown, self.time_of_day or shown.time(), shown.tzinfo)
+        return planned if planned <= shown else planned - timedelta(days=1)
+
+    @property
     def is_tournament(self) -> bool:
         return self.public and self.starts_at is not None and self.rounds is not None
 
@@ -97,6 +113,10 @@ class MemberSet(models.QuerySet["Member"]):
 
     def people(self) -> "MemberSet":
         return self.filter(user__owner=None)
+
+    def with_a_key(self) -> "MemberSet":
+        """Those who could come back and open a locked door, even if they have left."""
+        return self.people().filter(user__isnull=False, user__deleted_at=None, removed=False, unknown_to_host=False)
 
     def heirs(self) -> "MemberSet":
         """Those who may become the host without being named."""

@@ -73,7 +73,7 @@ def score(*, state: TableState, **signal: Any) -> None:
     if match is None:
         return
     points = state.points
-    with store.changing(match.gathering_id) as gathering:
+    with store.changing(match.gathering_id, surely=True) as gathering:
         for sitting in match.sittings.filter(points=None):
             sitting.points = points[sitting.seat]
             sitting.save(update_fields=["points"])

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import transaction
@@ -49,7 +50,22 @@ def schedule(
     *, name: str, arrangement: Arrangement, starts_at: datetime, repeats: str = "", zone: str = "UTC"
 ) -> Gathering:
     """A tournament of the site's own. `repeats` is blank, `daily` or `weekly`, at the same time of day in `zone`."""
-    return _new(name, arrangement, starts_at, public=True, by_staff=True, repeats=repeats, zone=zone)
+    return _new(name, arrangement, starts_at, public=True, by_staff=True, **_repeating(starts_at, repeats, zone))
+
+
+def reschedule(
+    gathering_id: str, *, name: str, arrangement: Arrangement, starts_at: datetime, repeats: str, zone: str
+) -> Gathering:
+    """Those who have joined stay, and repeats follow the change."""
+    _check(arrangement)
+    with store.changing(gathering_id) as gathering:
+        if not gathering.is_staffs_to_change:
+            raise Refusal("not_eligible", why="has_started")
+        for field, value in (_repeating(starts_at, repeats, zone) | {"name": _checked_name(name)}).items():
+            setattr(gathering, field, value)
+        _set_start(gathering, starts_at)
+        gathering.arrange(arrangement)
+    return gathering
 
 
 def join(user: User, gathering_id: str) -> None:
@@ -62,7 +78,7 @@ def join(user: User, gathering_id: str) -> None:
             raise Refusal("not_eligible", why="no_programs")
         if member is None or member.left:
             _refuse_if_ended(gathering)
-            if gathering.locked and member is None and gathering.members.heirs().exists():
+            if gathering.locked and member is None and gathering.members.with_a_key().exists():
                 raise Refusal("not_eligible", why="door_locked")
             if gathering.members.staying().filter(user__isnull=False).count() >= MOST_MEMBERS:
                 raise Refusal("table_full", why="gathering_full")
@@ -184,7 +200,11 @@ def end_as_staff(gathering_id: str) -> bool:
     return was_on
 
 
-def _new(name: str, arrangement: Arrangement, starts_at: datetime | None, **fields: bool | str) -> Gathering:
+def _repeating(starts_at: datetime, repeats: str, zone: str) -> dict[str, object]:
+    return {"repeats": repeats, "zone": zone, "time_of_day": starts_at.astimezone(ZoneInfo(zone)).time()}
+
+
+def _new(name: str, arrangement: Arrangement, starts_at: datetime | None, **fields: object) -> Gathering:
     _check(arrangement)
     gathering = Gathering(
         id=tables.unused_id(Gathering),

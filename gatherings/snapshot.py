@@ -95,7 +95,7 @@ def read(gathering_id: str) -> Snapshot:
         host=row.host_id if row.host_id in heirs else None,
         arrangement=row.arrangement,
         public=row.public,
-        locked=row.locked and bool(heirs),
+        locked=row.locked and (bool(heirs) or row.members.with_a_key().exists()),
         starts_at=row.starts_at,
         due_at=row.due_at,
         members=standings([row.id]).get(row.id, []),

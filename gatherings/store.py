@@ -9,7 +9,8 @@ from functools import partial
 
 import msgspec
 from django.db import Error, transaction
-from django.db.models import Case, When
+from django.db.models import Case, Q, When
+from django.forms import model_to_dict
 
 from plumbing import bus
 from plumbing.refusal import Refusal
@@ -20,23 +21,35 @@ from .models import TOPIC, Gathering
 
 
 @contextmanager
-def changing(gathering_id: str) -> Iterator[Gathering]:
-    """The locked row, which is then saved with its next version and announced. A Refusal undoes everything."""
+def changing(gathering_id: str, *, surely: bool = False) -> Iterator[Gathering]:
+    """The locked row. If anything then differs it is saved with its next version and announced.
+
+    A Refusal undoes everything.
+    """
     with transaction.atomic():
         gathering = Gathering.objects.select_for_update(no_key=True).filter(pk=gathering_id).first()
         if gathering is None:
             raise Refusal("not_found")
+        before = None if surely else _contents(gathering)
         yield gathering
         _keep_a_host(gathering)
-        gathering.version += 1
-        gathering.save()
-        transaction.on_commit(partial(_announce, gathering_id))
+        if surely or _contents(gathering) != before:
+            gathering.version += 1
+            gathering.save()
+            transaction.on_commit(partial(_announce, gathering_id))
 
 
 def touch(gathering_id: str) -> None:
     """For what changes outside it, such as a member's name or presence."""
-    with changing(gathering_id):
+    with changing(gathering_id, surely=True):
         pass
+
+
+def _contents(gathering: Gathering) -> object:
+    present = Q(present_until__gt=timing.now_ms())
+    members = gathering.members.annotate(present=present).order_by("pk")
+    shown = members.values_list("pk", "user", "resting", "left", "removed", "score", "wins", "sessions", "present")
+    return model_to_dict(gathering), list(shown), gathering.matches.filter(over=False).count()
 
 
 def _keep_a_host(gathering: Gathering) -> None:
@@ -46,7 +59,7 @@ def _keep_a_host(gathering: Gathering) -> None:
         return
     absent = Case(When(present_until__gt=timing.now_ms(), then=0), default=1)
     gathering.host_id = heirs.order_by(absent, "joined_at", "pk").values_list("pk", flat=True).first()
-    if gathering.host_id is None:
+    if gathering.host_id is None and not gathering.members.with_a_key().exists():
         gathering.locked = False  # nobody is left who could open it
 
 

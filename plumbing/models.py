@@ -16,6 +16,8 @@ class SiteInfo(models.Model):
     announced_until = models.DateTimeField(null=True)
     restored_at = models.DateTimeField(null=True)
     restored_to = models.DateTimeField(null=True, help_text="The moment of the backup.")
+    backed_up_at = models.DateTimeField(null=True)
+    backup_failure = models.TextField(blank=True, default="", help_text="Why the latest try failed.")
 
     class Meta:
         default_permissions = ("view", "change")

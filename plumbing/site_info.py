@@ -40,5 +40,11 @@ def change(**fields: Any) -> None:
     caches["process"].delete(KEY)
 
 
+def note(**fields: Any) -> None:
+    """For what no open page shows."""
+    if any(getattr(read(), name) != value for name, value in fields.items()):
+        SiteInfo.objects.update_or_create(pk=1, defaults=fields)
+
+
 def in_readers_language(english: str, vietnamese: str) -> str:
     return (vietnamese or english) if get_language() == "vi" else (english or vietnamese)

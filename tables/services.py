@@ -1,6 +1,7 @@
 """What people, staff and tasks do to tables. Each raises Refusal or gives the state that it left."""
 
 import secrets
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
@@ -20,7 +21,7 @@ from . import selectors
 from . import state as states
 from .bots import levels, normal
 from .bots.advice import Advice
-from .clock import timing
+from .clock import heartbeats, timing
 from .engine import session
 from .engine.cards import Cards
 from .engine.deal import Move
@@ -37,6 +38,7 @@ from .storage import renaming, store
 
 ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that reads as another
 QUICK_PLAY_LOCK = 0x7131
+EXPERTS_START_SECONDS = 10
 
 
 def bots_allowed(stake: int) -> bool:
@@ -79,6 +81,8 @@ def open_seated(
         raise Refusal("login_required")
     if len(users) < empty.terms.size and not bots_allowed(stake):
         raise Refusal("not_eligible", why="no_paid_bots")
+    if len(users) < empty.terms.size and stake:
+        _require_the_expert()
     for user in users:
         _check_may_sit(user, stake)
     players = [_player(user, rules) for user in users]
@@ -126,6 +130,15 @@ def leave(user: User, table_id: str) -> TableState:
     return store.change(table_id, partial(seating.leave, user=user.pk))
 
 
+def leave_if_waiting(user: User) -> None:
+    def leave(state: TableState, moment: Moment) -> TableState:
+        return seating.leave(state, moment, user=user.pk) if state.status == "waiting" else state
+
+    if table_id := selectors.table_of(user.pk):
+        with suppress(Refusal):
+            store.change(table_id, leave)
+
+
 def remove(user: User, table_id: str, seat: int) -> TableState:
     return store.change(table_id, partial(seating.remove, user=user.pk, seat=seat))
 
@@ -140,6 +153,8 @@ def call_bots(user: User, table_id: str, level: str) -> TableState:
     seat_or_refuse(state, user.pk)
     if not bots_allowed(state.stake):
         raise Refusal("not_eligible", why="no_paid_bots")
+    if state.stake and state.status == "waiting":
+        _require_the_expert()
     return store.change(table_id, partial(seating.call_bots, user=user.pk, level=levels.at_stake(state.stake, level)))
 
 
@@ -300,6 +315,8 @@ def _open(user: User, empty: TableState, *, quick: bool = False, after: TableSta
     bots_at = timing.now_ms() + automatic.QUICK_PLAY_WAIT_MS if quick and bots_allowed(stake) else None
     empty = replace(empty, bots_at=bots_at, hosting=(empty.hosting or user.pk) if empty.private else None)
     bots = [player.bot for _, player in after.players if player.bot and bots_allowed(stake)] if after else []
+    if bots and stake and heartbeats.pulse().expert != "ready":
+        bots = []
 
     def seat_everyone(state: TableState, moment: Moment) -> TableState:
         if after and not state.drop_in:
@@ -344,6 +361,15 @@ def _empty(stake: int, rules: str, private: bool, terms: Terms | None) -> TableS
         terms=terms or session.new_terms(),
         next_secret=secrets.token_bytes(SECRET_BYTES),
     )
+
+
+def _require_the_expert() -> None:
+    """Only it plays the house's chips. It takes seconds to load when the site starts, which is worth waiting for."""
+    give_up_at = time.monotonic() + (0 if connection.in_atomic_block else EXPERTS_START_SECONDS)
+    while (status := heartbeats.pulse().expert) == "starting" and time.monotonic() < give_up_at:
+        time.sleep(0.2)
+    if status != "ready":
+        raise Refusal("unavailable", why="no_expert", retry_after=EXPERTS_START_SECONDS)
 
 
 def _check_may_sit(user: User, stake: int, table_id: str | None = None) -> None:

@@ -89,6 +89,7 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     deal_number: int = 0
     deal: Deal | None = None
     shuffle: Shuffle | None = None  # of `deal`
+    stand_ins: tuple[int, ...] = ()  # the moves of `deal`, from 0, that `normal` made for a late expert
     next_secret: bytes
     next_deal_at: int | None = None
     turn: Turn | None = None

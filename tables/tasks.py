@@ -14,14 +14,14 @@ from plumbing import connection_care
 from plumbing.refusal import Refusal
 
 from . import services
-from .bots import thinker
+from .bots import levels, thinker
 from .clock import low_priority, sweep
 from .history import reviews
 from .storage import set_aside
 
 logger = logging.getLogger(__name__)
 
-LONGEST_REVIEW_SECONDS = 300  # the first one may wait for the expert to be compiled
+LONGEST_REVIEW_SECONDS = 300
 
 
 @contextmanager
@@ -56,12 +56,13 @@ def settle(table_id: str) -> None:
 
 @shared_task(name=sweep.THINK)
 def think(table_id: str) -> None:
-    with riding_out_outages(), suppress(TimeoutError, thinker.Gone, Refusal):
-        services.move_bot(table_id, choose=low_priority.choose_in_time)
+    with riding_out_outages(), suppress(thinker.Gone, Refusal):
+        # No longer than until the task is sent again, so that a payout never waits long behind it.
+        services.move_bot(table_id, choose=partial(thinker.ask, levels.choose, seconds=sweep.RETRY_MS / 1000))
 
 
 @shared_task(name=reviews.TASK, time_limit=LONGEST_REVIEW_SECONDS)
 def review(review_id: int) -> None:
-    if not in_spare_time(partial(reviews.make, review_id)):
+    if thinker.status() != "ready" or not in_spare_time(partial(reviews.make, review_id)):
         with riding_out_outages():
             reviews.put_off(review_id)

@@ -17,7 +17,7 @@ from plumbing.refusal import Refusal
 from tables.web.api import router
 
 from .api_docs import DescribedAPI
-from .errors import refusal_response, unavailable
+from .errors import csrf_refusal, refusal_response, unavailable
 from .players import people_api, programs_api
 from .players.api import router as players_router
 
@@ -28,9 +28,8 @@ class AnyoneWithCsrf(APIKeyCookie):
     param_name = "sessionid"
 
     def __call__(self, request: HttpRequest) -> bool:
-        _ = request.body  # kept now, as the check may consume a form's stream before the route reads it
         if check_csrf(request):
-            raise Refusal("csrf_failed")
+            raise csrf_refusal(request)
         return True
 
     def authenticate(self, request: HttpRequest, key: str | None) -> bool:
@@ -41,6 +40,7 @@ class ProgramToken(HttpBearer):
     """A token takes the place of any cookie, and so needs no check of CSRF."""
 
     def __call__(self, request: HttpRequest) -> bool:
+        _ = request.body  # first, as ninja calls too large a body unreadable, and the check of CSRF may consume it
         token = programs.token_in(request.META.get("HTTP_AUTHORIZATION", ""))
         return token is not None and self.authenticate(request, token)
 

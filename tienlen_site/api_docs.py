@@ -1,6 +1,7 @@
 """What /api/docs says beyond the routes' own shapes: an introduction, and each route's refusals."""
 
 from collections import defaultdict
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ MEANINGS = {
     "table_full": "there is no room",
     "not_eligible": "this caller may not, or not now; `why` and `message` give the reason",
     "not_your_turn": "it is another seat's turn",
-    "rate_limited": "wait, and try again",
+    "rate_limited": "try again after `Retry-After` seconds",
     "unavailable": "the database failed, or the site is too busy; read the state before trying again",
 }
 FIELDS = {
@@ -34,12 +35,18 @@ FIELDS = {
     "missing": "integer",
     "reason": "string",
     "until": "string",
+    "retry_after": "integer",
 }
 
 
 class DescribedAPI(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
-        schema = super().get_openapi_schema(**options)
+        return self._schema
+
+    @cached_property
+    def _schema(self) -> OpenAPISchema:
+        """Making it costs as much as twenty pages."""
+        schema = super().get_openapi_schema()
         schema["info"]["description"] = INTRODUCTION.read_text(encoding="utf-8")
         exported = ExportedDeal.model_json_schema(ref_template="#/components/schemas/{model}")
         del exported["$defs"]  # those of a record, which the page has already

@@ -5,6 +5,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from plumbing.files import kept_for_its_owner
+
 from .runtime.start_up import lasting_objects
 
 SETTINGS = "tienlen_site.settings"
@@ -13,9 +15,11 @@ SETTINGS = "tienlen_site.settings"
 def main() -> None:
     with lasting_objects():
         _set_django_up()
+    from django.conf import settings
     from django.core.management import execute_from_command_line
 
-    execute_from_command_line(sys.argv)
+    with kept_for_its_owner(settings.TIENLEN_DATA_DIR):
+        execute_from_command_line(sys.argv)
 
 
 def _set_django_up() -> None:

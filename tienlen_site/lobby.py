@@ -25,7 +25,9 @@ class LobbyConsumer(NoticeConsumer):
         await super().enter()
         request = handshake.as_request(self.scope)
         with translation.override(self.language):
-            self.lobby = Lobby(self.push, choices.read(request), self.user, request.GET.get("player"))
+            self.lobby = Lobby(
+                self.push, choices.read(request), self.user, request.GET.get("player"), lambda: self.behind
+            )
         _feed().add(self.lobby)
 
     async def disconnect(self, code: int | None = None) -> None:

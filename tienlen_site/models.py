@@ -32,6 +32,7 @@ class StaffAction(models.Model):
         RESET_LINK = "reset_link", _("Made a reset link")
         EXPORT = "export", _("Exported")
         SCHEDULE = "schedule", _("Scheduled a tournament")
+        RESCHEDULE = "reschedule", _("Changed a tournament")
         END = "end", _("Ended a gathering")
         HOST = "host", _("Opened a gathering's door, or named its host")
         MUTE = "mute", _("Muted a player")

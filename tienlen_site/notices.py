@@ -1,6 +1,6 @@
 """The socket that every page holds: the site's announcement, and a player's inbox."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from functools import cache
 from typing import NamedTuple
@@ -41,14 +41,13 @@ class SiteRoom(Room[Notice]):
     def decode(self, published: str) -> None:
         return None
 
-    def show(self, state: Notice, sockets: Iterable[Socket]) -> None:
+    def messages(self, state: Notice, before: Notice | None) -> Callable[[Socket], str]:
         @cache
         def message(language: str) -> str:
             with translation.override(language):
                 return encode(announcement(state.info)).decode()
 
-        for socket in sockets:
-            socket.push(message(socket.language))
+        return lambda socket: message(socket.language)
 
 
 class NoticeConsumer(RoomConsumer[SiteRoom]):

@@ -73,17 +73,23 @@ if len(SECRET_KEY) < 32:
     raise SettingError("TIENLEN_SECRET_KEY must be at least 32 characters long.")
 
 _site = env.parsed("TIENLEN_URL", locations.site_url, "like https://cards.example.org", default="")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.text("TIENLEN_ALLOWED_HOSTS").replace(",", " ").split()]
-CSRF_TRUSTED_ORIGINS = []
+TIENLEN_URL = f"{_site.scheme}://{_site.netloc}" if _site else ""
+TIENLEN_NETWORK_HOST = ""  # this machine's address for other devices, which `serve` finds
+_more_hosts = env.parsed("TIENLEN_ALLOWED_HOSTS", locations.host_names, "host names, separated by commas", default="")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_more_hosts]
+# Any of them may be an HTTPS tunnel. A wildcard is not trusted, as other people's tunnels match it too.
+CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in _more_hosts if host[0] not in ".*"]
+if _more_hosts:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 if _site:
     ALLOWED_HOSTS.append(f"[{_site.hostname}]" if "[" in _site.netloc else str(_site.hostname))
-    CSRF_TRUSTED_ORIGINS.append(f"{_site.scheme}://{_site.netloc}")
+    CSRF_TRUSTED_ORIGINS.append(TIENLEN_URL)
 if _site and _site.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]  # other hosts of the domain are not ours to bind
 ALLAUTH_TRUSTED_PROXY_COUNT = env.count(
     "TIENLEN_PROXY_COUNT", default=1 if _site and _site.scheme == "https" else 0, least=0, most=8
 )
@@ -151,11 +157,13 @@ TIENLEN_STAFF_MFA = env.flag("TIENLEN_STAFF_MFA", default=False)
 MFA_ADAPTER = "accounts.two_step.TwoStepAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # a site may have no mail server
 MFA_TOTP_TOLERANCE = 1
-# A mobile network puts many people behind one address, so the limits by address are loose.
+# A family's 64 phones, or a mobile network, share one address, so the limits by address are loose.
 ACCOUNT_RATE_LIMITS = TIENLEN_RATE_LIMITS and {
-    "signup": "20/m/ip,200/d/ip",
+    "signup": "100/m/ip,300/d/ip",
+    "login": "120/m/ip",
+    "login_failed": "60/m/ip,5/5m/key",
     "mail_to": "20/h/key",
-    "guest": "30/m/ip",
+    "guest": "150/m/ip",
     "looks": "20/m/user",
     "new_table": "15/m/user,120/m/ip",
     "join": "60/m/user",
@@ -167,7 +175,7 @@ ACCOUNT_RATE_LIMITS = TIENLEN_RATE_LIMITS and {
     "program": "20/h/user",
     "search": "60/m/ip",
     "export": "10/m/ip",
-    "review": "10/m/user,30/m/ip",
+    "review": "10/m/user,130/m/ip",
 }
 
 _mail = env.parsed("EMAIL_URL", locations.mail, "like smtp+tls://user:password@host:587", default="dummymail://")

@@ -3,7 +3,7 @@
 from django import template
 from django.template import Context
 
-from plumbing import site_info
+from plumbing import sharing, site_info
 from plumbing.models import SiteInfo
 
 from . import languages
@@ -19,3 +19,10 @@ def this_site(context: Context) -> SiteInfo:
 @register.simple_tag(takes_context=True)
 def addresses_by_language(context: Context) -> dict[str, str]:
     return languages.addresses(context["request"]) if "request" in context else {}
+
+
+@register.simple_tag(takes_context=True)
+def shared_origin(context: Context) -> str:
+    """Blank where links would work on this machine alone."""
+    origin = sharing.origin(context["request"])
+    return origin if sharing.reaches_others(origin) else ""

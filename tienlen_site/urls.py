@@ -45,4 +45,5 @@ urlpatterns = [
 
 handler400 = errors.bad_request
 handler404 = errors.not_found
+handler429 = errors.too_many  # allauth's
 handler500 = errors.server_error

@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.json import encode
 
 from plumbing.refusal import Refusal
-from tables.live import messages
+from tables.live import handshake, messages
 from tables.live.room_consumer import RoomConsumer
 
 from . import chat, presence
@@ -17,7 +17,9 @@ class GatheringConsumer(RoomConsumer[GatheringRoom]):
         gathering_id = self.scope["url_route"]["kwargs"]["gathering_id"].lower()
         if self.user:
             await self.hub.query(partial(presence.arrive, gathering_id, self.user))
-        self.room = await self.hub.enter(GatheringRoom, gathering_id, self)
+        version = handshake.as_request(self.scope).GET.get("version", "")[:9]
+        has_version = int(version) if version.isdecimal() else None
+        self.room = await self.hub.enter(GatheringRoom, gathering_id, self, has_version=has_version)
         if self.room.state and self.room.state.member_of(self.user):
             self.push(encode(await self.hub.query(partial(chat.history, gathering_id, self.user))).decode())
 

@@ -1,6 +1,6 @@
 """A gathering as a topic."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 
 import msgspec
@@ -9,9 +9,11 @@ from django.utils import translation
 from gatherings import snapshot
 from gatherings.models import TOPIC, Gathering
 from gatherings.snapshot import Snapshot
-from gatherings.web import client_view
+from gatherings.web import changes, client_view
 from plumbing.sql import among
 from tables.live.room import Room, Socket
+
+ALWAYS_WHOLE_BYTES = 4_096
 
 
 class GatheringRoom(Room[Snapshot]):
@@ -31,15 +33,25 @@ class GatheringRoom(Room[Snapshot]):
         except ValueError:  # of another release; `missed` will read it
             return None
 
-    def show(self, state: Snapshot, sockets: Iterable[Socket]) -> None:
+    def messages(self, state: Snapshot, before: Snapshot | None) -> Callable[[Socket], str]:
+        """A large gathering is sent whole only when more than its members and tables has changed."""
+        changed = before and changes.between(before, state)
+        in_brief = changed and msgspec.json.encode(changed).decode()
+
         @cache
         def head(language: str) -> bytes:
             with translation.override(language):
                 return msgspec.json.encode(client_view.public(state))[:-1] + b","
 
-        for socket in sockets:
-            own = msgspec.json.encode(client_view.private(state, socket.user))[1:]
-            socket.push((head(socket.language) + own).decode())
+        def message(socket: Socket) -> str:
+            whole, own = head(socket.language), client_view.private(state, socket.user)
+            # One that is behind may skip a message, and then could not apply the next change.
+            is_in_step = before and not socket.behind and own == client_view.private(before, socket.user)
+            if in_brief and is_in_step and len(whole) > ALWAYS_WHOLE_BYTES:
+                return in_brief
+            return (whole + msgspec.json.encode(own)[1:]).decode()
+
+        return message
 
     def listeners(self) -> list[Socket]:
         return [socket for socket in self.sockets if self.state and self.state.member_of(socket.user)]

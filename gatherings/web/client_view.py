@@ -26,6 +26,9 @@ SHOWN = (
 )
 
 
+LEAVERS_SHOWN = 16  # the best placed. The spreadsheet has them all.
+
+
 def view(state: Snapshot, user: int | None) -> Json:
     return public(state) | private(state, user)
 
@@ -39,6 +42,7 @@ def behind_table(table_id: str, user: int | None) -> Json | None:
 
 def public(state: Snapshot) -> Json:
     arrangement, seats = state.arrangement, state.seats
+    unlisted = {each.id for each in [each for each in state.members if each.left][LEAVERS_SHOWN:]} - seats.keys()
     return {
         "type": "state",
         **{name: getattr(state, name) for name in ("id", "version", "name", "status", "round", "host")},
@@ -52,7 +56,9 @@ def public(state: Snapshot) -> Json:
         "members": [
             {name: getattr(member, name) for name in SHOWN} | {"table": seats.get(member.id)}
             for member in state.members
+            if member.id not in unlisted
         ],
+        "more_members": len(unlisted),
         "tables": msgspec.to_builtins(state.tables),
     }
 

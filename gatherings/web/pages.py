@@ -2,11 +2,12 @@
 
 import io
 from collections.abc import Sequence
+from functools import lru_cache
 
 import segno
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
@@ -16,7 +17,7 @@ from accounts import names
 from accounts.access import signed_in
 from gatherings import selectors, snapshot
 from gatherings.models import Gathering
-from plumbing import spreadsheets
+from plumbing import sharing, spreadsheets
 from plumbing.refusal import Refusal
 from tables.lobby import offer
 from tables.web import pages as table_pages
@@ -82,10 +83,16 @@ def standings(request: HttpRequest, gathering_id: str) -> HttpResponse:
 
 @require_safe
 def qr_code(request: HttpRequest, gathering_id: str) -> HttpResponse:
-    link = request.build_absolute_uri(reverse("gathering", args=[gathering_or_404(gathering_id).id]))
+    found = get_object_or_404(Gathering, pk=gathering_id.lower())
+    link = sharing.origin(request) + reverse("gathering", args=[found.pk])
+    return HttpResponse(_as_qr_code(link), content_type="image/svg+xml")
+
+
+@lru_cache(maxsize=256)
+def _as_qr_code(link: str) -> bytes:
     picture = io.BytesIO()
     segno.make_qr(link).save(picture, kind="svg", light="white", omitsize=True)
-    return HttpResponse(picture.getvalue(), content_type="image/svg+xml")
+    return picture.getvalue()
 
 
 def table(request: HttpRequest, table_id: str) -> HttpResponseBase:

@@ -102,7 +102,8 @@ class GatheringOut(BaseModel):
     locked: bool
     starts_at: datetime | None
     next_round_in_ms: int | None
-    members: list[MemberOut] = Field(description="In order of standing.")
+    members: list[MemberOut] = Field(description="In order of standing. Of those who have left, the best 16.")
+    more_members: int = Field(description="How many more have left.")
     tables: list[RoundTableOut] = Field(description="Of the latest three rounds.")
     you: int | None = Field(description="The caller's member id.")
     may_join: bool

@@ -3,46 +3,77 @@
 The expert's compiled code releases the interpreter, so one process can think on several cores.
 """
 
+import mmap
 import os
 import socket
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing import get_context
 from multiprocessing.connection import Connection, Pipe
 from traceback import format_tb
-from typing import Any, NoReturn, TypeVar
+from typing import Any, Literal, NoReturn, TypeVar
 
 from . import levels
 
 Value = TypeVar("Value")
 
-LONGEST_THOUGHT_SECONDS = 300
+LONGEST_THOUGHT_SECONDS = LONGEST_START_SECONDS = 300  # a first start compiles the expert
+BEAT_SECONDS = 0.25
+SILENT_SECONDS, HUNG_SECONDS = 3, 6
+OPENED_AT, BEAT_AT = range(2)  # in `_clock`
 
 # A caller sends one end of a new pipe through this, so there is no address for anyone else to find.
 _door: tuple[socket.socket, socket.socket] | None = None
 
 
+_clock = memoryview(b"").cast("d")  # readings of the monotonic clock, in memory that forks share
+
+
 class Gone(Exception):
-    """The thinker died before it answered."""
+    """The thinker is not there, or did not answer in time."""
 
 
 def open_door() -> None:
     """Before the thinker and its callers are forked. A process that has no door thinks for itself."""
-    global _door
+    global _door, _clock
     _door = socket.socketpair(socket.AF_UNIX, socket.SOCK_DGRAM)
+    _door[0].setblocking(False)
+    _door[1].settimeout(BEAT_SECONDS)
+    _clock = memoryview(mmap.mmap(-1, 16)).cast("d")
+    _clock[OPENED_AT] = time.monotonic()
 
 
-def ask(function: Callable[..., Value], *arguments: Any) -> Value:
-    """Call a pure function there. It waits while the expert is compiled, or the thinker started again."""
+def status() -> Literal["ready", "starting", "down"]:
+    now = time.monotonic()
+    if _door is None or (_clock[BEAT_AT] and now - _clock[BEAT_AT] < SILENT_SECONDS):
+        return "ready"
+    return "starting" if not _clock[BEAT_AT] and now - _clock[OPENED_AT] < LONGEST_START_SECONDS else "down"
+
+
+def has_hung(started_at: float) -> bool:
+    if _clock[BEAT_AT] < started_at:
+        return time.monotonic() - started_at > LONGEST_START_SECONDS
+    return time.monotonic() - _clock[BEAT_AT] > HUNG_SECONDS
+
+
+def ask(function: Callable[..., Value], *arguments: Any, seconds: float = float("inf")) -> Value:
+    """Call a pure function there. It waits only while the thinker shows signs of life."""
     if _door is None:
         return function(*arguments)
+    if status() != "ready":
+        raise Gone
     ours, theirs = Pipe()
+    give_up_at = time.monotonic() + seconds
     with ours:
-        with theirs:
-            socket.send_fds(_door[0], [b"?"], [theirs.fileno()])
         try:
+            with theirs:
+                socket.send_fds(_door[0], [b"?"], [theirs.fileno()])
             ours.send((function, arguments))
+            while not ours.poll(BEAT_SECONDS):
+                if status() != "ready" or time.monotonic() > give_up_at:
+                    raise Gone
             answer: Value | Exception = ours.recv()
         except (EOFError, OSError):
             raise Gone from None
@@ -53,7 +84,6 @@ def ask(function: Callable[..., Value], *arguments: Any) -> Value:
 
 def serve() -> NoReturn:
     assert _door is not None
-    os.nice(10)
     from . import expert  # noqa: F401
 
     # Compiling leaves much memory behind, so another process fills numba's cache.
@@ -62,11 +92,16 @@ def serve() -> NoReturn:
     compiler.join()
     levels.warm_up()
     while True:
-        _, [pipe], *_ = socket.recv_fds(_door[1], 1, 1)
-        threading.Thread(target=_answer, args=[Connection(pipe)], daemon=True).start()
+        _clock[BEAT_AT] = time.monotonic()
+        with suppress(TimeoutError):
+            _, [pipe], *_ = socket.recv_fds(_door[1], 1, 1)
+            os.set_blocking(pipe, True)
+            threading.Thread(target=_answer, args=[Connection(pipe)], daemon=True).start()
 
 
 def _answer(caller: "Connection[Any, Any]") -> None:
+    # Thoughts yield the CPU to play, and the signs of life do not. Only Linux lowers one thread alone.
+    os.nice(max(0, 10 - os.nice(0)))
     with caller, suppress(EOFError, OSError):
         function, arguments = caller.recv()
         # A thread cannot be stopped, so a thought that never ends costs the process, which is started again.

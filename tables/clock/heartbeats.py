@@ -9,6 +9,7 @@ from tables.models import Heartbeat
 from . import timing
 
 WEB, CLOCK = "web", "clock"
+EXPERT = {"ready": "expert", "starting": "no_expert"}  # the role that the clock beats for its machine's expert
 EVERY_MS = 1_000
 GAP_MS = 3_000
 
@@ -28,6 +29,7 @@ class Pulse(NamedTuple):
     clock_alive: bool
     resumed_at: int  # the end of the latest gap in either
     web_at: int = 0  # the latest beat of any web process
+    expert: str = "ready"  # or starting, or down. With no clock nothing is known of it, and no bot moves anyway.
 
 
 def beat(role: str, *, resuming: bool) -> None:
@@ -46,5 +48,6 @@ def pulse() -> Pulse:
         beats = cursor.fetchall()
     now = timing.now_ms()
     alive = {role: at for role, at, _ in beats if abs(now - at) <= GAP_MS}
-    resumed_at = max((resumed_at for *_, resumed_at in beats if resumed_at <= now + GAP_MS), default=0)
-    return Pulse(WEB in alive, CLOCK in alive, resumed_at, alive.get(WEB, 0))
+    gaps = (resumed_at for role, _, resumed_at in beats if role in (WEB, CLOCK) and resumed_at <= now + GAP_MS)
+    expert = next((status for status, role in EXPERT.items() if role in alive), "down" if CLOCK in alive else "ready")
+    return Pulse(WEB in alive, CLOCK in alive, max(gaps, default=0), alive.get(WEB, 0), expert)

@@ -12,6 +12,7 @@ from django.db.models import Q
 
 from plumbing import bus
 from plumbing.refusal import Refusal
+from tables.bots import thinker
 from tables.engine.shuffle import SECRET_BYTES
 from tables.models import OPEN, Seat, Table
 from tables.state import LaterFormat, TableState, decode
@@ -52,7 +53,11 @@ class Sweep:
         """One pass. Returns how many tables it moved on."""
         now = timing.now_ms()
         if self._beat_at is None or abs(now - self._beat_at) >= heartbeats.EVERY_MS:
-            heartbeats.beat(heartbeats.CLOCK, resuming=self._beat_at is None or now < self._beat_at - heartbeats.GAP_MS)
+            resuming = self._beat_at is None or now < self._beat_at - heartbeats.GAP_MS
+            with transaction.atomic():
+                heartbeats.beat(heartbeats.CLOCK, resuming=resuming)
+                if role := heartbeats.EXPERT.get(thinker.status()):
+                    heartbeats.beat(role, resuming=False)
             self._beat_at = now
             self._ask_who_listens()
         pulse = heartbeats.pulse()
@@ -69,7 +74,7 @@ class Sweep:
         for state in due:
             if state.status == "waiting" or state.pause:
                 with set_aside.on_failure(state.id):
-                    self._tend(state, pulse.resumed_at)
+                    self._tend(state, pulse)
         self._hand_over(SETTLE, [(state, now + RETRY_MS) for state in due if state.status == "finished"])
         self._log_late_moves()
         return moved
@@ -124,12 +129,12 @@ class Sweep:
             elif result.stored:
                 moved += 1
                 CLOCK_LATENESS.observe(max(0, now - max(resumed_at, automatic.due_at(old, pace) or now)))
-                if result.state.version == old.version + 1 and automatic.stood_in(old, result.state):
+                if result.state.version == old.version + 1 and len(result.state.stand_ins) > len(old.stand_ins):
                     LATE_BOT_MOVES.add()
                     self._late_moves += 1
             elif result.state.version == old.version and (due := automatic.due_at(old, pace)) is not None:
                 if due <= now:
-                    thinking.append((old, due + automatic.THINKER_WAIT_MS + 1))
+                    thinking.append((old, min(now + RETRY_MS, automatic.stand_in_at(old, pace))))
                 else:  # the pace was changed since the table was stored
                     store.postpone(old.id, old.version, due)
         self._hand_over(THINK, thinking)
@@ -137,13 +142,14 @@ class Sweep:
 
     def _log_late_moves(self) -> None:
         if self._late_moves and time.monotonic() - self._logged_at > LOG_EVERY_SECONDS:
-            logger.warning("The expert was over 2 s late for %d moves, so `normal` made them.", self._late_moves)
+            logger.warning("The expert did not make %d moves within a turn, so `normal` made them.", self._late_moves)
             self._late_moves, self._logged_at = 0, time.monotonic()
 
-    def _tend(self, state: TableState, resumed_at: int) -> None:
+    def _tend(self, state: TableState, pulse: heartbeats.Pulse) -> None:
         """For the tables whose next step depends on who is connected."""
-        seen = {seat: max(seen_at, resumed_at) for seat, seen_at in _seen(state.id).items()}
-        waiting = partial(automatic.tend_waiting, paid_bots=settings.TIENLEN_PAID_BOTS)
+        seen = {seat: max(seen_at, pulse.resumed_at) for seat, seen_at in _seen(state.id).items()}
+        has_expert = pulse.expert == "ready"
+        waiting = partial(automatic.tend_waiting, paid_bots=settings.TIENLEN_PAID_BOTS, has_expert=has_expert)
         state = store.change(state.id, partial(pausing.tend if state.pause else waiting, seen=seen))
         if state.status == "waiting" or state.pause:
             due_at = (pausing.due_at if state.pause else automatic.waiting_due_at)(state, seen)

@@ -15,6 +15,7 @@ from accounts.models import Case, User
 from plumbing.batches import delete_in_batches
 from plumbing.prepared import prepared
 from plumbing.refusal import Refusal
+from plumbing.text import normalised
 from tables.models import ChatLine, ChatReport, Seat
 from tables.steps import seat_or_refuse
 from tables.storage import store
@@ -35,7 +36,7 @@ _BLANKS = re.compile("[\u115f\u1160\u2800\u3164\uffa0\U0001d159]")
 def tidy(text: str) -> str:
     """A line as it is shown, or none if it would show nothing."""
     kept, marks = [], 0
-    for letter in unicodedata.normalize("NFC", _BLANKS.sub(" ", _UNPRINTABLE.sub("", text))):
+    for letter in normalised("NFC", _BLANKS.sub(" ", _UNPRINTABLE.sub("", text))):
         # Joiners, which emoji need, stay. They do not start a new stack.
         kind = unicodedata.category(letter)
         marks = marks + 1 if kind in ("Mn", "Me") else marks if kind == "Cf" else 0
@@ -81,6 +82,7 @@ def keep(line: ChatLine) -> Json:
     if settings.TIENLEN_RATE_LIMITS and recent.count() >= BURST:
         raise Refusal("rate_limited")
     line.save()
+    reports.add_later_line(line.table_id or line.topic, _as_evidence(line), most=AROUND_A_REPORT)
     return _message(line)
 
 
@@ -100,10 +102,14 @@ def report_among(lines: QuerySet[ChatLine], user: User, line_id: int) -> None:
     lines = lines.select_related("author")
     before = list(lines.filter(pk__lt=line.pk).order_by("-pk")[:AROUND_A_REPORT])[::-1]
     shown = [
-        {"name": each.author.username, "text": each.text, "at": each.at.isoformat(), "reported": each == line}
+        _as_evidence(each, reported=each == line)
         for each in (*before, *lines.filter(pk__gte=line.pk).order_by("pk")[: AROUND_A_REPORT + 1])
     ]
     reports.file(user, line.author, Case.Kind.CHAT, about=line.pk, place=line.table_id or line.topic, lines=shown)
+
+
+def _as_evidence(line: ChatLine, *, reported: bool = False) -> Json:
+    return {"name": line.author.username, "text": line.text, "at": line.at.isoformat(), "reported": reported}
 
 
 def _message(line: ChatLine) -> Json:

@@ -55,7 +55,7 @@ class Hub:
     def rooms_of(self, kind: type[Kind]) -> list[Kind]:
         return [room for room in self.rooms.values() if isinstance(room, kind)]
 
-    async def enter(self, kind: type[Kind], id: str, socket: Socket) -> Kind:
+    async def enter(self, kind: type[Kind], id: str, socket: Socket, *, has_version: int | None = None) -> Kind:
         if kind not in self._kinds:
             self._kinds.add(kind)
             self.every(CHECK_SECONDS, partial(self._catch_up, kind))
@@ -67,7 +67,7 @@ class Hub:
             # Subscribed before the read, so that no change falls between the two.
             if room is new:
                 await self._subscriber.follow(room.topic)
-            room.admit(socket, await self.query(room.read))
+            room.admit(socket, await self.query(room.read), has_version=has_version)
         finally:
             room.arriving -= 1
             await self._drop_if_empty(room)

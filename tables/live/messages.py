@@ -6,6 +6,7 @@ from typing import Annotated, TypeAlias
 import msgspec
 
 from plumbing.refusal import Refusal
+from plumbing.text import LONGEST_TYPED
 from tables.engine.cards import Cards, MalformedCards
 from tables.engine.cards import parse as parse_cards
 
@@ -50,7 +51,7 @@ class Chat(msgspec.Struct, tag="chat"):
     text: str
 
     def __post_init__(self) -> None:
-        self.text = chat.tidy(self.text)
+        self.text = chat.tidy(self.text) if len(self.text) <= LONGEST_TYPED else ""
         if not 0 < len(self.text) <= chat.LONGEST:
             raise Refusal("bad_message", why="bad_line")
 

@@ -1,10 +1,15 @@
 """One topic in one web process: its latest state and its sockets. Each kind of topic has a subclass."""
 
+import logging
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import ClassVar, Generic, Protocol, TypeVar
 
 from accounts.signins import AnySignIn
+
+logger = logging.getLogger(__name__)
+
+FAILED = 4500  # a close code
 
 
 class Socket(Protocol):
@@ -16,7 +21,12 @@ class Socket(Protocol):
     def attentive(self) -> bool:
         """Whether someone may be in front of it."""
 
-    def push(self, text: str) -> None: ...
+    @property
+    def behind(self) -> bool:
+        """Whether its client is reading more slowly than it is sent to."""
+
+    def push(self, text: str, kind: str | None = None) -> None:
+        """While it is behind, a message replaces any of its kind that is still unsent."""
 
     def shut(self, code: int) -> None: ...
 
@@ -57,8 +67,8 @@ class Room(ABC, Generic[State]):
     def decode(self, published: str) -> State | None: ...
 
     @abstractmethod
-    def show(self, state: State, sockets: Iterable[Socket]) -> None:
-        """Push to each what it may see."""
+    def messages(self, state: State, before: State | None) -> Callable[[Socket], str]:
+        """What each socket may see of a state. `before` is the one that they have been sent, if any."""
 
     def listeners(self) -> list[Socket]:
         """Those that hear notes."""
@@ -73,13 +83,25 @@ class Room(ABC, Generic[State]):
     def version(self) -> int:
         return self.state.version if self.state else 0
 
-    def admit(self, socket: Socket, state: State) -> None:
+    def admit(self, socket: Socket, state: State, *, has_version: int | None = None) -> None:
         self.take(state)
         self.sockets[socket] = None
-        self.show(self.state or state, [socket])
+        state = self.state or state
+        self._show(state, state if state.version == has_version else None, [socket])
 
     def take(self, state: State) -> None:
         """Show a committed state, unless a later one came first."""
         if state.version > self.version:
-            self.state = state
-            self.show(state, self.sockets)
+            before, self.state = self.state, state
+            self._show(state, before, self.sockets)
+
+    def _show(self, state: State, before: State | None, sockets: Iterable[Socket]) -> None:
+        """A failure closes only the sockets that it concerns, and they connect again."""
+        message_for = None
+        for socket in sockets:
+            try:
+                message_for = message_for or self.messages(state, before)
+                socket.push(message_for(socket), self.topic)
+            except Exception:
+                logger.exception("A state of %s could not be shown", self.topic)
+                socket.shut(FAILED)

@@ -17,7 +17,7 @@ from tables.web import refusals
 
 from . import handshake, hub, messages
 from .census import ALL_SOCKETS
-from .outbox import Event, Outbox
+from .send_queue import Event, SendQueue
 from .throttle import Throttle
 
 SOCKETS_AN_ACCOUNT = 8
@@ -34,11 +34,15 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
     counted_as: str | None = None
     open = False
     counted_with = ""  # sockets of another kind have a limit of their own
-    sockets_an_address = 64  # for those who are not signed in
+    sockets_an_address = 256  # for those who are not signed in: a whole gathering may share one, and reconnect
 
     @property
     def attentive(self) -> bool:
         return True
+
+    @property
+    def behind(self) -> bool:
+        return self._queue.behind
 
     async def __call__(
         self,
@@ -48,7 +52,7 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
     ) -> None:
         # Channels' own loop makes a task and a thread hop for each message, which cost more than the move does.
         self.scope, self.base_send = scope, send
-        self._outbox = Outbox(send, stalled=partial(self._give_up, asyncio.current_task()))
+        self._queue = SendQueue(send, give_up=partial(self._give_up, asyncio.current_task()))
         try:
             await receive()
             await self.connect()
@@ -60,7 +64,7 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
         finally:
             self.open = False
             await self.disconnect()
-            await self._outbox.close(GOODBYE_SECONDS)
+            await self._queue.close(GOODBYE_SECONDS)
 
     async def connect(self) -> None:
         opening = handshake.read(self.scope)
@@ -94,7 +98,7 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
             if settings.TIENLEN_RATE_LIMITS and not self.throttle.admits(time.monotonic()):
                 raise Refusal("rate_limited")
             if isinstance(message := messages.parse(text_data), messages.Ping):
-                self.push(PONG)
+                self.push(PONG, "pong")
             else:
                 await self.answer(message)
         except Refusal as refusal:
@@ -102,13 +106,13 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
             if self.throttle.flooding:
                 self.shut(TOO_MUCH)
 
-    def push(self, text: str) -> None:
+    def push(self, text: str, kind: str | None = None) -> None:
         if self.open:
-            self._outbox.add({"type": "websocket.send", "text": text})
+            self._queue.add({"type": "websocket.send", "text": text}, kind)
 
     def shut(self, code: int) -> None:
         if self.open:
-            self._outbox.add({"type": "websocket.close", "code": code})
+            self._queue.add({"type": "websocket.close", "code": code})
         self.open = False
 
     async def speak(self, say: Callable[[], Event]) -> None:
@@ -136,9 +140,9 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
                 raise Refusal("rate_limited", why="too_many_sockets")
 
     def _give_up(self, listening: "asyncio.Task[Any] | None") -> None:
-        """Only a server whose `send` waits comes here, and it drops a connection whose consumer has ended."""
-        self.open = False
-        if listening:
+        """The server drops a connection whose consumer has ended."""
+        was_open, self.open = self.open, False
+        if listening and was_open:
             listening.cancel()
 
     def _refuse(self, refusal: Refusal) -> None:

@@ -67,7 +67,10 @@ class Subscriber:
             message = await pubsub.get_message(timeout=QUIET_SECONDS) or await self._echo(pubsub)
             self._hearing = True
             if message["type"] == "message" and (channel := message["channel"].decode()) != bus.WEB_CHANNEL:
-                self._on_message(channel.removeprefix(bus.TOPIC_CHANNEL), message["data"])
+                try:
+                    self._on_message(channel.removeprefix(bus.TOPIC_CHANNEL), message["data"])
+                except Exception:  # one room's fault, and none of Redis's
+                    logger.exception("A message on %s could not be handled", channel)
 
     async def _echo(self, pubsub: PubSub) -> Any:
         """A failover can leave a connection open and silent, and redis-py's own check never waits for its answer."""

@@ -1,6 +1,6 @@
 """A table as a topic."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 
 from django.db import connection
 from msgspec.json import encode
@@ -41,19 +41,18 @@ class TableRoom(Room[TableState]):
     def decode(self, published: str) -> TableState | None:
         return next(store.readable([published]), None)
 
-    def show(self, state: TableState, sockets: Iterable[Socket]) -> None:
+    def messages(self, state: TableState, before: TableState | None) -> Callable[[Socket], str]:
         # The public part is encoded once, and each socket's own part is spliced onto it.
         if (steady := client_view.without_the_deal(state)) != self._steady:
             self._steady, self._sitters = steady, client_view.sitters(steady)
             self._lasting = encode(client_view.lasting(steady))[:-1] + b","
         head = self._lasting + encode(client_view.fleeting(state, self._sitters, timing.now_ms()))[1:-1] + b',"you":'
-        for socket in sockets:
-            socket.push((head + encode(client_view.private(state, state.seat_of(socket.user))) + b"}").decode())
+        return lambda socket: (head + encode(client_view.private(state, state.seat_of(socket.user))) + b"}").decode()
 
     def listeners(self) -> list[Socket]:
         return self.seated()
 
-    def admit(self, socket: Socket, state: TableState) -> None:
+    def admit(self, socket: Socket, state: TableState, *, has_version: int | None = None) -> None:
         super().admit(socket, state)
         if self.watchers:
             socket.push(self._watchers_message())
@@ -78,7 +77,7 @@ class TableRoom(Room[TableState]):
         if count != self.watchers:
             self.watchers = count
             for socket in self.sockets:
-                socket.push(self._watchers_message())
+                socket.push(self._watchers_message(), "watchers")
 
     def _watchers_message(self) -> str:
         return encode({"type": "watchers", "count": self.watchers}).decode()

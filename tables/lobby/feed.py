@@ -37,6 +37,7 @@ class Lobby:
     choices: Choices
     user: int | None
     player: str | None  # the id of the registered player for whom it was made, or ""; None if it does not say
+    is_behind: Callable[[], bool] = bool
     viewer: Viewer | None = None
     own: Parts = field(default_factory=dict)
     added: Parts = field(default_factory=dict)
@@ -67,7 +68,8 @@ class Feed:
             if time.monotonic() >= all_due_at:
                 lobbies, all_due_at = self._open, time.monotonic() + EVERY_SECONDS
             try:
-                await self._refresh(list(lobbies))
+                # One that is behind is later sent the difference from what it has.
+                await self._refresh([lobby for lobby in lobbies if not lobby.is_behind()])
             except Refusal:
                 pass  # logged where it happened
             except Exception:

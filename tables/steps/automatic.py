@@ -16,7 +16,7 @@ from .pace import bot_ms
 IDLE_MS = 60_000  # without a connection, before a waiting seat is freed
 QUICK_PLAY_WAIT_MS = 8_000
 SKEW_MS = 3_000  # by which another machine's clock may be ahead
-THINKER_WAIT_MS = 2_000  # for a task to make a slow bot's move, before a quick bot makes it
+LEAST_THINKING_MS = 2_000  # for a task to make a slow bot's move, however short the turn
 
 
 def due_at(state: TableState, pace: Pace) -> int | None:
@@ -41,7 +41,9 @@ def waiting_due_at(state: TableState, seen: Mapping[int, int]) -> int:
     return min(idle_at, state.bots_at or idle_at, state.held_until if state.expected else idle_at)
 
 
-def tend_waiting(state: TableState, moment: Moment, *, seen: Mapping[int, int], paid_bots: bool) -> TableState:
+def tend_waiting(
+    state: TableState, moment: Moment, *, seen: Mapping[int, int], paid_bots: bool, has_expert: bool = True
+) -> TableState:
     """Free idle seats, and fill a quick-play table. `seen` is when each seat last had a connection."""
     if state.status != "waiting":
         return state
@@ -54,6 +56,8 @@ def tend_waiting(state: TableState, moment: Moment, *, seen: Mapping[int, int], 
         return state
     if state.stake and not paid_bots:
         return replace(state, bots_at=None)
+    if state.stake and not has_expert:
+        return replace(state, bots_at=moment.now + QUICK_PLAY_WAIT_MS)
     return seating.seat_bots(state, moment, level=levels.at_stake(state.stake))
 
 
@@ -120,19 +124,18 @@ def tick(
         return play.act(state, moment, turn=state.turn.id, move=Move(seat, state.turn.plan, "bot"))
     view = seat_view(state.rule_set, state.deal, seat)
     level = player.bot or levels.BASELINE
-    if levels.is_slow(level, view) and moment.now <= due + THINKER_WAIT_MS:
-        return state
-    return play.act(state, moment, turn=state.turn.id, move=Move(seat, levels.choose_quickly(level, view), "bot"))
+    turn = state.turn.id
+    if levels.is_slow(level, view):
+        if moment.now < stand_in_at(state, moment.pace):
+            return state
+        state = replace(state, stand_ins=(*state.stand_ins, len(state.deal.moves)))
+    return play.act(state, moment, turn=turn, move=Move(seat, levels.choose_quickly(level, view), "bot"))
 
 
-def stood_in(old: TableState, new: TableState) -> bool:
-    """Whether a tick made a slow bot's move without it."""
-    if old.deal is None or new.deal is None or old.mover is None or len(new.deal.moves) <= len(old.deal.moves):
-        return False
-    if old.turn and old.turn.plan:
-        return False
-    its_move = old.player(old.mover).bot == levels.STRONGEST and new.deal.moves[-1].seat == old.mover
-    return its_move and levels.is_slow(levels.STRONGEST, seat_view(old.rule_set, old.deal, old.mover))
+def stand_in_at(state: TableState, pace: Pace) -> int:
+    """When `normal` makes the move of an expert that has not."""
+    assert state.turn is not None
+    return max(state.turn.deadline, (due_at(state, pace) or 0) + LEAST_THINKING_MS)
 
 
 def _bot_cut_in(state: TableState) -> Move | None:

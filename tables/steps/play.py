@@ -24,6 +24,7 @@ def start_deal(state: TableState, moment: Moment, *, next_secret: bytes) -> Tabl
         seats=tuple(replace(player, seed=None) for _, player in state.players),
         deal_number=state.deal_number + 1,
         shuffle=shuffle,
+        stand_ins=(),
         next_secret=next_secret,
         next_deal_at=None,
     )

@@ -134,7 +134,9 @@ def rename(state: TableState, moment: Moment, *, user: int, name: str) -> TableS
 
 def change_avatar(state: TableState, moment: Moment, *, user: int, avatar: str) -> TableState:
     seat = state.seat_of(user)
-    return state if seat is None else state.with_seat(seat, replace(state.player(seat), avatar=avatar))
+    if seat is None or state.player(seat).avatar == avatar:
+        return state
+    return state.with_seat(seat, replace(state.player(seat), avatar=avatar))
 
 
 def renew(state: TableState, moment: Moment, *, player: Player) -> TableState:

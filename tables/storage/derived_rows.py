@@ -10,6 +10,7 @@ from django.db import IntegrityError
 from plumbing import dates, sql
 from plumbing.prepared import insert
 from plumbing.refusal import Refusal
+from tables.bots import levels
 from tables.engine import scoring
 from tables.models import FinishedDeal, NetPayment, Seat, Table
 from tables.signals import table_settled
@@ -66,6 +67,8 @@ def _record_deal(state: TableState) -> None:
     assert state.deal is not None
     assert state.shuffle is not None
     record = records.of_deal(state.deal_number, state.deal, state.shuffle, state.payments[-1], state.rule_set)
+    for move in state.stand_ins:
+        record["moves"][move]["stand_in"] = levels.DEFAULT
     number, winner = state.deal_number, record["winner"]
     insert(FinishedDeal(table_id=state.id, number=number, winner=winner, ended_at=dates.now(), record=record))
 

@@ -140,7 +140,7 @@ def report(request: HttpRequest, table_id: str, body: ReportIn) -> Json:
     return {"reported": True}
 
 
-@router.get("/tables/{table_id}/record/", response=RecordOut)
+@router.get("/tables/{table_id}/record/", response=RecordOut, exclude_unset=True)
 def record(request: HttpRequest, table_id: str) -> Json:
     """The finished deals, with every hand and the shuffle's secret."""
     deals = selectors.records(checked(table_id))  # read before the state, which then names all who played them

@@ -14,6 +14,11 @@ MESSAGES = {
     "not_found": _("There is nothing at this address. Check the link."),
     "method_not_allowed": _("This address does not take that method."),
     "csrf_failed": _("This page has expired. Reload it and try again."),
+    "unknown_origin": _(
+        "The site does not know this address as its own. Whoever runs it must set TIENLEN_URL to the address."
+    ),
+    "too_large": _("The request is too large."),
+    "no_expert": _("The expert bot is not ready, and no other plays for chips. Try again in a moment."),
     "login_required": _("Sign in, or play as a guest, first."),
     "account_required": _("This needs an account. Sign up to get your chips."),
     "insufficient_balance": _("You need %(missing)s more chips for this buy-in."),
@@ -42,7 +47,7 @@ MESSAGES = {
     "no_removal": _("Only the host can remove another player, before the table starts."),
     "no_such_seat": _("This table has no such seat."),
     "only_the_host": _("Only the host can call bots to this table."),
-    "no_pause": _("Only a lone player or a private table's host can pause, at a free table in play."),
+    "no_pause": _("Only the last player present, or a private table's host, can pause or resume a free table."),
     "not_alone": _("Only a lone player can change the pace."),
     "not_a_guest": _("Only guests have nicknames. Your account has its own name."),
     "sign_up_first": _("This needs an account. Sign up first."),

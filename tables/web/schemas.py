@@ -297,10 +297,14 @@ class ShuffleOut(BaseModel):
     seeds: list[str]
 
 
+class RecordedMoveOut(MoveOut):
+    stand_in: str | None = Field(None, description="Only where another level moved for a late expert: that level.")
+
+
 class DealOut(BaseModel):
     number: int
     hands: list[list[str]]
-    moves: list[MoveOut]
+    moves: list[RecordedMoveOut]
     winner: int
     places: list[int]
     instant_win: str | None

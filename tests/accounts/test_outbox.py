@@ -104,3 +104,20 @@ def test_a_sender_that_the_operator_mistyped_loses_no_mail(server, settings):
         settings.DEFAULT_FROM_EMAIL = "a@example.org"
         later(seconds=5)
     assert len(server.received) == 1
+
+
+@pytest.mark.parametrize("queue", [lambda to: outbox.queue(to=to, subject="", body="link"), outbox.queue_decoy])
+@pytest.mark.parametrize(
+    "answer",
+    ["553 5.7.1 <duc@example.org>: not owned by user", "450 4.1.8 Domain not found", "550 Sender verify failed"],
+)
+def test_a_refusal_of_the_sites_sender_is_the_sites_fault_and_loses_no_mail(client, server, caplog, answer, queue):
+    server.answers["anyone"] = answer
+    with server:
+        queue("duc@example.org")
+        later(minutes=1)
+        assert "mail" in client.get("/healthz").json()["down"]
+        assert ("TIENLEN_EMAIL_FROM" in caplog.text, "duc@" in caplog.text) == (True, False)
+        server.answers.clear()
+        later(minutes=1)
+    assert (len(server.received), OutgoingMail.objects.count()) == (queue is not outbox.queue_decoy, 0)

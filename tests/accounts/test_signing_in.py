@@ -12,6 +12,7 @@ from accounts.services import create_guest, expire_guests
 from accounts.sessions import SessionStore
 from tables import selectors, services
 from tables.storage import store
+from tests.support import forms
 from tests.support.programs import free_port
 from tests.support.site import PASSWORD
 from tests.support.world import new_player
@@ -167,7 +168,33 @@ def test_guessing_is_limited_however_the_name_is_respelled(client):
 
 
 def test_sign_ups_from_one_address_are_limited(client):
-    assert [sign_up(client, "x").status_code for _ in range(21)] == [200] * 20 + [429]
+    assert [sign_up(client, "x").status_code for _ in range(101)] == [200] * 100 + [429]
+    assert sign_up(client, "x")["Retry-After"] == "60"
+
+
+@pytest.mark.parametrize("count", [30_000, 1_001])
+@pytest.mark.parametrize(
+    ("path", "field"),
+    [
+        *(("/accounts/login/", field) for field in ("login", "password")),
+        *(("/accounts/signup/", field) for field in ("username", "email", "password1")),
+        ("/accounts/password/reset/", "email"),
+    ],
+)
+def test_no_long_text_is_normalised(client, monkeypatch, path, field, count):
+    normalize, lengths = unicodedata.normalize, [0]
+    monkeypatch.setattr(unicodedata, "normalize", lambda form, text: lengths.append(len(text)) or normalize(form, text))
+    usual = {"login": "Lan", "username": "Lan", "email": "lan@example.org"}
+    form = usual | dict.fromkeys(("password", "password1", "password2"), "ba bich di truoc")
+    page = client.post(path, form | {field: "a" + "\u0301\u0323" * (count // 2)})
+    assert (bool(page.context["form"].errors), max(lengths) <= 1_000) == (True, True)
+
+
+def test_signing_in_by_an_address_that_another_account_owns_costs_its_owner_nothing():
+    owner = new_player()
+    forms.sign_up(Client(), "Nam", owner.email, "another password")
+    assert [sign_in(owner.email, "another password") for _ in range(7)] == ["Nam"] * 7
+    assert sign_in(owner.username) == owner.username
 
 
 @pytest.mark.both_databases

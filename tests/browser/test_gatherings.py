@@ -259,3 +259,22 @@ def test_the_podium_has_all_who_tie(site, new_page):
     page.goto(f"{site.url}/gatherings/{id}/")
     expect(page.locator("#winners .step")).to_have_text(["1"] * 4)
     assert faults_on(page) == []
+
+
+def test_a_large_gatherings_page_follows_changes_and_joins_by_itself_after_a_429(site, new_page):
+    host, *others = [site.guest() for _ in range(30)]
+    path = f"/gatherings/{host.post('/api/gatherings/', name='Tết', **SHORT)['id']}/"
+    for each in others:
+        each.post(f"/api{path}join/")
+    page, heard = new_page(expected_errors=["429"], **PHONE), []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda text: heard.append(text)))
+    too_fast = {"status": 429, "headers": {"Retry-After": "1"}, "json": {"code": "rate_limited", "message": "No"}}
+    page.route("**/api/guest/", lambda route: route.fulfill(**too_fast), times=1)
+    join(page, site.url + path, "Út")
+    others[0].post("/api/me/name/", name="Bà Ngoại")
+    expect(page.locator("#standings")).to_contain_text("Bà Ngoại")
+    others[1].post(f"/api{path}leave/")
+    expect(page.locator("#standings tr")).to_have_count(30)
+    assert any('"changes"' in text for text in heard)
+    page.click("#invite")
+    expect(page.locator("#only-here")).to_be_visible()

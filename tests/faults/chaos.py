@@ -1,5 +1,7 @@
 """Breaks a real site again and again during paid sessions and a gathering, then checks what clients saw and own.
 
+Each table and the gathering has a watcher who reads far too slowly.
+
 python -m tests.faults.chaos --kills 200 --seed 1 --database postgresql
 """
 
@@ -23,11 +25,12 @@ from tests.support.site import Site, is_my_turn, simple_move
 from . import books
 from .outages import Outages, own_postgres
 from .players import PATIENCE_SECONDS, Club, Party, ask, open_table, play
+from .slow_readers import slow_reader
 from .witness import Witness
 
 # How often each comes in a round of the long run.
 KILLS = {"web_killed": 2, "worker_killed": 2, "redis_killed": 3, "postgresql_killed": 2, "all_killed": 1}
-HOLD_UPS = {"worker_paused": 1, "database_locked": 1, "database_full": 1}
+HOLD_UPS = {"worker_paused": 1, "database_locked": 1, "database_full": 1, "expert_hung": 1}
 NOTHING_IS_STORED = ("postgresql_killed", "database_locked", "database_full")
 TARGET_SECONDS = 5
 
@@ -75,6 +78,8 @@ def run(folder, database, faults, dice, say=lambda line: None):
             stack.callback(party.abandoned.set)
             stack.callback(party.last_session.set)
 
+        slow_reads = [stack.enter_context(slow_reader(site, party.socket_path)) for party in parties]
+
         def all_have_moved(since):
             for each in playing:
                 if each.done():
@@ -107,6 +112,7 @@ def run(folder, database, faults, dice, say=lambda line: None):
         for each in playing:
             each.result()
         moves = sum(party.check() for party in parties)
+        assert all(slow_reads), "a slow reader never got in"
         books.check_audit(site)
         return Report(times, sum(len(party.sessions) for party in parties), moves)
 

@@ -116,6 +116,19 @@ class Outages:
         self.back_at = time.monotonic()
 
     @contextmanager
+    def expert_hung(self):
+        """Nothing resumes it: the site must replace it."""
+        expert = self._child("expert")
+        wait_for(lambda: "worker: Its clock is running, and the expert bot answers" in self._doctor(), 180)
+        expert.suspend()
+        self.back_at = time.monotonic()
+        yield
+        wait_for(lambda: not expert.is_running())
+
+    def _doctor(self):
+        return self.site.manage("doctor").stdout
+
+    @contextmanager
     def database_locked(self):
         with closing(self._connect()) as holder:
             holder.execute("BEGIN; LOCK tables_table IN EXCLUSIVE MODE" if self.postgres else "BEGIN IMMEDIATE")

@@ -148,6 +148,9 @@ class Party(Group):
             books.check_wallet(client, STAKE, nets[client], self.buy_in_stakes)
         return moves
 
+    def socket_path(self):
+        return f"tables/{self.sessions[-1][0].table_id}"
+
     def _four_who_can_pay(self):
         able = [each for each in self.clients if ask(each, "GET", "/api/me/")["balance"] >= self.buy_in_stakes * STAKE]
         return len(able) >= 4 and self.dice.sample(able, 4)
@@ -183,6 +186,9 @@ class Club(Group):
         standings = {each["id"]: (each["score"], each["sessions"]) for each in self._gathering()["members"]}
         assert standings == {member: (scores[client], self.rounds) for member, client in self.members.items()}
         return moves
+
+    def socket_path(self):
+        return self.path.removeprefix("/api/").strip("/")
 
     def _gathering(self):
         return ask(self.clients[0], "GET", self.path)

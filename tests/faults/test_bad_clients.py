@@ -1,7 +1,6 @@
 """A client that misbehaves is cut off, while memory stays bounded and the next table plays on."""
 
 import json
-import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +12,8 @@ from websockets.frames import Close, Frame, Opcode
 
 from tests.support.programs import wait_for
 from tests.support.site import Site, is_my_turn
+
+from .slow_readers import narrow_connection, narrow_socket
 
 MB = 2**20
 MOST_GROWTH = 40 * MB
@@ -76,24 +77,8 @@ def table(site):
         yield table_id, host
 
 
-def bare_connection(site):
-    connection = socket.socket()
-    connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-    connection.settimeout(60)
-    connection.connect(("127.0.0.1", site.port))
-    return connection
-
-
 def bare_socket(site, table_id):
-    """A watcher that answers nothing by itself."""
-    connection = bare_connection(site)
-    connection.sendall(
-        f"GET /ws/tables/{table_id}/ HTTP/1.1\r\nHost: 127.0.0.1:{site.port}\r\nOrigin: {site.url}\r\n"
-        "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
-        f"Sec-WebSocket-Key: {'A' * 22}==\r\n\r\n".encode()
-    )
-    assert connection.recv(12) == b"HTTP/1.1 101"
-    return connection
+    return narrow_socket(site, f"tables/{table_id}")
 
 
 def send_until_cut_off(connection, data):
@@ -142,7 +127,7 @@ def test_a_slow_client_is_given_time_to_learn_why_it_was_closed(site):
     assert b'"code":"not_found"' in heard
 
 
-@pytest.mark.parametrize(("who", "allowed"), [(Site.guest, 8), (Site.stranger, 64)])
+@pytest.mark.parametrize(("who", "allowed"), [(Site.guest, 8), (Site.stranger, 256)])
 def test_sockets_beyond_the_limit_are_closed(site, table, who, allowed):
     client, kept = who(site), []
     for _ in range(allowed + 100):
@@ -161,6 +146,6 @@ def test_sockets_beyond_the_limit_are_closed(site, table, who, allowed):
 
 
 def test_an_endless_request_is_cut_off(site):
-    connection = bare_connection(site)
+    connection = narrow_connection(site)
     connection.sendall(f"POST /api/guest/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: {ENOUGH}\r\n\r\n".encode())
     send_until_cut_off(connection, bytes(MB))

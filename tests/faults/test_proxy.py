@@ -1,4 +1,4 @@
-"""deploy/nginx.conf, run by a real nginx with TLS in front of a real site."""
+"""deploy/nginx.conf and deploy/Caddyfile, each run by its real server with TLS in front of a real site."""
 
 import os
 import secrets
@@ -7,7 +7,7 @@ import socket
 import ssl
 import subprocess
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from types import SimpleNamespace
 
 import httpx
@@ -17,7 +17,7 @@ from websockets.exceptions import InvalidStatus
 from tests.support.programs import certificate, free_port, missing, wait_for
 from tests.support.site import ROOT, Client, Site, is_my_turn
 
-GUESTS_A_MINUTE = 30
+GUESTS_A_MINUTE = 150
 
 MAIN_CONFIGURATION = """
     daemon off; master_process off; pid nginx.pid;
@@ -30,39 +30,57 @@ MAIN_CONFIGURATION = """
 """
 
 
-@pytest.fixture(scope="module")
-def proxy(tmp_path_factory):
-    nginx = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
-    if not nginx:
-        missing("No nginx. Install it (apt-get install nginx-light).")
-    folder, port, plain_port = tmp_path_factory.mktemp("proxy"), free_port(), free_port()
-    url = f"https://127.0.0.1:{port}"
-    certificate(folder)
-    site = Site(folder, TIENLEN_URL=url, TIENLEN_RATE_LIMITS="true", TIENLEN_METRICS_TOKEN=secrets.token_hex())
+def adapted(name, changes):
+    text = (ROOT / "deploy" / name).read_text()
+    for shipped, here in changes.items():
+        assert shipped in text
+        text = text.replace(shipped, here)
+    return text
 
-    configuration = (ROOT / "deploy" / "nginx.conf").read_text()
-    for shipped, here in {
+
+def nginx(folder, site, port, plain_port):
+    program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
+    changes = {
         "server 127.0.0.1:8000": f"server 127.0.0.1:{site.port}",
         "listen 443": f"listen 127.0.0.1:{port}",
         "listen 80": f"listen 127.0.0.1:{plain_port}",
         "listen [::]": "# listen [::]",
         "/etc/ssl/tienlen": str(folder),
-    }.items():
-        assert shipped in configuration
-        configuration = configuration.replace(shipped, here)
-    (folder / "site.conf").write_text(configuration)
+    }
+    (folder / "site.conf").write_text(adapted("nginx.conf", changes))
     (folder / "nginx.conf").write_text(MAIN_CONFIGURATION)
+    program = program or missing("No nginx. Install it (apt-get install nginx-light).")
+    return [program, "-p", folder, "-c", "nginx.conf", "-e", "proxy.log"], certificate(folder)[0]
 
-    def listens():
-        assert process.poll() is None, (folder / "nginx.log").read_text()
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    with site, subprocess.Popen([nginx, "-p", folder, "-c", "nginx.conf", "-e", "nginx.log"]) as process:
+def caddy(folder, site, port, plain_port):
+    """For an address on loopback it is its own authority."""
+    program = shutil.which("caddy") or missing("No Caddy. Install it (apt-get install caddy).")
+    options = f"admin off\nskip_install_trust\ndefault_bind 127.0.0.1\nhttp_port {plain_port}\nhttps_port {port}"
+    changes = {"127.0.0.1:8000": f"127.0.0.1:{site.port}", "cards.example.org": "127.0.0.1"}
+    (folder / "Caddyfile").write_text(f"{{\n{options}\n}}\n{adapted('Caddyfile', changes)}")
+    return [program, "run", "--config", folder / "Caddyfile"], folder / "caddy/pki/authorities/local/root.crt"
+
+
+@pytest.fixture(scope="module", params=[nginx, caddy])
+def proxy(tmp_path_factory, request):
+    folder, port, plain_port = tmp_path_factory.mktemp("proxy"), free_port(), free_port()
+    url = f"https://127.0.0.1:{port}"
+    site = Site(folder, TIENLEN_URL=url, TIENLEN_RATE_LIMITS="true", TIENLEN_METRICS_TOKEN=secrets.token_hex())
+    command, authority = request.param(folder, site, port, plain_port)
+
+    def answers():
+        assert process.poll() is None, (folder / "proxy.log").read_text()
+        with suppress(httpx.TransportError):
+            return httpx.get(f"{url}/healthz", verify=False).is_success
+        return False
+
+    home = os.environ | {"XDG_CONFIG_HOME": str(folder), "XDG_DATA_HOME": str(folder)}
+    with site, (folder / "proxy.log").open("a") as log, subprocess.Popen(command, env=home, stderr=log) as process:
         try:
-            wait_for(listens)
-            tls = ssl.create_default_context(cafile=folder / "certificate.pem")
-            yield SimpleNamespace(site=site, url=url, plain_url=f"http://127.0.0.1:{plain_port}", tls=tls)
+            wait_for(answers)
+            tls, plain_url = ssl.create_default_context(cafile=authority), f"http://127.0.0.1:{plain_port}"
+            yield SimpleNamespace(site=site, url=url, plain_url=plain_url, tls=tls, authority=authority)
         finally:
             process.terminate()
 
@@ -94,7 +112,7 @@ def test_cookies_are_secure_and_pages_carry_their_policies(proxy):
     page = client.send("GET", "/").raise_for_status()
     assert "default-src 'self'" in page.headers["Content-Security-Policy"]
     assert "unsafe" not in page.headers["Content-Security-Policy"]
-    assert "max-age=31536000" in page.headers["Strict-Transport-Security"]
+    assert page.headers["Strict-Transport-Security"] == "max-age=31536000"
 
 
 def test_plain_http_is_sent_to_https(proxy):
@@ -109,7 +127,7 @@ def test_monitoring_works_beside_the_proxy(proxy):
     assert "tienlen_tables" in httpx.get(f"{proxy.site.url}/metrics", headers=token).text
 
 
-def test_a_large_request_never_reaches_the_site(proxy):
+def test_a_large_request_is_refused(proxy):
     assert browser(proxy).send("POST", "/api/guest/", content=bytes(200_000)).status_code == 413
 
 
@@ -137,7 +155,7 @@ def test_djangos_deployment_check_is_clean(proxy):
 
 
 def test_the_doctor_goes_through_the_proxy_and_finds_a_wrong_count(proxy):
-    trusting = {"SSL_CERT_FILE": str(proxy.site.folder / "certificate.pem")}
+    trusting = {"SSL_CERT_FILE": str(proxy.authority)}
     assert "ok    proxy: Pages and sockets come through" in proxy.site.manage("doctor", **trusting).stdout
     wrong = proxy.site.manage("doctor", TIENLEN_PROXY_COUNT="2", **trusting)
     assert (wrong.returncode, "Set TIENLEN_PROXY_COUNT=1" in wrong.stdout) == (1, True)

@@ -134,3 +134,24 @@ def test_those_with_no_place_come_last_and_a_cheat_loses_theirs(world):
     User.objects.filter(pk=users[0].pk).update(is_active=False)
     User.objects.filter(pk=users[3].pk).update(off_boards=True)
     assert places() == [(1, 1), (4, 2), (0, None), (2, None), (3, None)]
+
+
+def test_the_door_stays_locked_while_anyone_who_has_left_could_come_back(world):
+    evening = played(world)
+    services.lock(evening.host, evening.id, locked=True)
+    for each in evening.users[::-1]:
+        services.leave(each, evening.id)
+    with pytest.raises(Refusal, match="not_eligible"):
+        services.join(create_guest(), evening.id)
+    services.join(evening.users[0], evening.id)
+    assert (evening.state.locked, evening.state.host) == (True, evening.member(evening.users[0]).pk)
+
+
+def test_a_lone_players_pause_does_not_give_way_to_someone_who_sits_at_another_table(world):
+    evening = Evening(world, 2, bots="easy")
+    world.table([evening.users[1]])
+    [table_id] = evening.start()
+    world.next_event(table_id)
+    take(pausing.wish, table_id, evening.host, on=True, hidden=True)
+    evening.wait(1_000)
+    assert store.read(table_id).pausable

@@ -54,7 +54,7 @@ class MailServer:
         while self.hangs:
             await asyncio.sleep(0.05)
         envelope.rcpt_tos.append(address)
-        return self.answers.get(address, "250 OK")
+        return self.answers.get(address) or self.answers.get("anyone", "250 OK")
 
     async def handle_DATA(self, server, session, envelope):
         self.received.append(message_from_bytes(envelope.content, policy=email.policy.default))

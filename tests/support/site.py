@@ -158,7 +158,11 @@ class Client:
         return self.send("GET", path).raise_for_status().json()
 
     def post(self, path, **body):
-        return self.send("POST", path, json=body).raise_for_status().json()
+        def answer():
+            reply = self.send("POST", path, json=body)
+            return None if reply.status_code == 503 and "no_expert" in reply.text else reply
+
+        return wait_for(answer, 180).raise_for_status().json()
 
     def sign_up(self, name=None):
         self.name = name or f"p{uuid.uuid4().int % 10**12}"
@@ -203,18 +207,21 @@ class Program(Client):
 class Socket:
     def __init__(self, connection):
         self.connection = connection
-        self.state = None
+        self.state, self.bytes_read = None, 0
 
     def send(self, **message):
         self.connection.send(json.dumps(message))
 
     def receive(self, *types, seconds=30):
-        while (message := json.loads(self.connection.recv(seconds)))["type"] not in types:
+        while True:
+            message = json.loads(text := self.connection.recv(seconds))
+            self.bytes_read += len(text.encode())
+            if message["type"] == "changes":
+                message = with_changes(self.state, message)
             if message["type"] == "state":
                 self.state = message
-        if message["type"] == "state":
-            self.state = message
-        return message
+            if message["type"] in types:
+                return message
 
     def until(self, condition):
         """The first state, from the latest one on, that meets a condition."""
@@ -234,6 +241,19 @@ class Socket:
 
     def close(self):
         self.connection.close()
+
+
+def with_changes(state, changes):
+    """As docs/gatherings.md tells it."""
+    members, tables = ({each["id"]: each for each in state[name]} for name in ("members", "tables"))
+    for known, changed in ((members, changes["members"]), (tables, changes["tables"])):
+        known |= {each["id"]: known.get(each["id"], {}) | each for each in changed}
+    placed = zip(changes["order"], changes["places"], strict=True)
+    return (
+        state
+        | {name: changes[name] for name in ("version", "next_round_in_ms", "more_members")}
+        | {"members": [members[id] | {"place": place} for id, place in placed], "tables": list(tables.values())}
+    )
 
 
 def is_my_turn(state):

@@ -56,3 +56,7 @@ def test_schemathesis_finds_no_500_and_no_answer_that_breaks_the_page(site, tmp_
         text=True,
     )
     assert ran.returncode == 0, ran.stdout + ran.stderr
+
+
+def test_the_description_is_made_once():
+    assert api.get_openapi_schema() is api.get_openapi_schema(path_params={})

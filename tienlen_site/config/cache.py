@@ -55,6 +55,13 @@ class SharedCache(RedisCache):
         else:
             self._stand_in.delete(key, version)
 
+    def incr(self, key: Any, delta: int = 1, version: int | None = None) -> int:
+        if not self._stand_in.has_key(key, version):
+            if (count := _ask(partial(super().incr, key, delta, version))) is not FAILED:
+                return int(count)
+            self._stand_in.add(key, 0, version=version)
+        return self._stand_in.incr(key, delta, version)
+
     def delete(self, key: Any, version: int | None = None) -> bool:
         return self._stand_in.delete(key, version) | self._delete_in_redis(key, version)
 

@@ -162,6 +162,11 @@ def mail(url: str) -> dict[str, Any]:
     return config | {"EMAIL_PORT": port, "EMAIL_USE_SSL": at_once, "EMAIL_USE_TLS": start_tls}
 
 
+def host_names(text: str) -> list[str]:
+    """A tunnel prints its whole address, so that is taken for its name."""
+    return [re.sub(r"^https?://|(:\d+)?/*$", "", name) for name in text.lower().replace(",", " ").split()]
+
+
 def site_url(url: str) -> SplitResult | None:
     if not url:
         return None

@@ -1,4 +1,4 @@
-"""The worker's backups of the embedded database. The files' own times are the schedule."""
+"""The worker's backups. The files' own times are the schedule."""
 
 import logging
 import shutil
@@ -6,49 +6,82 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from django.conf import settings
+from django.core.cache import cache
 from django.core.management import CommandError
 from django.db import connection
 from django.utils import timezone
+
+from plumbing import site_info
 
 from . import backups
 
 logger = logging.getLogger(__name__)
 
-EVERY = timedelta(hours=23, minutes=30)  # the worker looks once an hour
+EVERY = timedelta(hours=24)
 LATE_AFTER = timedelta(hours=26)
+RETRY_SECONDS = 600
+FAILED_LATELY = "backup_failed"  # in the cache
 ROOM_LEFT = 100 * 2**20  # a backup must not take the disk from play
 
 
 def are_made() -> bool:
-    return connection.vendor == "sqlite" and settings.TIENLEN_BACKUPS_KEPT > 0
+    return bool(settings.TIENLEN_BACKUPS_KEPT > 0)
 
 
 def files() -> list[Path]:
-    """The oldest first. No other file in the folder is ever touched."""
-    return sorted(settings.TIENLEN_BACKUP_DIR.glob("tienlen-daily-*.sqlite3"), key=lambda file: file.stat().st_mtime)
+    """The sound ones, the oldest first. No other file in the folder is ever touched."""
+    named = settings.TIENLEN_BACKUP_DIR.glob(f"tienlen-daily-*{backups.copier().SUFFIX}")
+    return sorted(filter(backups.copier().looks_whole, named), key=_made_at)
+
+
+def latest() -> Path | None:
+    """A file from the future, after a clock was corrected, says nothing of when the next is due."""
+    return next((file for file in files()[::-1] if _made_at(file) < timezone.now() + timedelta(minutes=1)), None)
 
 
 def latest_at() -> datetime | None:
-    """A file from the future, after a clock was corrected, says nothing of when the next is due."""
-    made = (datetime.fromtimestamp(file.stat().st_mtime, UTC) for file in files())
-    return max((at for at in made if at < timezone.now() + timedelta(minutes=1)), default=None)
+    """With PostgreSQL the files may be on another machine."""
+    if connection.vendor != "sqlite":
+        return site_info.read().backed_up_at
+    return _made_at(file) if (file := latest()) else None
+
+
+def make_folder() -> None:
+    """Only its last part, as a missing parent is a disk that is not mounted."""
+    folder = settings.TIENLEN_BACKUP_DIR
+    if not folder.parent.is_dir():
+        raise CommandError(f"{folder.parent} is not there. Mount its disk, or correct TIENLEN_BACKUP_DIR.")
+    folder.mkdir(mode=0o700, exist_ok=True)
 
 
 def make_if_due() -> None:
-    """Old ones go only once a new one has been checked. A failure is logged, and tried again in an hour."""
-    if not are_made():
+    """A failure is logged, kept for the overview and `doctor`, and tried again."""
+    if not are_made() or cache.get(FAILED_LATELY):
         return
-    folder, now = settings.TIENLEN_BACKUP_DIR, timezone.now()
     try:
-        if (latest := latest_at()) and now - latest < EVERY:
-            return
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for left_by_a_crash in folder.glob(".tienlen-daily-*.partial*"):
-            left_by_a_crash.unlink()
-        if shutil.disk_usage(folder).free < Path(connection.settings_dict["NAME"]).stat().st_size + ROOM_LEFT:
-            raise CommandError(f"{folder} has too little room.")
-        backups.back_up(made := folder / f"tienlen-daily-{now:%Y-%m-%d-%H%M%S}.sqlite3", overwrite=True)
-        for old in [file for file in files() if file != made][::-1][settings.TIENLEN_BACKUPS_KEPT - 1 :]:
-            old.unlink()
+        if (file := latest()) is None or timezone.now() - _made_at(file) >= EVERY:
+            file = _make()
     except (CommandError, OSError) as error:
         logger.error("The daily backup failed. %s", error)
+        cache.set(FAILED_LATELY, True, RETRY_SECONDS)
+        site_info.note(backup_failure=str(error))
+    else:
+        site_info.note(backed_up_at=_made_at(file), backup_failure="")
+
+
+def _make() -> Path:
+    """Old ones go only once a new one has been checked."""
+    folder, copier = settings.TIENLEN_BACKUP_DIR, backups.copier()
+    make_folder()
+    for left_by_a_crash in folder.glob(".tienlen-daily-*.partial*"):
+        left_by_a_crash.unlink()
+    if shutil.disk_usage(folder).free < copier.size() + ROOM_LEFT:
+        raise CommandError(f"{folder} has too little room.")
+    backups.back_up(made := folder / f"tienlen-daily-{timezone.now():%Y-%m-%d-%H%M%S}{copier.SUFFIX}", overwrite=True)
+    for old in [file for file in files() if file != made][::-1][settings.TIENLEN_BACKUPS_KEPT - 1 :]:
+        old.unlink()
+    return made
+
+
+def _made_at(file: Path) -> datetime:
+    return datetime.fromtimestamp(file.stat().st_mtime, UTC)

@@ -18,8 +18,10 @@ DOCTOR = "X-Doctor"  # with its word, `manage.py doctor` is told how its request
 def healthz(request: HttpRequest) -> JsonResponse:
     """Names each part that is down, and each kind of due work that is not being done."""
     try:
+        pulse = heartbeats.pulse()
         failing = {
-            "worker": not heartbeats.pulse().clock_alive,
+            "worker": not pulse.clock_alive,
+            "expert": pulse.expert == "down",
             "turns": selectors.overdue_turns().exists(),
             "payouts": selectors.overdue_payouts().exists(),
             "mail": outbox.is_stuck(),

@@ -1,8 +1,12 @@
-"""Telling players that the site went back to a backup. That may need migrating first, so it waits for a start."""
+"""What follows a restore. Telling players may need migrating first, so it waits for a start."""
 
 from datetime import UTC, datetime
 
+from django.apps import apps
 from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Max
 from django.utils import timezone
 
@@ -10,6 +14,19 @@ from plumbing import site_info
 from tables.models import Heartbeat
 
 MARK = "just_restored"
+
+
+def refuse_a_mixture(executor: MigrationExecutor) -> None:
+    """`pg_restore --clean` of an older release's dump leaves tables that its migrations have not yet made."""
+    loader, present = executor.loader, set(connection.introspection.table_names())
+    applied = [key for key in loader.applied_migrations if key in loader.graph.nodes]
+    if applied and executor.migration_plan(loader.graph.leaf_nodes()):
+        made = {model._meta.db_table for model in loader.project_state(applied).apps.get_models()}
+        if early := {model._meta.db_table for model in apps.get_models()} & present - made:
+            raise CommandError(
+                f"The database mixes two releases: its migrations have not made {min(early)}."
+                " Put the backup back with `restore`."
+            )
 
 
 def note() -> None:

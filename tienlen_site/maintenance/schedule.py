@@ -18,7 +18,7 @@ from tienlen_site.models import AuditRun
 
 logger = logging.getLogger(__name__)
 
-HOURLY = "site.hourly"
+UPKEEP = "site.upkeep"
 EVERY = timedelta(hours=1)
 SET_BACK_SECONDS = 3
 
@@ -36,7 +36,8 @@ class Chores:
         self._date_offset = time.time() - time.monotonic()
         self._jobs = [
             Job(gatherings.GatheringClock().run, gatherings.EVERY_SECONDS),
-            Job(self._send_hourly, 60),
+            # The task finds out what is due, as a look at the backups' disk could hang the clock.
+            Job(lambda: self._enqueue(UPKEEP), 60),
             Job(self._send_review, 0.5),
             Job(self._send_mail, 0.5),
             Job(renaming.go_on, 0.5),
@@ -47,10 +48,6 @@ class Chores:
     def run(self) -> None:
         for job in self._jobs:
             job.run_if_due()
-
-    def _send_hourly(self) -> None:
-        if is_due():
-            self._enqueue(HOURLY)
 
     def _send_review(self) -> None:
         if review_id := reviews.claim_next():

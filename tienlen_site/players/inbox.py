@@ -1,7 +1,7 @@
 """What calls a player away from whatever page they have open: an invitation, or a round that has begun."""
 
 import time
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 import msgspec
 
@@ -37,9 +37,8 @@ class InboxRoom(Room[Inbox]):
         if self.state is None or (state.invitations, state.table) != (self.state.invitations, self.state.table):
             super().take(state)
 
-    def show(self, state: Inbox, sockets: Iterable[Socket]) -> None:
-        for socket in sockets:
-            socket.push(msgspec.json.encode(state).decode())
+    def messages(self, state: Inbox, before: Inbox | None) -> Callable[[Socket], str]:
+        return lambda _: msgspec.json.encode(state).decode()
 
 
 def read(user_ids: Collection[int]) -> list[Inbox]:

@@ -61,6 +61,7 @@ def own_data(user: User) -> dict[str, Any]:
     return {
         **me(user),
         "emails": list(EmailAddress.objects.filter(user=user).values("email", "verified")) or [{"email": user.email}],
+        "former_names": list(user.former_names.values_list("name", flat=True)),
         "avatar": user.shown_avatar,
         "sanctions": {"mute": user.mute_reason, "name": user.rename_reason, "boards": user.off_boards_reason},
         "signs_in_through": list(SocialAccount.objects.filter(user=user).values("provider", "uid")),

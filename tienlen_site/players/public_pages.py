@@ -31,10 +31,7 @@ def search(request: HttpRequest) -> HttpResponse:
 
 
 def _found(request: HttpRequest, typed: str, *, missing: bool = False) -> HttpResponse:
-    try:
-        count_against("search", request)
-    except Refusal:
-        return render(request, "429.html", status=429)
+    count_against("search", request)
     context = {"typed": typed, "found": selectors.search(typed), "missing": missing}
     return render(request, "players/search.html", context, status=404 if missing else 200)
 

@@ -7,12 +7,13 @@ from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
 from django.conf import settings
+from twisted.web.http import HTTPChannel
 
 from .daphne_shortcuts import QuickSocket
 
 MOST_UNREAD_MESSAGES = 1_000
-MOST_UNSENT_BYTES = 256 * 1024
-KERNEL_SEND_BUFFER = 64 * 1024
+# Both are small, as what is in them can no longer be skipped, and a ping waits behind it.
+MOST_UNSENT_BYTES = KERNEL_SEND_BUFFER = 16 * 1024
 STALLED_SECONDS = 30
 # The site has no use for these, and daphne would let any client move its URLs or raise an error with them.
 IGNORED_HEADERS = ("daphne-root-path", "sec-websocket-protocol")
@@ -24,6 +25,8 @@ _TOO_LARGE_HEAD = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/
 
 
 class BoundedSocket(QuickSocket):
+    drained: "asyncio.Future[None] | None" = None  # there is one while the client has a backlog
+
     def onOpen(self) -> None:
         super().onOpen()
         self.transport.getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_SEND_BUFFER)
@@ -38,15 +41,24 @@ class BoundedSocket(QuickSocket):
         else:
             self.dropConnection(abort=True)
 
+    def drop_unless_closing(self, _: object) -> None:
+        if self.state == self.STATE_OPEN:
+            self.dropConnection(abort=True)
+
     def pauseProducing(self) -> None:
-        """Twisted's word that the client is not reading."""
-        self.dropConnection(abort=True)
+        """Twisted calls this when the send buffer is full. Nor is the client heard, so its next ping times out."""
+        if self.drained is None:
+            self.drained = asyncio.get_event_loop().create_future()
+            self.transport.pauseProducing()
 
     def resumeProducing(self) -> None:
-        pass
+        self.transport.resumeProducing()
+        self.stopProducing()
 
     def stopProducing(self) -> None:
-        pass
+        if self.drained and not self.drained.done():
+            self.drained.set_result(None)
+        self.drained = None
 
 
 class BoundedRequest(WebRequest):
@@ -100,7 +112,14 @@ class BoundedRequest(WebRequest):
     stopProducing = resumeProducing
 
 
+class BoundedChannel(HTTPChannel):
+    def resetTimeout(self) -> None:
+        """A whole request must arrive within Twisted's minute, which each byte would otherwise begin again."""
+
+
 class BoundedFactory(HTTPFactory):
+    protocol = BoundedChannel
+
     def buildProtocol(self, address: Any) -> Any:
         protocol = super().buildProtocol(address)
         protocol.requestFactory = BoundedRequest

@@ -32,6 +32,12 @@ def skip_logging() -> None:
     vars(util)["hl"] = lambda *_, **__: ""
 
 
+def _head(size: int) -> bytes:
+    if size <= SHORT:
+        return struct.pack("!BB", TEXT, size)
+    return struct.pack("!BBH", TEXT, 126, size) if size <= 0xFFFF else struct.pack("!BBQ", TEXT, 127, size)
+
+
 class QuickSocket(WebSocketProtocol):
     def dataReceived(self, data: bytes) -> None:
         size = len(data) - HEAD_BYTES
@@ -50,16 +56,13 @@ class QuickSocket(WebSocketProtocol):
         )
 
     def sendMessage(self, payload: bytes, isBinary: bool = False) -> None:
+        """Never autobahn's own, which applies the limit on incoming messages to those that are sent."""
         # A state may arrive between a client's goodbye and the end of its connection.
         if self.state != self.STATE_OPEN:
             return
-        transport, size = self.transport, len(payload)
-        if isBinary or size > 0xFFFF or transport.dataBuffer or transport._tempDataBuffer:
-            super().sendMessage(payload, isBinary)
-            return
+        transport, frame = self.transport, _head(len(payload)) + payload
         # Twisted would queue the frame and ask the event loop when the socket is writable. It nearly always is.
-        frame = (struct.pack("!BB", TEXT, size) if size <= SHORT else struct.pack("!BBH", TEXT, 126, size)) + payload
-        sent = transport.writeSomeData(frame)
+        sent = 0 if transport.dataBuffer or transport._tempDataBuffer else transport.writeSomeData(frame)
         if not isinstance(sent, int):
             self.dropConnection(abort=True)
         elif sent < len(frame):

@@ -6,7 +6,6 @@ and goes back and forth between that thread and the event loop at each middlewar
 
 import asyncio
 import os
-import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import Context
@@ -14,14 +13,14 @@ from functools import partial
 from io import BytesIO
 from typing import IO, Any
 
-from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
-from django.db import close_old_connections, connections
+from django.db import close_old_connections
 from django.http import HttpResponseBase
 from django.urls import Resolver404, resolve
 
+from plumbing import streams
 from plumbing.warm_threads import WarmThreads
 from tienlen_site import errors
 from tienlen_site.maintenance import health
@@ -32,10 +31,8 @@ HEALTH, METRICS = "/healthz", "/metrics"
 MONITORING_THREADS = 2
 WORDS = "/words.js"  # a page that has been served does not work without it
 WORDS_THREADS = 1
-EXPORT = re.compile("/api/players/.+/deals/")
-EXPORT_THREADS = 2  # each has one for as long as its client takes to read
 HASHING_THREADS = max(1, min(4, (os.cpu_count() or 1) // 2))
-PAGE_THREADS = THREADS - MONITORING_THREADS - WORDS_THREADS - EXPORT_THREADS - HASHING_THREADS
+PAGE_THREADS = THREADS - MONITORING_THREADS - WORDS_THREADS - streams.THREADS - HASHING_THREADS
 MOST_WAITING = 256
 
 
@@ -85,14 +82,17 @@ class PageHandler(ASGIHandler):
         self._monitoring = Lane(MONITORING_THREADS, patience_seconds=10)
         self._words = Lane(WORDS_THREADS, patience_seconds=30)
         self._hashing = Lane(HASHING_THREADS, patience_seconds=30)
-        self._exports = Lane(EXPORT_THREADS, patience_seconds=30)
         self._threads = WarmThreads("page")
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
             with await self.read_body(receive) as body:
                 async with self._lane_for(scope).turn(receive):
-                    await self._answer(scope, body, receive, send)
+                    response = await self._answer(scope, body)
+                # Outside the lane, as a client may read slowly.
+                await (
+                    self._stream(response, receive, send) if response.streaming else self.send_response(response, send)
+                )
         except RequestAborted:
             pass
         except Busy:
@@ -103,17 +103,14 @@ class PageHandler(ASGIHandler):
             return self._monitoring
         if scope["path"] == WORDS:
             return self._words
-        if EXPORT.fullmatch(scope["path"]):
-            return self._exports
         return self._hashing if _hashes_a_password(scope) else self._pages
 
-    async def _answer(self, scope: Any, body: IO[bytes], receive: Any, send: Any) -> None:
+    async def _answer(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         context = Context()  # a new one, so that nothing of one request is left for the next
-        response = await self._threads.run(partial(context.run, self._respond, scope, body))
-        if not response.streaming:
-            await self.send_response(response, send)
-            return
-        streaming = asyncio.create_task(self._stream(response, send), context=context)
+        return await self._threads.run(partial(context.run, self._respond, scope, body))
+
+    async def _stream(self, response: HttpResponseBase, receive: Any, send: Any) -> None:
+        streaming = asyncio.create_task(self.send_response(response, send))
         gone = asyncio.ensure_future(receive())
         gone.add_done_callback(lambda _: streaming.cancel())
         await asyncio.wait([streaming])
@@ -133,19 +130,6 @@ class PageHandler(ASGIHandler):
         else:
             response.close()
         return response
-
-    async def _stream(self, response: HttpResponseBase, send: Any) -> None:
-        """Its parts are made on one thread of its own."""
-        async with ThreadSensitiveContext():
-            try:
-                await self.send_response(response, send)
-            finally:
-                await asyncio.shield(sync_to_async(_close_with_connections)(response))
-
-
-def _close_with_connections(response: HttpResponseBase) -> None:
-    response.close()
-    connections.close_all()
 
 
 def _hashes_a_password(scope: Any) -> bool:

@@ -22,7 +22,7 @@ from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 from redis.exceptions import NoPermissionError, OutOfMemoryError, RedisError
 
-from plumbing import bus
+from plumbing import bus, sharing
 from tables.bots import thinker
 from tienlen_site.maintenance import restores
 
@@ -33,6 +33,7 @@ from .supervisor import Child, Supervisor
 HANDOVER_SECONDS = 2.0
 EXPERT_SECONDS = 1.0
 MIGRATION_LOCK = 0x7130
+VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "tun", "utun", "wg", "tailscale")  # no phone is there
 
 
 class Web(NamedTuple):
@@ -63,7 +64,8 @@ def run(say: Callable[[str], None], *, web: Web | None, worker: bool) -> None:
             thinker.open_door()
             supervisor.start(Child("The worker", "tienlen celery", _without(listener, celery_worker.run)))
             # It starts later, so as to leave the cores to those that bring play back.
-            supervisor.start(Child("The expert", "tienlen expert", _without(listener, thinker.serve)), EXPERT_SECONDS)
+            expert = Child("The expert", "tienlen expert", _without(listener, thinker.serve), thinker.has_hung)
+            supervisor.start(expert, EXPERT_SECONDS)
         if not listener:
             say("The worker is starting. Ctrl-C stops it.")
         elif supervisor.run_until(lambda: _answers(listener, must_be_healthy=worker)):
@@ -92,6 +94,7 @@ def migrate() -> None:
     except Error as error:
         raise CommandError(f"The database (DATABASE_URL) cannot be used: {' '.join(str(error).split())}") from None
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        restores.refuse_a_mixture(executor)
         call_command("migrate", interactive=False, verbosity=0)
     if connection.vendor == "postgresql":
         connection.close()
@@ -158,12 +161,15 @@ def _redis_child(*, whole_site: bool) -> Iterator[Child | None]:
         "loglevel": "warning",
     }
     command = [str(program), *(part for name, value in options.items() for part in (f"--{name}", value))]
+    plain_locale = os.environ | {"LC_ALL": "C"}  # Redis exits if the one that is named is not installed
     with sole_use_of_data():
-        yield Child("Redis", "tienlen redis", partial(os.execv, program, command))
+        yield Child("Redis", "tienlen redis", partial(os.execve, program, command, plain_locale))
 
 
 def _web_child(number: int, host: str, listener: socket.socket) -> Child:
-    hosts = [*_host_names(listener), host, socket.gethostname()]
+    names = _host_names(listener)
+    hosts = [*names, host, socket.gethostname()]
+    settings.TIENLEN_NETWORK_HOST = next((name for name in names if not sharing.is_loopback(name)), "")
     return Child(f"Web process {number}", "tienlen daphne", partial(web_process.run, listener, hosts))
 
 
@@ -182,15 +188,16 @@ def _host_names(listener: socket.socket) -> list[str]:
     found = [bound]
     if bound.is_unspecified:
         families = {listener.family, socket.AF_INET}
-        links = (link for links in psutil.net_if_addrs().values() for link in links if link.family in families)
+        interfaces = sorted(psutil.net_if_addrs().items(), key=lambda each: each[0].startswith(VIRTUAL_INTERFACES))
+        links = (link for _, links in interfaces for link in links if link.family in families)
         found = [ipaddress.ip_address(link.address) for link in links if "%" not in link.address]
-        found.sort(key=lambda address: not address.is_loopback)
+        found.sort(key=lambda address: (not address.is_loopback, address.is_link_local, address.version))
     return [f"[{address}]" if address.version == 6 else str(address) for address in found]
 
 
 def _addresses(listener: socket.socket) -> list[str]:
     own = [f"http://{name}:{listener.getsockname()[1]}/" for name in _host_names(listener)]
-    return [f"{origin}/" for origin in settings.CSRF_TRUSTED_ORIGINS] or own
+    return [f"{settings.TIENLEN_URL}/"] if settings.TIENLEN_URL else own
 
 
 def _answers(listener: socket.socket, *, must_be_healthy: bool) -> bool:

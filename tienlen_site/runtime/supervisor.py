@@ -1,4 +1,4 @@
-"""Runs child processes, restarts one that dies, and leaves none behind.
+"""Runs child processes, restarts one that dies or hangs, and leaves none behind.
 
 Children are forks, so Django is loaded once for all of them and its memory is shared.
 """
@@ -30,6 +30,7 @@ class Child:
     name: str
     title: str  # as `ps` shows it
     run: Callable[[], object]
+    has_hung: Callable[[float], bool] | None = None  # given when it was started
     process: BaseProcess | None = None
     started_at: float = 0.0
     rest: float = 0.0
@@ -87,6 +88,9 @@ class Supervisor:
 
     def _tend(self, child: Child) -> None:
         now = time.monotonic()
+        if child.process and child.process.exitcode is None and child.has_hung and child.has_hung(child.started_at):
+            self._bury(child)
+            self._report(f"{child.name} has hung. Starting it again.")
         if child.process and (status := child.process.exitcode) is not None:
             self._bury(child)
             young = now - child.started_at < YOUNG_SECONDS and status >= 0

@@ -15,7 +15,7 @@ from django.utils.translation import gettext
 from accounts.models import User
 from gatherings import people as gathering_people
 from gatherings import services as gatherings
-from gatherings.models import Gathering, Member
+from gatherings.models import ENDED, Gathering, Member
 from ledger import services as ledger
 from ledger.models import Account, Transfer
 from plumbing import site_info
@@ -66,7 +66,7 @@ def overdraft(player: User, *, balance: int, taken: int) -> ValidationError:
 
 @transaction.atomic
 def set_suspended(staff: User, player: User, *, suspended: bool, reason: str, detail: str = "") -> None:
-    """Web processes close the player's sockets by themselves, and the clock plays their seat."""
+    """Web processes close the player's sockets by themselves, and the clock plays a seat that is in play."""
     player = held(player)
     if player == staff:
         raise ValidationError(gettext("You cannot suspend yourself."))
@@ -75,6 +75,8 @@ def set_suspended(staff: User, player: User, *, suspended: bool, reason: str, de
     if player.is_active == suspended:
         User.objects.filter(pk=player.pk).update(is_active=not suspended, suspension_reason=reason if suspended else "")
         transaction.on_commit(partial(gathering_people.announce, player))
+        for each in (player, *player.programs.all()) if suspended else ():
+            transaction.on_commit(partial(services.leave_if_waiting, each))
         kind = Kind.SUSPEND if suspended else Kind.RESTORE
         StaffAction.objects.create(staff=staff, kind=kind, player=player, detail=detail, reason=reason)
 
@@ -156,12 +158,16 @@ def return_buy_ins(staff: User, table_id: str, *, reason: str) -> None:
 
 
 @transaction.atomic
-def schedule_tournament(staff: User, **details: Any) -> Gathering:
+def schedule_tournament(staff: User, replacing: Gathering | None = None, **details: Any) -> Gathering:
     try:
-        made = gatherings.schedule(**details)
+        made = gatherings.reschedule(replacing.pk, **details) if replacing else gatherings.schedule(**details)
     except Refusal as refusal:
         raise ValidationError(str(refusals.describe(refusal)["message"])) from None
-    StaffAction.objects.create(staff=staff, kind=Kind.SCHEDULE, gathering=made.pk, detail=made.repeats)
+    twins = Gathering.objects.filter(by_staff=True, search_text=made.search_text, starts_at=made.starts_at)
+    if twins.exclude(pk=made.pk).exclude(status=ENDED).exists():
+        raise ValidationError(gettext("That tournament is scheduled already. To change it, open it from the list."))
+    kind = Kind.RESCHEDULE if replacing else Kind.SCHEDULE
+    StaffAction.objects.create(staff=staff, kind=kind, gathering=made.pk, detail=made.repeats)
     return made
 
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from accounts import addresses, names
-from accounts.models import Case, User
+from accounts.models import Case, FormerName, User
 from accounts.selectors import holds
 from ledger.models import Transfer
 from tables.engine.session import STAKES
@@ -65,6 +65,7 @@ class Person(forms.CharField):
             return None
         owner = addresses.owner_of(typed)
         found = User.objects.filter(email=typed.lower()) if "@" in typed else User.objects.named(typed)
+        found = found or User.objects.filter(former_names__key=names.key(typed)).distinct()
         alike = (
             [owner] if owner else list(found or User.objects.filter(plain_name=names.plain(typed)).order_by("pk")[:5])
         )
@@ -111,8 +112,11 @@ class PlayerFilters(Filters):
 
     def by_q(self, typed: str) -> Q:
         """A guest is named in the language in which they came."""
-        ways = (GUEST if word in GUEST else (word,) for word in names.plain(typed).split())
-        return Q(*(reduce(or_, (Q(holds("search_text", each)) for each in alike)) for alike in ways))
+        words = names.plain(typed).split()
+        ways = (GUEST if word in GUEST else (word,) for word in words)
+        now = Q(*(reduce(or_, (Q(holds("search_text", each)) for each in alike)) for alike in ways))
+        formerly = FormerName.objects.filter(*(holds("plain", word) for word in words))
+        return now | Q(pk__in=formerly.values("user")) if words else now
 
     def by_show(self, which: str) -> Q:
         return {

@@ -18,6 +18,10 @@ NO_ROLE = "none"
 ROLE_NAMES = {SUPPORT: _("Support"), MANAGERS: _("Managers"), SUPERUSERS: _("Superuser")}
 
 
+ANNOUNCED_MINUTES = {15: _("15 minutes"), 60: _("An hour"), 1_440: _("A day"), 10_080: _("A week")}
+MUTE_HOURS = {1: _("An hour"), 24: _("A day"), 168: _("A week"), 720: _("30 days"), 8_760: _("A year")}
+
+
 class ReasonField(forms.CharField):
     def __init__(self, help_text: StrOrPromise) -> None:
         required = {"required": _("Give a reason.")}
@@ -92,12 +96,7 @@ class ShownReasonForm(forms.Form):
 
 
 class MuteForm(ShownReasonForm):
-    hours = forms.TypedChoiceField(
-        label=_("For"),
-        coerce=int,
-        initial=24,
-        choices={1: _("An hour"), 24: _("A day"), 168: _("A week"), 720: _("30 days"), 8_760: _("A year")},
-    )
+    hours = forms.TypedChoiceField(label=_("For"), coerce=int, initial=24, choices=MUTE_HOURS)
     field_order = ["hours", "reason"]
 
 
@@ -118,9 +117,4 @@ class SiteForm(forms.Form):
 class AnnouncementForm(forms.Form):
     announcement = Line(label=_("In English"), max_length=300, required=False)
     announcement_vi = Line(label=_("In Vietnamese"), max_length=300, required=False)
-    minutes = forms.TypedChoiceField(
-        label=_("For"),
-        coerce=int,
-        initial=60,
-        choices={15: _("15 minutes"), 60: _("An hour"), 1_440: _("A day"), 10_080: _("A week")},
-    )
+    minutes = forms.TypedChoiceField(label=_("For"), coerce=int, initial=60, choices=ANNOUNCED_MINUTES)

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from accounts import reports, sanctions
@@ -21,6 +22,9 @@ Kind = StaffAction.Kind
 def mute(staff: User, player: User, *, hours: int, reason: str, case: Case | None = None) -> None:
     """No hours lifts it."""
     with _acting(staff, player, Kind.MUTE if hours else Kind.UNMUTE, reason, case, f"{hours} h" * bool(hours)) as held:
+        if hours and held.muted_until and held.muted_until > timezone.now() + timedelta(hours=hours):
+            words = gettext("They are muted for longer already, until %(time)s UTC. To shorten that, lift it first.")
+            raise ValidationError(words % {"time": f"{held.muted_until:%Y-%m-%d %H:%M}"})
         sanctions.mute(held, timedelta(hours=hours), reason)
 
 

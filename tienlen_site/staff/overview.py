@@ -15,6 +15,7 @@ from accounts.models import OutgoingMail, User
 from accounts.services import ONLINE_WITHIN
 from ledger.audit import snapshot
 from ledger.models import Account, Transfer
+from plumbing import site_info
 from tables import selectors
 from tables.clock import heartbeats
 from tables.engine.session import STAKES
@@ -87,9 +88,9 @@ def queue() -> dict[str, Any]:
 
 
 def backup() -> dict[str, Any]:
-    at = daily_backups.latest_at()
-    late = at is None or timezone.now() - at > daily_backups.LATE_AFTER
-    return {"made": daily_backups.are_made(), "at": at, "late": late}
+    at, failure = daily_backups.latest_at(), site_info.read().backup_failure
+    late = at is None or timezone.now() - at > daily_backups.LATE_AFTER or bool(failure)
+    return {"made": daily_backups.are_made(), "at": at, "late": late, "failure": failure}
 
 
 def people() -> dict[str, Any]:
@@ -116,7 +117,7 @@ def play() -> dict[str, Any]:
         "live": sum(counts.values()),
         "overdue": selectors.overdue_payouts().count(),
         "set_aside": Table.objects.filter(status=SET_ASIDE).count(),
-        "clock_alive": heartbeats.pulse().clock_alive,
+        **heartbeats.pulse()._asdict(),
         "charts": [
             _chart(gettext("Sessions"), {row["day"]: row["count"] for row in ended}),
             _chart(gettext("Chips staked"), {row["day"]: row["buy_ins"] for row in ended}),

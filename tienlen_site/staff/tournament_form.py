@@ -4,12 +4,13 @@ from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
+from django.forms import model_to_dict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from gatherings.models import MOST_ROUNDS, Arrangement
+from gatherings.models import MOST_ROUNDS, Arrangement, Gathering
 from gatherings.web.words import SEATINGS
-from tables.engine.games import GAMES
+from tables.engine.games import GAMES, game_of
 from tables.engine.session import TURN_SECONDS, lengths, new_terms
 from tables.engine.terms import SIZES
 from tables.web.words import GAME_NAMES
@@ -51,6 +52,16 @@ class TournamentForm(forms.Form):
     )
     seating = forms.ChoiceField(label=_("When the numbers do not fit the tables"), choices=SEATINGS)
     bots = forms.ChoiceField(label=_("Bots"), required=False, choices=BOTS)
+
+    @staticmethod
+    def showing(gathering: Gathering) -> dict[str, Any]:
+        terms = gathering.arrangement.terms
+        game = game_of(gathering.rules, terms.scoring)
+        return model_to_dict(gathering, ["name", "zone", "repeats", "rounds", "seating", "bots"]) | {
+            "starts_at": f"{gathering.planned_start:%Y-%m-%dT%H:%M}",
+            "game": game.name,
+            **{name: getattr(terms, name) for name in ("size", "length", "turn_seconds")},
+        }
 
     def clean_length(self) -> int | None:
         length: int | None = self.cleaned_data["length"]

@@ -2,6 +2,7 @@
 import { post } from "../site/api.js";
 import { find, toast } from "../site/dom.js";
 import { connect } from "../tables/socket.js";
+import { withChanges } from "./changes.js";
 import { callToSeat } from "./seat_call.js";
 
 /** @param {Gathering} state */
@@ -34,12 +35,18 @@ export function follow(chat, draw) {
     draw();
   }
 
-  const send = connect(path, {
-    message(/** @type {Exclude<ServerMessage, State> | Gathering} */ message, first) {
+  // The socket's changes follow from its own last state, which an answer to `ask` may have overtaken.
+  /** @type {Gathering | null} */
+  let heard = view.state;
+  const send = connect(() => `${path}?version=${heard?.version ?? ""}`, {
+    message(/** @type {Exclude<ServerMessage, State> | Gathering | GatheringChanges} */ message, first) {
       view.lost = false;
       if (first) chat?.connectionOpened();
-      if (message.type === "state") take(message, first);
-      else if (message.type === "chat") chat?.hear(message);
+      if (message.type === "state" || message.type === "changes") {
+        heard = message.type === "state" ? message : heard && withChanges(heard, message);
+        if (heard) take(heard, first);
+        else send.reopen();
+      } else if (message.type === "chat") chat?.hear(message);
       else if (message.type === "chat_history") chat?.catchUp(message.lines);
       else if (message.type === "error") {
         chat?.lineRefused();
@@ -48,6 +55,7 @@ export function follow(chat, draw) {
       if (message.type !== "pong") chat?.draw();
     },
     lost() {
+      heard = null; // the sign-in may be another by the time that it is back
       view.lost = true;
       draw();
     },

@@ -98,7 +98,7 @@ onClick("#standings button", (button) => {
 });
 onClick("#hand-over", (button) => ask(button, "host", { member: chosenMember }));
 onClick("#remove", (button) => ask(button, "remove", { member: chosenMember }));
-bindInvitation(`${location.origin}/gatherings/${view.state.id}/`);
+bindInvitation(`/gatherings/${view.state.id}/`);
 allowSounds();
 document.addEventListener("preference", draw);
 setInterval(drawTime, 250);

@@ -16,7 +16,8 @@ let going = "";
 export function callToSeat(table, justBegun = false) {
   const link = `/tables/${table}/`;
   const due = justBegun || recall(LAST_SEAT, "") !== table;
-  keep(LAST_SEAT, table);
+  // A tab that nobody sees must not take the call from the one in front.
+  if (!document.hidden) keep(LAST_SEAT, table);
   if (!due || link === location.pathname || going === table) return;
   going = table;
   sound("round");

@@ -1,5 +1,5 @@
 /** The standings, and the tables of the latest rounds. */
-import { find, make, rebuild } from "../site/dom.js";
+import { find, make, rebuild, write } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
 import { nicknameIn } from "../tables/labels.js";
 import { nameLink } from "../tables/name_link.js";
@@ -23,6 +23,9 @@ export function shortName({ members }, name) {
 export function drawStandings(state) {
   const { members, tables, status, host, you } = state;
   find("#nobody").hidden = members.length > 0;
+  const count = state.more_members;
+  find("#more-members").hidden = !count;
+  write(find("#more-members"), fill(gettext("The spreadsheet also has %(count)s more who have left."), { count }));
   keepingFocus(() => {
     rebuild(find("#standings"), [members, tables, status, host, you], () => members.map((each) => row(state, each)));
     const numbers = [...new Set(tables.map(({ round }) => round))];

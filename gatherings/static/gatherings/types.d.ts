@@ -41,8 +41,17 @@ interface Gathering {
   starts_at: string | null;
   next_round_in_ms: number | null;
   members: Member[];
+  more_members: number;
   tables: RoundTable[];
   you: number | null;
   may_join: boolean;
   removed: boolean;
+}
+
+interface GatheringChanges extends Pick<Gathering, "version" | "next_round_in_ms" | "more_members"> {
+  type: "changes";
+  order: number[];
+  places: (number | null)[];
+  members: Partial<Member>[];
+  tables: Partial<RoundTable>[];
 }

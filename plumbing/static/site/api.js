@@ -1,5 +1,10 @@
 /** Requests to the site's API. */
 
+import { toast } from "./dom.js";
+import { fill } from "./words.js";
+
+const LONGEST_WAIT_SECONDS = 60;
+const TRIES = 4;
 const COOKIE_LAG_MS = 1000;
 const LOOK_MS = 50;
 
@@ -13,8 +18,11 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {string} path @param {RequestInit} [options] @returns {Promise<any>} */
-export async function get(path, options) {
+/**
+ * A request that was not begun, and is told how long to wait, is sent again by itself.
+ * @param {string} path @param {RequestInit} [options] @returns {Promise<any>}
+ */
+export async function get(path, options, tries = TRIES) {
   let reply, body;
   try {
     reply = await fetch(`/api/${path}`, options);
@@ -22,8 +30,15 @@ export async function get(path, options) {
   } catch {
     throw new Refusal({ code: "offline", message: gettext("The site cannot be reached. Try again in a moment.") });
   }
-  if (!reply.ok) throw new Refusal(body);
-  return body;
+  if (reply.ok) return body;
+  const seconds = Number(reply.headers.get("Retry-After"));
+  if (!seconds || seconds > LONGEST_WAIT_SECONDS || tries === 1) throw new Refusal(body);
+  // With jitter, as a whole family may have been told the same.
+  for (let left = seconds + Math.round(2 * Math.random()); left > 0; left--) {
+    if (options) toast(fill(gettext("The site needs a moment. Trying again in %(seconds)s s."), { seconds: left }));
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+  }
+  return get(path, options, tries - 1);
 }
 
 /** Read each time: signing in replaces it. */

@@ -73,9 +73,10 @@ async function explain({ code, message, table, missing = 0 }) {
     return toast(message, { words: gettext("Back to your table"), href: `/tables/${own}/` });
   }
   if (code === "already_seated") return toast(message);
+  const wouldDo = (me?.refill ?? 0) >= missing;
   const way =
-    me?.refill_in_ms === 0 && (me.refill ?? 0) >= missing
+    me?.refill_in_ms === 0 && wouldDo
       ? { words: gettext("Refill"), href: "/me/statement/" }
       : { words: gettext("Choose a lower stake"), href: "/#stakes" };
-  toast(`${message} ${refillInWords(me)}`.trim(), way);
+  toast(wouldDo ? `${message} ${refillInWords(me)}`.trim() : message, way);
 }

@@ -2,9 +2,14 @@
 import { find, onClick, toast } from "../site/dom.js";
 import { closeSheet, openSheet } from "../site/sheets.js";
 
-/** @param {string} url */
-export function bindInvitation(url) {
+const LOOPBACK = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
+
+/** @param {string} path */
+export function bindInvitation(path) {
   const link = find("#invite-link", HTMLInputElement);
+  const origin = LOOPBACK.test(location.hostname) ? link.dataset.origin : location.origin;
+  find("#only-here").hidden = Boolean(origin);
+  const url = (origin || location.origin) + path;
   link.value = url;
   find("#share-link").hidden = !navigator.share;
   onClick("[data-invite]", (button) => {

@@ -20,6 +20,7 @@ const mayResume = (state) => mayPause(state) || (state.you !== null && Boolean(s
 
 /** @param {State} state @param {number} host */
 function byTheHost(state, host) {
+  if (state.seats[host]?.away && !state.pause?.open) return ""; // then the last player present has paused it
   const words = state.pause?.open
     ? gettext("%(name)s has been gone a minute, so any player may resume.")
     : gettext("%(name)s has paused the table.");

@@ -27,6 +27,7 @@ function show(wanted) {
   const [move, { chop }] = [record.moves[step - 1], frames[step]];
   table.draw(step, { faceUp: true });
   const words = [move ? describeMove(names[move.seat], move, rules) : gettext("The cards as dealt.")];
+  if (move?.stand_in) words.push(gettext("The expert was late, so the normal bot made this move."));
   if (chop) words.push(gettext("Chop!"), `${paymentInWords(chop, names)}.`);
   if (record.instant_win) words.push(instantWinName(record.instant_win), "·");
   if (step === last) words.push(fill(gettext("%(name)s wins the deal"), { name: names[record.winner] }));

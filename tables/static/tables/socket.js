@@ -40,8 +40,8 @@ export function connect(path, on, { inBackground = false } = {}) {
     socket.onmessage = ({ data }) => {
       [heardAt, answerBy] = [performance.now(), null];
       const message = JSON.parse(data);
-      const first = message.type === "state" && version === 0;
-      if (message.type === "state") {
+      const first = message.version !== undefined && version === 0;
+      if (message.version !== undefined) {
         if (message.version <= version) return;
         version = message.version;
       }

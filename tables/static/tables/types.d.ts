@@ -34,6 +34,7 @@ interface Move {
   seat: number;
   cards: string[];
   by: "player" | "bot" | "timeout";
+  stand_in?: string;
 }
 
 interface State {

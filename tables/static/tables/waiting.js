@@ -107,7 +107,7 @@ export function bindSeating(model) {
       await go(model.home ?? "/");
     }),
   );
-  bindInvitation(`${location.origin}/${table}`);
+  bindInvitation(`/${table}`);
   // The lobby links to a table's terms.
   if (location.hash === "#terms") {
     history.replaceState(null, "", location.pathname);

@@ -1,10 +1,13 @@
 import os
+import signal
+import sys
 import time
 from multiprocessing import get_context
 
 import pytest
 
 from tables.bots import levels, thinker
+from tests.support.programs import wait_for
 
 
 @pytest.fixture
@@ -16,7 +19,9 @@ def start(monkeypatch):
 
     def start():
         started.append(get_context("fork").Process(target=thinker.serve))
+        beat = thinker._clock[thinker.BEAT_AT]
         started[-1].start()
+        wait_for(lambda: thinker._clock[thinker.BEAT_AT] > beat + 2 * thinker.BEAT_SECONDS)
         return started[-1]
 
     yield start
@@ -49,3 +54,19 @@ def test_a_thought_that_never_ends_is_not_left_running(start, monkeypatch):
         thinker.ask(time.sleep, 60)
     process.join()
     assert process.exitcode == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a process has one priority")
+def test_thoughts_have_a_low_priority_and_signs_of_life_the_usual_one(start):
+    process = start()
+    assert (thinker.ask(os.nice, 0), os.getpriority(os.PRIO_PROCESS, process.pid)) == (max(10, os.nice(0)), os.nice(0))
+
+
+def test_nobody_waits_for_one_that_is_starting_or_has_hung(start):
+    with pytest.raises(thinker.Gone):
+        thinker.ask(os.getpid)
+    assert thinker.status() == "starting"
+    os.kill(start().pid, signal.SIGSTOP)
+    with pytest.raises(thinker.Gone):
+        thinker.ask(os.getpid)
+    assert thinker.status() == "down"

@@ -86,7 +86,7 @@ def test_a_move_that_the_expert_was_late_for_is_counted_and_logged(world, caplog
     while not world.next_event(table_id, run_tasks=False).session.winners:
         pass
     assert counted() > before
-    assert "The expert was over 2 s late" in caplog.text
+    assert "so `normal` made them" in caplog.text
 
 
 def test_health_names_a_turn_that_is_not_timed_out(world, client):

@@ -194,19 +194,6 @@ def test_nobody_is_timed_out_while_no_web_process_lives_and_then_the_turn_starts
     assert (turn.id, turn.deadline) == (before.turn.id, world.now + 15_000)
 
 
-def test_a_slow_bots_move_comes_from_a_task_and_falls_back_only_after_2_seconds(world):
-    table_id, _ = world.table(1, bots="expert")
-    while not world.tasks:
-        state = store.read(table_id)
-        world.move(table_id) if state.mover == 0 else world.next_event(table_id, run_tasks=False)
-    assert world.tasks == [(sweep.THINK, table_id)]
-    waiting = store.read(table_id).turn
-    world.pass_time(2_000, run_tasks=False)
-    assert store.read(table_id).turn == waiting
-    world.pass_time(1, run_tasks=False)
-    assert store.read(table_id).turn != waiting
-
-
 def test_a_missed_payout_is_sent_again_without_anyone_asking(world):
     table_id, users = world.table(stake=100)
     world.play(table_id, until=lambda state: state.status == "finished")

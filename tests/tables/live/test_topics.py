@@ -28,14 +28,27 @@ class Board(Room):
     def decode(self, published):
         return Notice(self.id, int(published))
 
-    def show(self, state, sockets):
-        for socket in sockets:
-            socket.push(state.version)
+    def messages(self, state, before):
+        return lambda socket: state.version
 
 
 class Reader(asyncio.Queue):
     sign_in = user = None
-    push = shut = asyncio.Queue.put_nowait
+    shut = asyncio.Queue.put_nowait
+
+    def push(self, text, kind=None):
+        self.put_nowait(text)
+
+
+def test_a_socket_that_fails_is_closed_and_keeps_nothing_from_the_rest():
+    class Failing(Reader):
+        def push(self, text, kind=None):
+            raise ValueError
+
+    room, readers = Board("a"), [Reader(), Failing(), Reader()]
+    room.sockets.update(dict.fromkeys(readers))
+    room.take(Notice("a", 2))
+    assert [reader.get_nowait() for reader in readers] == [2, 4500, 2]
 
 
 @pytest.mark.usefixtures("redis")

@@ -71,7 +71,7 @@ def test_a_table_is_made_with_defaults_and_one_person_sits_at_one_table():
         {"stake": None},
         {"rules": "northern"},
         {"private": "yes"},
-        {"rules": "x" * 100_000},
+        {"rules": "x" * 60_000},
     ],
     ids=lambda body: str(body)[:20],
 )
@@ -193,11 +193,19 @@ def test_a_seated_player_reports_anothers_line_once(world):
 
 
 def test_guests_and_new_tables_are_rate_limited():
-    assert [post(Client(), "guest/").status_code for _ in range(31)] == [200] * 30 + [429]
+    assert [post(Client(), "guest/").status_code for _ in range(151)] == [200] * 150 + [429]
+    assert 0 < int(post(Client(), "guest/")["Retry-After"]) <= 60
     client = signed_in()
     for _ in range(15):
         post(client, f"tables/{post(client, 'tables/').json()['id']}/leave/")
     assert refusal(post(client, "tables/")) == (429, "rate_limited")
+
+
+def test_a_body_over_the_limit_is_called_too_large():
+    answer = post(signed_in(), "tables/", {"rules": "x" * 100_000})
+    page = Client().post("/accounts/login/", {"login": "x" * 100_000})
+    assert (answer.status_code, answer.json()["why"], page.status_code) == (413, "too_large", 413)
+    assert "too large" in page.text
 
 
 def test_a_form_in_place_of_json_is_a_bad_request():
@@ -215,7 +223,8 @@ def test_joins_and_reviews_are_rate_limited_by_account(world):
         assert post(signed_in(users[1]), path).status_code == 200
 
 
-def test_reviews_are_rate_limited_by_address_too(world):
+def test_reviews_are_rate_limited_by_address_too(world, settings):
+    settings.ACCOUNT_RATE_LIMITS = {"review": settings.ACCOUNT_RATE_LIMITS["review"].replace("130/m/ip", "30/m/ip")}
     table_id, users = world.table()
     world.play(table_id, until=lambda state: state.session.winners)
     asked = [post(signed_in(user), f"tables/{table_id}/deals/1/review/") for user in users for _ in range(8)]

@@ -1,19 +1,23 @@
 """Each fault that the audit names, made on purpose."""
 
+from datetime import timedelta
 from importlib import import_module
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection, connections
 from django.db.models import F
+from django.utils import timezone
 
+from accounts.models import User
+from accounts.services import create_guest
 from ledger import services as ledger
 from ledger.models import Account, Transfer
 from tables.clock import low_priority
 from tables.models import FinishedDeal, Seat
 from tests.support.world import new_player
 from tienlen_site import tasks
-from tienlen_site.maintenance import schedule
+from tienlen_site.maintenance import audit, daily_backups, schedule
 from tienlen_site.models import AuditRun
 
 pytestmark = pytest.mark.both_databases
@@ -96,10 +100,24 @@ def test_the_worker_audits_once_an_hour_and_keeps_the_result(world):
     invent_chips(None, None)
     sent = []
     schedule.Chores(sent.append).run()
-    assert sent == [schedule.HOURLY]
-    tasks.hourly()
-    tasks.hourly()
+    assert sent == [schedule.UPKEEP]
+    tasks.upkeep()
+    tasks.upkeep()
     low_priority.thread.submit(connections.close_all).result()
     assert (AuditRun.objects.get().fault_count, schedule.is_due()) == (2, False)
     AuditRun.objects.update(at=F("at") - schedule.EVERY)
     assert schedule.is_due()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_audit_that_raises_is_a_fault_and_stops_neither_backups_nor_retention(monkeypatch, settings, tmp_path):
+    settings.TIENLEN_BACKUP_DIR = tmp_path
+    User.objects.filter(pk=create_guest().pk).update(last_seen=timezone.now() - timedelta(days=99))
+    monkeypatch.setattr(audit.ledger_audit, "faults", lambda: 1 / 0)
+    tasks.upkeep()
+    assert "ZeroDivisionError" in AuditRun.objects.get().faults[0]
+    assert (len(daily_backups.files()), User.objects.count()) == (1, 0)
+    daily_backups.latest().write_bytes(b"")
+    tasks.upkeep()  # with no audit due, as after `demo`
+    low_priority.thread.submit(connections.close_all).result()
+    assert daily_backups.latest().stat().st_size > 0

@@ -1,15 +1,19 @@
+import lzma
 import os
 import sqlite3
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from django.core.cache import cache
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from tests.faults.outages import own_postgres
 from tests.support.programs import wait_for
-from tests.support.site import Site
+from tests.support.site import DATABASE, ROOT, Site, prepared_data
 from tienlen_site.maintenance import daily_backups
 from tienlen_site.runtime.site import sole_use_of_data
 
@@ -47,17 +51,26 @@ def backup(tmp_path):
     return path
 
 
-def test_daily_backups_are_made_once_a_day_and_old_ones_go_only_for_a_sound_new_one(live, tmp_path, settings, caplog):
+@pytest.fixture
+def noted(monkeypatch):
+    """What staff would be shown, as `live` has no room for it."""
+    notes = {}
+    monkeypatch.setattr(daily_backups.site_info, "note", notes.update)
+    return notes
+
+
+def test_daily_backups_are_made_once_a_day_and_old_ones_go_only_for_a_sound_new_one(live, tmp_path, settings, noted):
     settings.TIENLEN_BACKUP_DIR, settings.TIENLEN_BACKUPS_KEPT = tmp_path, 3
     old = [tmp_path / f"tienlen-daily-{days}.sqlite3" for days in (3, 2, 1)]
     for days, file in zip((3, 2, 1), old, strict=True):
-        file.touch()
+        make_site(file, "old").execute("PRAGMA journal_mode=DELETE").connection.close()
         os.utime(file, (0, time.time() - days * 24 * 3600))
     (tmp_path / "mine.sqlite3").touch()
     sound = live.read_bytes()
     live.write_bytes(b"no database at all" * 100)
     daily_backups.make_if_due()
-    assert (daily_backups.files(), "The daily backup failed" in caplog.text) == (old, True)
+    assert (daily_backups.files(), "not a database" in noted["backup_failure"]) == (old, True)
+    cache.clear()  # its time to try again
     live.write_bytes(sound)
     for _ in range(2):
         daily_backups.make_if_due()
@@ -66,6 +79,21 @@ def test_daily_backups_are_made_once_a_day_and_old_ones_go_only_for_a_sound_new_
     os.utime(old[1], (0, time.time() + 10 * 24 * 3600))  # the clock was once wrong
     daily_backups.make_if_due()
     assert daily_backups.files() == [old[2], made, old[1]]
+
+
+def test_a_disk_that_is_not_mounted_is_reported_and_its_path_is_not_made(live, tmp_path, settings, noted):
+    settings.TIENLEN_BACKUP_DIR = tmp_path / "disk" / "backups"
+    daily_backups.make_if_due()
+    assert ("Mount its disk" in noted["backup_failure"], (tmp_path / "disk").exists()) == (True, False)
+    (tmp_path / "disk").mkdir()
+    cache.clear()
+    daily_backups.make_if_due()
+    assert (noted["backup_failure"], mark_of(daily_backups.latest())) == ("", "live")
+
+
+def test_the_systemd_unit_leaves_every_disk_open_to_backups():
+    unit = (ROOT / "deploy" / "tienlen.service").read_text().split()
+    assert {line for line in unit if line.startswith(("ProtectSystem", "ProtectHome"))} == {"ProtectSystem=full"}
 
 
 def test_a_backup_is_private_whole_and_waits_for_no_writer(live, tmp_path):
@@ -148,11 +176,49 @@ def test_nothing_is_restored_under_a_running_site(live, backup):
     assert mark_of(live) == "live"
 
 
-@pytest.mark.parametrize(("command", "advice"), [("backup", "pg_dump"), ("restore", "pg_restore")])
-def test_postgresql_is_pointed_to_its_own_tools(monkeypatch, tmp_path, command, advice):
-    monkeypatch.setattr(connection, "vendor", "postgresql")
-    with pytest.raises(CommandError, match=advice):
-        call_command(command, tmp_path / "copy")
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_what_root_restores_belongs_to_the_sites_user_and_to_nobody_else(tmp_path):
+    site = Site(tmp_path)
+    site.data.mkdir(mode=0o755)
+    os.chown(site.data, 4321, 4321)
+    assert site.manage("restore", prepared_data() / DATABASE).returncode == 0
+    assert {(file.stat().st_uid, file.stat().st_gid) for file in site.data.iterdir()} == {(4321, 4321)}
+
+
+def test_a_database_in_an_open_folder_is_private_and_a_command_may_come_before_the_first_start(tmp_path):
+    site = Site(tmp_path)
+    site.data.mkdir(mode=0o755)
+    assert site.manage("reset_mfa", "Lan").stderr == "CommandError: Nobody is named Lan.\n"
+    assert {file.stat().st_mode & 0o777 for file in site.data.glob("tienlen.sqlite3*")} == {0o600}
+
+
+def test_postgresql_is_backed_up_daily_and_an_older_releases_dump_is_restored_whole_or_not_at_all(tmp_path):
+    with own_postgres() as postgres:
+        site, old = Site(tmp_path, DATABASE_URL=postgres.url), tmp_path / "old.dump"
+        login = ["--host", postgres.folder, "--username=tienlen", "--dbname=postgres"]
+
+        def sql(text):
+            return subprocess.run(["psql", *login, "-At"], input=text, capture_output=True, check=True).stdout
+
+        sql(lzma.decompress((ROOT / "tests/upgrade/format_1/postgresql.xz").read_bytes()))
+        assert site.manage("backup", old).returncode == 0
+        users = sql(b"SELECT count(*) FROM accounts_user")
+        with site:
+            site.player("Newcomer")
+            wait_for(lambda: list(site.data.glob("backups/tienlen-daily-*.dump")), 90)
+            assert "Another process" in site.manage("restore", old, TIENLEN_DATA_DIR=str(tmp_path / "other")).stderr
+        (cut := tmp_path / "cut.dump").write_bytes(old.read_bytes()[:-2_000])
+        assert "was not restored" in site.manage("restore", cut).stderr
+        assert b"Newcomer" in sql(b"SELECT username FROM accounts_user")
+
+        subprocess.run(["pg_restore", "--clean", "--if-exists", *login, old], capture_output=True)
+        assert "mixes two releases" in site.manage("ledger_audit").stderr
+        restored = site.manage("restore", old)
+        assert restored.returncode == 0, restored.stderr
+        assert site.manage("ledger_audit").returncode == 0
+        assert sql(b"SELECT count(*) FROM accounts_user") == users
+        assert sql(b"SELECT count(restored_at) FROM plumbing_siteinfo") == b"1\n"
+        assert len(list(site.data.glob("tienlen-replaced-*.dump"))) == 1
 
 
 def test_a_backup_taken_during_play_finishes_its_tables_elsewhere(tmp_path):

@@ -9,15 +9,15 @@ from tests.faults.outages import own_postgres
 from tests.support.programs import wait_for
 from tests.support.site import Site, is_my_turn
 
-HOURLY = """
+UPKEEP = """
 from tienlen_site.celery import app
 from tienlen_site.maintenance import daily_backups
 from tienlen_site.models import AuditRun
 daily_backups.files()[0].unlink()
 AuditRun.objects.all().delete()
 from django.core.cache import cache
-cache.delete("site.hourly")
-app.send_task("site.hourly")
+cache.delete("site.upkeep")
+app.send_task("site.upkeep")
 """
 PASSING_GUEST = "from accounts.services import create_guest; print((guest := create_guest()).pk); guest.delete()"
 
@@ -46,7 +46,7 @@ def test_a_table_in_mid_deal_outlasts_two_restores_and_a_move(tmp_path):
         player.post(f"/api/tables/{table_id}/bots/")
         socket.until(is_my_turn)
         before, [first] = position(), wait_for(backups, 90)
-        site.manage("shell", "-c", HOURLY).check_returncode()
+        site.manage("shell", "-c", UPKEEP).check_returncode()
         [scheduled] = wait_for(lambda: [each for each in backups() if each != first], 90)
         assert told() is None
         make_a_move()

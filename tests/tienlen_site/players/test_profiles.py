@@ -106,6 +106,7 @@ def test_only_an_accounts_name_is_taken_to_have_a_profile():
     assert all(map(names.has_profile, ["Lan", "Bột Mai", "007"]))
 
 
+@pytest.mark.django_db(transaction=True)
 def test_the_export_has_public_deals_alone_newest_first_each_standing_alone(world, client, monkeypatch):
     monkeypatch.setattr(export, "IDS_AT_ONCE", 5)
     monkeypatch.setattr(export, "DEALS_AT_ONCE", 2)
@@ -131,6 +132,7 @@ def test_the_export_has_public_deals_alone_newest_first_each_standing_alone(worl
     assert exported(user, since=(third + timedelta(days=2)).date().isoformat()) == []
 
 
+@pytest.mark.django_db(transaction=True)
 def test_the_export_leaves_out_a_deal_that_a_bot_began(world):
     table_id = services.quick_play(create_guest(), stake=0, rules="standard", now=True).id
     world.next_event(table_id)

@@ -1,6 +1,5 @@
 """`serve` as a host meets it."""
 
-import os
 import re
 import shutil
 import signal
@@ -62,7 +61,7 @@ def test_a_wheel_gives_a_tienlen_serve_that_plays_from_another_folder(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere processes have no titles")
-def test_one_process_of_low_priority_loads_the_expert_and_all_that_die_are_replaced(tmp_path):
+def test_one_process_loads_the_expert_and_all_that_die_are_replaced(tmp_path):
     def with_numba():
         return [each for each in site.family() if any("llvmlite" in file.path for file in each.memory_maps())]
 
@@ -70,7 +69,6 @@ def test_one_process_of_low_priority_loads_the_expert_and_all_that_die_are_repla
         [worker], [expert] = site.children("celery"), wait_for(lambda: site.children("expert"))
         site.experts_play_a_deal()
         assert wait_for(lambda: with_numba() == [expert], 120)
-        assert (expert.nice(), worker.nice()) == (min(19, os.nice(0) + 10), os.nice(0))
         killed = [expert, *worker.children()]
         assert len(killed) == 3
         kill(killed)

@@ -36,9 +36,10 @@ class OneAtATime(PageHandler):
         self._pages = Lane(1, patience_seconds=patience_seconds)
         self.begun, self.go_on = [], asyncio.Event()
 
-    async def _answer(self, scope, body, receive, send):
+    async def _answer(self, scope, body):
         self.begun.append(scope["path"])
         await self.go_on.wait()
+        return HttpResponse()
 
 
 async def settle():

@@ -36,6 +36,7 @@ NEEDS = {
     "ledger_transfer_export": "export_chips",
     "tables_table_stop": "stop_table",
     "gatherings_gathering_schedule": "manage_gathering",
+    "gatherings_gathering_edit": "manage_gathering",
     "gatherings_gathering_end": "manage_gathering",
     "gatherings_gathering_host": "manage_gathering",
     **{f"accounts_user_{each}": "moderate" for each in ("mute", "unmute", "rename", "offboards", "onboards")},

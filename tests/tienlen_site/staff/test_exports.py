@@ -15,7 +15,7 @@ from tests.support.world import new_player
 from tienlen_site.models import StaffAction
 from tienlen_site.staff import actions, exports
 
-pytestmark = pytest.mark.both_databases
+pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True)]  # another thread reads
 
 BALANCES, TRANSFERS = "/admin/accounts/user/export/", "/admin/ledger/transfer/export/"
 

@@ -1,9 +1,12 @@
 from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.utils import timezone
 
+from gatherings import clock
 from gatherings.models import Gathering
+from plumbing import dates
 from tests.support.evening import Evening
 from tienlen_site.models import StaffAction
 
@@ -49,3 +52,29 @@ def test_staff_end_anyones_gathering(manager, world):
     evening.start()
     manager.post(f"{LIST}{evening.id}/end/", {"reason": "its name"})
     assert evening.state.status == "ended"
+
+
+def test_back_and_schedule_again_makes_no_second_series_and_the_first_can_be_edited(manager):
+    manager.post(LIST + "schedule/", form())
+    assert "scheduled already" in manager.post(LIST + "schedule/", form(rounds=6)).text
+    edit = f"{LIST}{Gathering.objects.get().pk}/edit/"
+    shown = manager.get(edit).context["form"].initial
+    assert shown.items() >= form().items()
+    changes = {"starts_at": form()["starts_at"].replace("20:00", "21:15"), "rounds": 6, "repeats": "daily"}
+    manager.post(edit, shown | changes | {"turn_seconds": ""})
+    made = Gathering.objects.get()
+    assert (made.rounds, made.repeats, made.due_at) == (6, "daily", made.starts_at.timestamp() * 1000)
+    assert "21:15</time>, Asia/Ho Chi Minh" in manager.get(LIST).text
+
+
+def test_a_daily_tournament_at_a_time_that_the_clocks_skip_returns_to_it(manager, world):
+    zone = ZoneInfo("America/Los_Angeles")
+    with dates.by(lambda: datetime(2031, 3, 7, tzinfo=UTC)):
+        manager.post(LIST + "schedule/", form(starts_at="2031-03-08T02:30", zone=zone.key, repeats="daily"))
+    for _ in range(3):
+        due = Gathering.objects.get(repeats="daily")
+        world.now = due.due_at
+        with dates.by(lambda due=due: due.starts_at):
+            clock.GatheringClock().run()
+    starts = Gathering.objects.order_by("starts_at").values_list("starts_at", flat=True)
+    assert [f"{at.astimezone(zone):%d %H:%M}" for at in starts] == ["08 02:30", "09 03:30", "10 02:30", "11 02:30"]

@@ -16,7 +16,7 @@ from tables.ranking import boards
 from tables.storage import store
 from tests.support.forms import can_sign_in, sign_in, sign_up, words
 from tests.support.site import PASSWORD
-from tests.support.world import new_player
+from tests.support.world import balance_of, new_player
 from tests.tables.web.test_api import post, refusal
 from tienlen_site.models import StaffAction
 from tienlen_site.players import personal_data
@@ -166,3 +166,76 @@ def test_a_suspended_player_is_told_why(manager, signed_in):
     assert "Their reason: Chip &lt;dumping&gt;" in client.get("/").text
     form = {"login": player.username, "password": PASSWORD}
     assert "Their reason: Chip" in Client().post("/accounts/login/", form, follow=True).text
+
+
+def test_a_report_of_cheating_after_a_dismissal_reaches_staff_with_all_its_notes(manager):
+    pest, other = new_player(), new_player()
+    reports.of_player(other, pest, Case.Kind.CHEATING, note="first")
+    manager.post(f"{QUEUE}{Case.objects.get().pk}/dismiss/", {"reason": "nothing in it"})
+    for note in ("second", "third", "third"):
+        reports.of_player(other, pest, Case.Kind.CHEATING, note=note)
+    assert list(reports.waiting().values_list("reports__note", flat=True)) == ["second\nthird"]
+
+
+def test_a_reported_line_is_shown_with_the_five_said_after_it(world, settings):
+    settings.TIENLEN_RATE_LIMITS = False
+    table_id, [pest, other] = world.table(2)
+    chat.report(other, table_id, chat.say(table_id, pest.pk, "rude")["id"])
+    for number in range(7):
+        chat.say(table_id, pest.pk, str(number))
+    assert [line["text"] for line in Case.objects.get().lines] == ["rude", *"01234"]
+
+
+def test_a_second_mute_does_not_shorten_the_first(manager):
+    act(manager, "mute", pest := new_player(), hours=8_760)
+    assert "muted for longer already" in act(manager, "mute", pest, hours=1).text
+    assert User.objects.get(pk=pest.pk).muted_until > timezone.now() + timedelta(days=364)
+
+
+@pytest.mark.parametrize("come_back", [lambda client: post(client, "guest/"), sign_up])
+def test_a_mute_outlasts_signing_out(manager, signed_in, come_back):
+    client = signed_in(pest := create_guest())
+    act(manager, "mute", pest, hours=1)
+    client.post("/accounts/logout/")
+    come_back(client)
+    newest = User.objects.latest("pk")
+    assert (newest != pest, newest.is_muted, newest.mute_reason) == (True, True, REASON)
+
+
+def test_a_suspended_player_leaves_a_table_that_has_not_started(world, manager, django_capture_on_commit_callbacks):
+    table_id, [pest, other] = world.table(2, stake=100)
+    with django_capture_on_commit_callbacks(execute=True):
+        act(manager, "suspend", pest)
+    assert ([player.user for _, player in store.read(table_id).people], balance_of(pest)) == ([other.pk], 10_000)
+
+
+def test_every_name_that_was_taken_stays_taken_and_leads_staff_to_its_player(manager, signed_in):
+    player = new_player("Thô Lỗ")
+    act(manager, "rename", player)
+    post(signed_in(player), "me/name/", {"name": "Still Rude"})
+    act(manager, "rename", player)
+    for name in ("Thô Lỗ", "Still Rude"):
+        assert sign_up(Client(), name).status_code == 200
+        assert list(manager.get("/admin/accounts/user/", {"q": name[:6]}).context["cl"].result_list) == [player]
+    assert "Formerly Thô Lỗ, Still Rude" in manager.get(f"/admin/accounts/user/{player.pk}/change/").text
+
+
+def test_the_vietnamese_log_has_no_english_details(superuser):
+    act(superuser, "mute", player := new_player(), hours=24)
+    act(superuser, "role", player, group="Managers")
+    superuser.get("/admin/accounts/user/export/", {"q": "a", "show": "suspended"})
+    assert StaffAction.objects.count() == 3
+    for page in ("/admin/tienlen_site/staffaction/", f"/admin/accounts/user/{player.pk}/change/"):
+        shown = words(superuser.get(page, headers={"Accept-Language": "vi"}))
+        assert not [
+            each for each in ("24 h", "Player", "Managers", "balances", "a search", "suspended") if each in shown
+        ]
+
+
+def test_the_announcement_form_opens_on_the_one_that_is_showing(manager):
+    page, posted = (
+        "/admin/plumbing/siteinfo/announce/",
+        {"announcement": "Tết", "announcement_vi": "", "minutes": 1_440},
+    )
+    manager.post(page, posted)
+    assert manager.get(page).context["form"].initial == posted

@@ -7,7 +7,7 @@ from tienlen_site.maintenance import backups
 
 
 class Command(BaseCommand):
-    help = "Copy the embedded database to a file. Safe while people play."
+    help = "Copy the database to a file. Safe while people play."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:

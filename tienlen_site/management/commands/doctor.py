@@ -1,13 +1,14 @@
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
+from django.db import Error
 
 from tienlen_site.maintenance import doctor
 from tienlen_site.settings import env
 
 
 class Command(BaseCommand):
-    help = "Try the database, Redis, mail, disk, backups and proxy, and say what to mend."
+    help = "Try each thing that the site depends on, and say what to mend."
     requires_system_checks = []
 
     def handle(self, **options: Any) -> None:
@@ -17,6 +18,10 @@ class Command(BaseCommand):
         for check in doctor.CHECKS:
             try:
                 self.stdout.write(f"ok    {check.__name__}: {check()}")
+            except doctor.Untried as why:
+                self.stdout.write(f"note  {check.__name__}: {why}")
+            except Error as error:
+                self.stdout.write(f"note  {check.__name__}: Not tried, as it needs a working database. {error}")
             except CommandError as fault:
                 faults.append(check.__name__)
                 self.stdout.write(f"MEND  {check.__name__}: {' '.join(str(fault).split())}")

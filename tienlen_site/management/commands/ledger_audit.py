@@ -1,9 +1,10 @@
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.db import Error
+from django.db import Error, connection
+from django.db.migrations.executor import MigrationExecutor
 
-from tienlen_site.maintenance import audit
+from tienlen_site.maintenance import audit, restores
 
 
 class Command(BaseCommand):
@@ -12,6 +13,7 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         count = 0
         try:
+            restores.refuse_a_mixture(MigrationExecutor(connection))
             for fault in audit.faults():
                 self.stdout.write(fault)
                 count += 1

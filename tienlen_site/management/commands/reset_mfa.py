@@ -4,6 +4,7 @@ from allauth.mfa.models import Authenticator
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from accounts.models import User
+from tienlen_site.runtime import site
 
 
 class Command(BaseCommand):
@@ -13,6 +14,7 @@ class Command(BaseCommand):
         parser.add_argument("name")
 
     def handle(self, **options: Any) -> None:
+        site.migrate()
         if (user := User.objects.named(options["name"]).first()) is None:
             raise CommandError(f"Nobody is named {options['name']}.")
         Authenticator.objects.filter(user=user).delete()

@@ -7,7 +7,7 @@ from tienlen_site.maintenance import backups
 
 
 class Command(BaseCommand):
-    help = "Replace the embedded database with a backup, and keep the old one. The site must be stopped."
+    help = "Replace the database with a backup, and keep the old one. The site must be stopped."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -7,7 +7,7 @@ from tienlen_site.runtime import site
 
 
 class Command(BaseCommand):
-    help = "After pg_restore, and before the site starts: have it tell players that their tables went back."
+    help = "After restoring by other means than `restore`: have the site tell players that their tables went back."
     requires_system_checks = []
 
     def handle(self, **options: Any) -> None:

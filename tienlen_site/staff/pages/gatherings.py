@@ -1,10 +1,12 @@
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
+from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -56,7 +58,8 @@ class Gatherings(ReadOnlyAdmin):
 
     @admin.display(description=_("Starts"))
     def starts(self, row: Gathering) -> str:
-        return cells.time(row.starts_at)
+        local = row.starts_at and row.starts_at.astimezone(ZoneInfo(row.zone))
+        return format_html("{}, {}", cells.time(local), row.zone.replace("_", " ")) if local else ""
 
     def details(self, request: HttpRequest, row: Gathering) -> dict[str, Any]:
         state = snapshot.read(row.pk)
@@ -71,15 +74,19 @@ class Gatherings(ReadOnlyAdmin):
     def more_urls(self) -> list[URLPattern]:
         return [
             self.route("schedule/", self.schedule_view, "schedule", needs=MANAGE),
+            self.route(f"{ROW}/edit/", self.schedule_view, "edit", needs=MANAGE),
             self.route(f"{ROW}/end/", self.end_view, "end", needs=MANAGE),
             self.route(f"{ROW}/host/", self.host_view, "host", needs=MANAGE),
         ]
 
-    def schedule_view(self, request: HttpRequest) -> HttpResponse:
-        form = TournamentForm(request.POST or None)
+    def schedule_view(self, request: HttpRequest, row: Gathering | None = None) -> HttpResponse:
+        if row and not row.is_staffs_to_change:
+            messages.error(request, gettext("Only a tournament of staff's that is yet to start can be changed."))
+            return redirect(self.row_url(row))
+        form = TournamentForm(request.POST or None, initial=TournamentForm.showing(row) if row else None)
         if form.is_valid():
             try:
-                made = actions.schedule_tournament(caller(request), **form.details())
+                made = actions.schedule_tournament(caller(request), row, **form.details())
             except ValidationError as refusal:
                 form.add_error(None, refusal)
             else:
@@ -88,7 +95,7 @@ class Gatherings(ReadOnlyAdmin):
         effect = gettext(
             "It is public, has no host and runs by itself. When one that repeats is due, the next is listed."
         )
-        words = {"effect": effect, "button": gettext("Schedule"), "back": self.list_url}
+        words = {"effect": effect, "button": gettext("Save") if row else gettext("Schedule"), "back": self.list_url}
         return self.render(request, "staff/ask.html", gettext("Schedule a tournament"), form=form, **words)
 
     def host_view(self, request: HttpRequest, row: Gathering) -> HttpResponse:

@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from ...models import StaffAction
-from .. import cells
+from .. import cells, log_details
 from ..filters import LogFilters
 from ..readonly import ReadOnlyAdmin
 from ..site import site
@@ -40,7 +40,8 @@ class Log(ReadOnlyAdmin):
 
     @admin.display(description=_("Detail"))
     def what(self, action: StaffAction) -> str:
-        return cells.link("ledger_transfer", action.transfer_id, action.detail) if action.transfer_id else action.detail
+        words = log_details.in_words(action)
+        return cells.link("ledger_transfer", action.transfer_id, words) if action.transfer_id else words
 
     @admin.display(description=_("Reason"))
     def why(self, action: StaffAction) -> str:

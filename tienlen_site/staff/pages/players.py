@@ -22,7 +22,7 @@ from tienlen_site.players.personal_data import explained
 from tienlen_site.staff.export_response import ExportingAdmin
 
 from ...models import StaffAction
-from .. import actions, cells, exports, forms
+from .. import actions, cells, exports, forms, log_details
 from ..filters import PlayerFilters
 from ..readonly import ROW, SUPERUSER
 from ..site import site
@@ -81,7 +81,8 @@ class Players(SanctionsAdmin, ExportingAdmin):
             "totals": selectors.totals(row),
             "page": page,
             "lines": [line | {"staff": staff.get(line["staff_id"])} for line in explained(row, page)],
-            "log": log[:ACTIONS_SHOWN],
+            "log": log_details.beside(log[:ACTIONS_SHOWN]),
+            "former_names": row.former_names.order_by("pk"),
         }
 
     def more_urls(self) -> list[URLPattern]:

@@ -13,7 +13,7 @@ from accounts.models import Case, Report
 from gatherings.models import TOPIC
 
 from ...models import StaffAction
-from .. import cells, forms, moderation
+from .. import cells, forms, log_details, moderation
 from ..filters import CaseFilters
 from ..readonly import ROW, ReadOnlyAdmin
 from ..site import site
@@ -68,7 +68,7 @@ class Reports(ReadOnlyAdmin):
             "state": self.state(row),
             "place": cells.gathering(row.place.removeprefix(TOPIC)) if at_a_gathering else cells.table(row.place),
             "reports": row.reports.all(),
-            "log": record[:RECORD_SHOWN],
+            "log": log_details.beside(record[:RECORD_SHOWN]),
             "other_cases": Case.objects.filter(subject=row.subject_id or 0)
             .exclude(pk=row.pk)
             .order_by("-pk")[:RECORD_SHOWN],

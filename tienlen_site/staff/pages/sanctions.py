@@ -64,8 +64,9 @@ class SanctionsAdmin(ReadOnlyAdmin):
 
     def suspend_view(self, request: HttpRequest, player: User) -> HttpResponse:
         effect = gettext(
-            "They are disconnected at once, and their browser can neither sign up nor play as a guest. A seat of"
-            " theirs plays on and is settled as usual, and their chips stay theirs."
+            "They are disconnected at once, and their browser can neither sign up nor play as a guest. They leave"
+            " a table that has not started. At one that has, their seat plays on and is settled as usual. Their chips"
+            " stay theirs."
         )
         return self._ask(
             request, player, forms.ShownReasonForm, moderation.suspend, gettext("Suspend"), effect, grave=True

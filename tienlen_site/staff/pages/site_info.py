@@ -21,14 +21,20 @@ from ..site import site
 CHANGE = "plumbing.change_siteinfo"
 
 
+def _showing(info: SiteInfo) -> dict[str, Any]:
+    """The announcement as its form has it, for no less than the time that is left."""
+    left = (info.announced_until - timezone.now()) / timedelta(minutes=1) if info.announced_until else 0
+    minutes = next((each for each in forms.ANNOUNCED_MINUTES if each >= left), max(forms.ANNOUNCED_MINUTES))
+    return model_to_dict(info, ["announcement", "announcement_vi"]) | {"minutes": minutes} if left > 0 else {}
+
+
 @admin.register(SiteInfo, site=site)
 class Site(ReadOnlyAdmin):
     title, icon, position = _("The site"), "campaign", 70
 
     def list_view(self, request: HttpRequest, **context: Any) -> HttpResponse:
         info = site_info.read()
-        announcing = info.announced_until is not None and info.announced_until > timezone.now()
-        return self.render(request, "staff/site.html", self.title, info=info, announcing=announcing)
+        return self.render(request, "staff/site.html", self.title, info=info, announcing=bool(_showing(info)))
 
     def more_urls(self) -> list[URLPattern]:
         return [
@@ -63,7 +69,7 @@ class Site(ReadOnlyAdmin):
             )
             return gettext("It is on every open page.") if words else gettext("It is taken down.")
 
-        form = forms.AnnouncementForm(request.POST or None)
+        form = forms.AnnouncementForm(request.POST or None, initial=_showing(site_info.read()))
         effect = gettext(
             "It appears at once on every page, and replaces any other. To take one down, leave both blank."
         )

@@ -1,17 +1,15 @@
-"""On a server whose `send` waits, as ASGI allows and daphne's does not."""
-
 import asyncio
 
 import pytest
 
-from tables.live.outbox import MOST_UNSENT_CHARACTERS, Outbox
 from tables.live.room_consumer import RoomConsumer
+from tables.live.send_queue import MOST_UNSENT_CHARACTERS, SendQueue
 
 
 class Wire:
     def __init__(self, *, clear):
         self.sent, self.clear = [], asyncio.Event()
-        self.outbox = Outbox(self.send, stalled=pytest.fail)
+        self.queue = SendQueue(self.send, give_up=lambda: self.sent.append("given up"))
         if clear:
             self.clear.set()
 
@@ -21,42 +19,39 @@ class Wire:
             raise ConnectionResetError
         self.sent.append(event.get("text", event["type"]))
 
-    def add(self, *texts):
+    async def add(self, *texts):
         for text in texts:
-            self.outbox.add({"type": "websocket.send", "text": text})
-
-
-def test_a_send_that_does_not_wait_is_made_at_once():
-    wire = Wire(clear=True)
-    wire.add("a", "b")
-    assert wire.sent == ["a", "b"]
-
-
-def test_messages_keep_their_order_across_sends_that_wait():
-    async def scene():
-        wire = Wire(clear=False)
-        wire.add("a", "b")
+            self.queue.add({"type": "websocket.send", "text": text}, "state" if text.startswith("state") else None)
         await asyncio.sleep(0)
+
+
+@pytest.mark.parametrize(
+    ("clear", "sent"),
+    [(True, ["state 1", "a", "state 2", "b", "state 3", "c"]), (False, ["state 1", "a", "b", "state 3", "c"])],
+)
+def test_messages_keep_their_order_and_only_a_slow_reader_skips_states(clear, sent):
+    async def scene():
+        wire = Wire(clear=clear)
+        await wire.add("state 1", "a")
+        await wire.add("state 2", "b", "state 3")
         wire.clear.set()
-        wire.add("c")
-        assert wire.sent == []
-        await wire.outbox.close(30)
-        wire.add("d")
+        await wire.add("c")
+        await wire.queue.close(30)
         return wire.sent
 
-    assert asyncio.run(scene()) == ["a", "b", "c", "d"]
+    assert asyncio.run(scene()) == sent
 
 
 @pytest.mark.parametrize("clear", [True, False])
 def test_a_client_that_has_gone_raises_nothing_in_its_room(clear):
     async def scene():
         wire = Wire(clear=clear)
-        wire.add("a", "gone")
+        await wire.add("a", "gone")
         wire.clear.set()
-        await wire.outbox.close(30)
+        await wire.queue.close(30)
         return wire.sent
 
-    assert asyncio.run(scene()) == ["a"]
+    assert asyncio.run(scene()) == ["a", "given up"]
 
 
 def test_a_consumer_whose_client_stops_reading_ends_and_leaves_its_room():
@@ -77,6 +72,7 @@ def test_a_consumer_whose_client_stops_reading_ends_and_leaves_its_room():
         pushed = 0
         while consumer.open:
             consumer.push("x" * 1024)
+            await asyncio.sleep(0)
             pushed += 1024
             assert pushed < 2 * MOST_UNSENT_CHARACTERS
         wire.clear.set()
