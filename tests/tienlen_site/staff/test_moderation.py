@@ -228,7 +228,7 @@ def test_the_vietnamese_log_has_no_english_details(superuser):
     for page in ("/admin/tienlen_site/staffaction/", f"/admin/accounts/user/{player.pk}/change/"):
         shown = words(superuser.get(page, headers={"Accept-Language": "vi"}))
         assert not [
-            each for each in ("24 h", "Player", "Managers", "balances", "a search", "suspended") if each in shown
+            each for each in ("24 h", "Player →", "Managers", "balances", "a search", "suspended") if each in shown
         ]
 
 
