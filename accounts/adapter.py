@@ -5,6 +5,8 @@ from functools import cache
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.authentication import get_authentication_records
+from allauth.account.signals import authentication_step_completed
 from allauth.core.internal.httpkit import clean_client_ip
 from allauth.mfa.utils import is_mfa_enabled
 from django import forms
@@ -12,6 +14,7 @@ from django.conf import settings
 from django.contrib.auth import logout
 from django.core.validators import MaxLengthValidator
 from django.db import IntegrityError
+from django.dispatch import receiver
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -19,9 +22,10 @@ from django.utils.translation import gettext as _
 
 from plumbing import site_info
 
-from . import addresses, guest_seats, names, outbox, passwords, sanctions
+from . import addresses, names, outbox, passwords, sanctions
 from .access import SUSPENDED, signed_in, suspended, with_next
 from .models import User
+from .signals import guest_signed_in
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +33,14 @@ LONGEST_EMAIL = 254  # the column's width; the form's field allows more
 QUIET_MESSAGES = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")
 UNCONFIRMED = "unconfirmed_user"  # in the session: who may not sign in until their address is confirmed
 WAS_GUEST = "was_guest"  # in the session, during a second step
+
+
+@receiver(authentication_step_completed)
+def _forget_what_was_typed(request: HttpRequest, user: User, **_: Any) -> None:
+    """allauth keeps it in the session, where it would outlast a deleted account."""
+    for record in get_authentication_records(request, user):
+        for personal in ("username", "email", "uid"):
+            record.pop(personal, None)
 
 
 @cache
@@ -137,7 +149,7 @@ class AccountAdapter(DefaultAccountAdapter):
         with sanctions.remembering_a_mute(request):
             super().login(request, user)
         if before and before.is_guest and before != user:
-            guest_seats.keeper().carry_seat_over(before, user)
+            guest_signed_in.send(User, guest=before, account=user)
 
     def logout(self, request: HttpRequest) -> None:
         if not getattr(request, "keeps_guest", False):

@@ -1,36 +1,25 @@
-"""Signing up, in and out, as far as they bear on a seat at a table."""
+"""allauth's views to sign up, in and out, which here must also think of a guest's seat."""
 
 from typing import Any
 
 from allauth.account import views
-from allauth.account.authentication import get_authentication_records
-from allauth.account.signals import authentication_step_completed
 from allauth.account.utils import get_next_redirect_url
 from django.conf import settings
-from django.contrib.auth import logout
 from django.core.exceptions import ValidationError
-from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 
-from accounts import addresses, guest_seats, sanctions
+from accounts import addresses
 from accounts.access import registered, signed_in
 from accounts.adapter import UNCONFIRMED
 from accounts.forms import LoginForm, SignupForm
 from accounts.models import User
-
-
-@receiver(authentication_step_completed)
-def _forget_what_was_typed(request: HttpRequest, user: User, **_: Any) -> None:
-    """allauth keeps it in the session, where it would outlast a deleted account."""
-    for record in get_authentication_records(request, user):
-        for personal in ("username", "email", "uid"):
-            record.pop(personal, None)
+from tables import selectors, services
 
 
 def _own_table(request: HttpRequest) -> str | None:
     user = signed_in(request)
-    return guest_seats.keeper().table_of(user.pk) if user else None
+    return selectors.table_of(user.pk) if user else None
 
 
 class SignupView(views.SignupView):
@@ -39,9 +28,6 @@ class SignupView(views.SignupView):
             return redirect(get_next_redirect_url(request) or "lobby")
         response: HttpResponseBase = super().dispatch(request, *args, **kwargs)
         return response
-
-    def get_form_class(self) -> type[SignupForm]:
-        return WelcomingSignupForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         just_made = User.objects.filter(pk=self.request.session.get(UNCONFIRMED) or 0).first()
@@ -63,17 +49,6 @@ class SignupView(views.SignupView):
         return _own_table(self.request) if settings.TIENLEN_CONFIRM_EMAIL else None
 
 
-class WelcomingSignupForm(SignupForm):
-    def save(self, request: HttpRequest) -> Any:
-        user = super().save(request)
-        guest_seats.keeper().welcome(user)
-        if settings.TIENLEN_CONFIRM_EMAIL:
-            # The new password ends a guest's session anyway, but at the next page, with all that it then holds.
-            with sanctions.remembering_a_mute(request):
-                logout(request)
-        return user
-
-
 class LoginView(views.LoginView):
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         if registered(request):
@@ -86,7 +61,7 @@ class LoginView(views.LoginView):
         if guest is None or not guest.is_guest:
             return super().form_valid(form)
         account: User = form.user
-        at_stake = table_id and account.is_active and not guest_seats.keeper().may_take_over(account, table_id)
+        at_stake = table_id and account.is_active and not services.may_take_over(account, table_id)
         if at_stake and "give_up_seat" not in self.request.POST:
             return self.render_to_response(self.get_context_data(form=form, seat_at_stake=table_id))
         return super().form_valid(form)

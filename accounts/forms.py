@@ -4,10 +4,12 @@ from allauth.account import forms as allauth_forms
 from allauth.account.adapter import get_adapter
 from allauth.account.fields import EmailField, PasswordField
 from django import forms
+from django.conf import settings
+from django.contrib.auth import logout
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from . import addresses, mail_news, outbox, passwords
+from . import addresses, mail_news, outbox, passwords, sanctions
 from .models import User
 
 TYPED_LENGTH = 254  # room for decomposed accents and stray spaces; the name's own limit comes after tidying
@@ -40,6 +42,14 @@ class SignupForm(NewPassword, allauth_forms.SignupForm):
     def validate_unique_email(self, value: str) -> str:
         """Any address is taken, so that the form does not show who has an account. Only its owner can confirm it."""
         return value
+
+    def save(self, request: HttpRequest) -> Any:
+        user = super().save(request)
+        if settings.TIENLEN_CONFIRM_EMAIL:
+            # The new password ends a guest's session anyway, but at the next page, with all that it then holds.
+            with sanctions.remembering_a_mute(request):
+                logout(request)
+        return user
 
 
 class LoginForm(allauth_forms.LoginForm):

@@ -1,23 +1,14 @@
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
-from django.contrib.auth.middleware import AuthenticationMiddleware
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
-from django.utils.functional import SimpleLazyObject
 
-from . import signins
 from .access import signed_in
 from .services import LONGER_GUEST_LIFE, SEEN_EVERY, mark_seen
 
 RENEWED_ON, KEPT_ON = "renewed_on", "kept_on"
-
-
-class Authentication(AuthenticationMiddleware):
-    def process_request(self, request: HttpRequest) -> None:
-        request.user = SimpleLazyObject(partial(signins.user_of, request))  # type: ignore[assignment]
 
 
 def note_visits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:

@@ -4,17 +4,15 @@ from typing import Any, ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, verify_password
 from django.contrib.auth.models import PermissionsMixin
-from django.contrib.auth.signals import user_logged_in
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import Q
-from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from ledger.models import Account
 from ledger.services import open_wallet
-from plumbing import dates, sql
+from plumbing import dates
 
 from . import avatars, names, passwords
 
@@ -109,10 +107,13 @@ class User(AbstractBaseUser, PermissionsMixin):
         self.plain_name, self.search_text = names.plain(self.username), names.plain(f"{self.username} {self.email}")
 
     def save(self, **options: Any) -> None:
-        self.derive_names()  # here, because allauth and Django's commands save users too
-        if {"username", "email"} & set(options.get("update_fields") or ()):
-            options["update_fields"] = {*options["update_fields"], *DERIVED}
-        if "password" in (options.get("update_fields") or ()):
+        """Names are derived here because allauth and Django's commands save users too."""
+        fields = set(options.get("update_fields") or ())
+        if not fields or fields & {"username", "email"}:
+            self.derive_names()
+        if fields & {"username", "email"}:
+            options["update_fields"] = {*fields, *DERIVED}
+        if "password" in fields:
             options["update_fields"] = {*options["update_fields"], "kept_session_hash"}
         super().save(**options)
 
@@ -185,13 +186,6 @@ class User(AbstractBaseUser, PermissionsMixin):
         self.save()
         self.wallet = open_wallet(str(self.pk))
         self.save(update_fields=["wallet"])
-
-
-@receiver(user_logged_in, dispatch_uid="update_last_login")
-def _note_sign_in(user: User, **_: Any) -> None:
-    """In place of Django's receiver of that name, whose `save` costs more than making a guest does."""
-    user.last_login = timezone.now()
-    sql.execute("UPDATE accounts_user SET last_login = %s WHERE id = %s", user.last_login, user.pk)
 
 
 class FormerName(models.Model):

@@ -17,7 +17,6 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from plumbing.batches import delete_in_batches
-from plumbing.prepared import prepared
 
 from .models import OutgoingMail
 
@@ -33,7 +32,7 @@ LATE_AFTER = timedelta(seconds=30)
 KEPT_FOR = timedelta(days=7)
 # Servers often refuse the sender only once they have heard the recipient. The numbers are RFC 3463's.
 ABOUT_US = re.compile(r"^53[05] |\b(5\.7\.\d+|[45]\.1\.[78])\b|sender|relay|authenticat", re.IGNORECASE)
-ABOUT_THE_MAILBOX = re.compile(r"\b5\.[12]\.\d+\b")
+ABOUT_THE_MAILBOX = re.compile(r"\b[45]\.(1\.[1-6]|2\.\d+)\b")
 
 
 def is_on() -> bool:
@@ -57,13 +56,8 @@ def queue_decoy(to: str) -> None:
         OutgoingMail.objects.create(to=to, decoy=True)
 
 
-@prepared
-def _any_unsent() -> QuerySet[OutgoingMail, tuple[int]]:
-    return OutgoingMail.objects.filter(due_at__isnull=False).values_list("pk")[:1]
-
-
 def any_due() -> bool:
-    return bool(_any_unsent()) and _due().exists()
+    return _due().exists()
 
 
 def is_stuck() -> bool:
@@ -113,8 +107,8 @@ def trouble_of(error: Exception, to: str) -> Trouble:
     else:
         return Trouble.SERVER if _can_be_written_to(to) else Trouble.REFUSED
     answer = f"{code} {words.decode(errors='replace')}".replace(to, "")
-    message_refused = isinstance(error, SMTPDataError) and code >= 500 and not ABOUT_THE_MAILBOX.search(answer)
-    if message_refused or ABOUT_US.search(answer):
+    message_refused = isinstance(error, SMTPDataError) and code >= 500
+    if (message_refused or ABOUT_US.search(answer)) and not ABOUT_THE_MAILBOX.search(answer):
         return Trouble.SERVER
     return Trouble.REFUSED if code >= 500 else Trouble.DEFERRED
 

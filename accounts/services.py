@@ -15,7 +15,6 @@ from django.utils.translation import gettext as _
 
 from plumbing import dates
 from plumbing.batches import delete_in_batches
-from plumbing.prepared import insert
 from plumbing.refusal import Refusal
 from plumbing.sql import among
 
@@ -35,10 +34,9 @@ def create_guest() -> User:
         lowest = 10 ** (3 + attempt)
         guest = User(username=_("Guest %(number)s") % {"number": lowest + secrets.randbelow(9 * lowest)})
         guest.set_unusable_password()
-        guest.derive_names()
         try:
             with transaction.atomic():
-                insert(guest)
+                guest.save(force_insert=True)
         except IntegrityError:
             continue
         break
@@ -50,7 +48,6 @@ def sign_in_guest(request: HttpRequest) -> User:
         guest = create_guest()
         sanctions.inherit_mute(request, guest)
         login(request, guest, BACKEND)
-        request.session.save()  # in the same commit
     return guest
 
 

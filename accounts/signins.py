@@ -3,19 +3,14 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY, get_user
-from django.contrib.auth.models import AnonymousUser
+from django.contrib.auth import get_user
 from django.db import connection
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.crypto import constant_time_compare
 
-from plumbing.prepared import prepared
 from plumbing.sql import among, given
 
 from . import programs
-from .models import User
 from .sessions import SessionStore
 
 _ENDED = """
@@ -49,28 +44,12 @@ def find_program(token: str) -> TokenSignIn:
     return TokenSignIn(programs.signed_in_by(token).pk, programs.digest(token))
 
 
-@prepared
-def _active_user(pk: int) -> QuerySet[User]:
-    return User.objects.filter(pk=pk, is_active=True)
-
-
-def user_of(request: HttpRequest) -> User | AnonymousUser:
-    """Django's `get_user`, with a short way for a sign-in that is in order."""
-    session = request.session
-    if SESSION_KEY not in session:
-        return AnonymousUser()
-    user = _active_user.first(int(session[SESSION_KEY]))
-    if user and constant_time_compare(session.get(HASH_SESSION_KEY, ""), user.get_session_auth_hash()):
-        return user
-    return get_user(request)
-
-
 def find(session_key: str | None) -> SignIn | None:
     if not session_key:
         return None
     request = HttpRequest()
     request.session = SessionStore(session_key)
-    user = user_of(request)
+    user = get_user(request)
     if not user.is_authenticated:
         return None
     return SignIn(user.pk, session_key, user.password, user.get_session_auth_hash())

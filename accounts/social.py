@@ -5,14 +5,12 @@ from typing import Any
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from allauth.core import ratelimit
-from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount import forms as social_forms
 from allauth.socialaccount import views
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialAccount, SocialLogin
 from allauth.socialaccount.signals import social_account_removed
 from django import forms
-from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.dispatch import receiver
@@ -21,8 +19,8 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from . import addresses, guest_seats
-from .access import registered, signed_in
+from . import addresses
+from .access import registered
 from .forms import TYPED_LENGTH
 from .models import User
 
@@ -45,9 +43,6 @@ class SocialAdapter(DefaultSocialAccountAdapter):
         # Nothing that the other site tells of a person is kept.
         sociallogin.account.extra_data, sociallogin.token = {}, None
         SocialAccount.objects.filter(pk=sociallogin.account.pk or 0).update(extra_data={})
-        if _seat_at_stake(request, sociallogin):
-            messages.error(request, _("This seat cannot go to that account. Leave the table first, then sign in."))
-            raise ImmediateHttpResponse(redirect("account_login"))
 
     def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, Any]) -> User:
         # Google answers only for the mailboxes that it hosts. Any other it checked once, perhaps for an earlier owner.
@@ -105,7 +100,6 @@ class NameForm(social_forms.SignupForm):
         except IntegrityError:
             raise ValidationError(_("That name or email address has just been taken.")) from None
         self.sociallogin.user = user
-        guest_seats.keeper().welcome(user)
         return user
 
 
@@ -120,12 +114,6 @@ class SignupView(views.SignupView):
         except ValidationError as error:
             form.add_error(None, error)
             return self.form_invalid(form)
-
-
-def _seat_at_stake(request: HttpRequest, sociallogin: SocialLogin) -> bool:
-    guest, keeper = signed_in(request), guest_seats.keeper()
-    table_id = guest and guest.is_guest and sociallogin.is_existing and keeper.table_of(guest.pk)
-    return bool(table_id) and not keeper.may_take_over(sociallogin.user, str(table_id))
 
 
 def _proven_address(sociallogin: SocialLogin) -> str:

@@ -8,16 +8,14 @@ from allauth.socialaccount.providers.oauth2.urls import default_urlpatterns
 from django.conf import settings
 from django.urls import include, path, re_path
 
-from . import entrance, pages, social
+from . import pages, social
 from .access import account_required
 from .passwords import hashing
 from .two_step import for_staff
 
 # Only the allauth pages that this site uses. A guest may not set an email or a password except by signing up.
+# Signing up, in and out bear on a guest's seat, and so are in players/urls.py.
 urlpatterns = [
-    path("signup/", hashing(entrance.SignupView.as_view()), name="account_signup"),
-    path("login/", hashing(entrance.LoginView.as_view()), name="account_login"),
-    path("logout/", entrance.LogoutView.as_view(), name="account_logout"),
     path("inactive/", account.account_inactive, name="account_inactive"),
     path("email/", hashing(pages.email), name="account_email"),
     path("mail/", pages.mail_trouble, name="mail_trouble"),

@@ -9,7 +9,6 @@ from functools import partial
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from plumbing import dates
-from plumbing.prepared import prepared
 from plumbing.refusal import Refusal
 from tables import services as tables
 from tables.clock import heartbeats, timing
@@ -28,20 +27,17 @@ RETURN_MS = 6_000  # after an outage, for pages to connect again
 PATIENCE_MS = 15 * 60_000  # with too few to play, before it ends
 
 
-@prepared
 def _due(now: int, too_late: int) -> QuerySet[Gathering]:
     due = Q(due_at__lte=now) | Q(round__gt=0, due_at__gt=too_late)
     return Gathering.objects.filter(due, due_at__isnull=False).order_by("due_at")
 
 
-@prepared
 def _in_the_way() -> QuerySet[Match]:
     stuck = Q(table__status=SET_ASIDE) | Q(gathering__status=ENDED, table__status="playing")
     return Match.objects.filter(stuck, over=False)
 
 
-@prepared
-def _awaited(now: int) -> QuerySet[Match, tuple[str]]:
+def _awaited(now: int) -> QuerySet[Match, str]:
     """The tables of rounds that one person plays alone, where somebody has come since. Only these can be paused."""
     round = Sitting.objects.filter(match__gathering=OuterRef("gathering"), match__round=OuterRef("round"))
     others = Member.objects.able().filter(gathering=OuterRef("gathering"), resting=False, present_until__gt=now)
@@ -49,7 +45,7 @@ def _awaited(now: int) -> QuerySet[Match, tuple[str]]:
     others = others.filter(~Exists(seated), Q(user__owner=None) | Q(gathering__programs=True))
     alone = ~Exists(round.exclude(seat=0, match__number=1))
     waiting = Exists(others.filter(last_entered__lt=OuterRef("round")))
-    return Match.objects.filter(alone, waiting, over=False).values_list("table")
+    return Match.objects.filter(alone, waiting, over=False).values_list("table", flat=True)
 
 
 class GatheringClock:
@@ -64,9 +60,11 @@ class GatheringClock:
         # A break that has grown longer than any can be tells of a date that was set back.
         for gathering in _due(now, now + rounds.break_ms() + SKEW_MS):
             self._attempt(gathering.id, partial(_start_when_able, gathering))
+        if not Match.objects.filter(over=False).exists():
+            return
         for match in _in_the_way():
             self._attempt(match.table_id, partial(_clear, match))
-        for [table_id] in _awaited(now):
+        for table_id in _awaited(now):
             self._attempt(table_id, partial(tables.give_way, table_id))
 
     def _attempt(self, id: str, work: Callable[[], None]) -> None:

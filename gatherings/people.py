@@ -1,4 +1,4 @@
-"""What becomes of memberships as a guest signs in or an account goes. It is an `accounts.guest_seats.GuestSeats`."""
+"""What becomes of memberships as a guest signs in or an account goes."""
 
 from typing import Any
 
@@ -6,17 +6,13 @@ from django.db.models import F
 
 from accounts.models import User
 from accounts.services import name_once_deleted
-from tables.lobby import guest_seats
 from tables.models import ChatLine
 
 from . import selectors, services, store
 from .models import TOPIC, Gathering, Member
 
-table_of, may_take_over, welcome = guest_seats.table_of, guest_seats.may_take_over, guest_seats.welcome
 
-
-def carry_seat_over(guest: User, account: User) -> None:
-    guest_seats.carry_seat_over(guest, account)
+def carry_memberships_over(guest: User, account: User) -> None:
     for gathering_id in _gatherings_of(guest):
         with store.changing(gathering_id) as gathering:
             if member := gathering.members.filter(user=guest).first():

@@ -3,7 +3,6 @@ from typing import NamedTuple
 
 from django.db.models import Count, F, Q, QuerySet
 
-from plumbing.prepared import prepared
 from plumbing.sql import among
 from tables.clock import timing
 from tables.models import Seat
@@ -22,25 +21,15 @@ class Part(NamedTuple):
     players: int  # who have a place
 
 
-@prepared
-def _match_at(table_id: str) -> QuerySet[Match, tuple[str]]:
-    return Match.objects.filter(table=table_id).values_list("gathering")
-
-
 def of_table(table_id: str) -> str | None:
-    return next((gathering for [gathering] in _match_at(table_id)), None)
-
-
-@prepared
-def _seats_in_rounds(user_ids: list[int]) -> QuerySet[Seat, tuple[int | None, str]]:
-    in_play = Match.objects.filter(over=False).values("table")
-    seats = Seat.objects.filter(among("user", user_ids), occupied=True, table__in=in_play)
-    return seats.values_list("user", "table")
+    return Match.objects.filter(table=table_id).values_list("gathering", flat=True).first()
 
 
 def tables_to_play(user_ids: Collection[int]) -> dict[int | None, str]:
     """For each of these users who has a seat in a round, its table."""
-    return dict(_seats_in_rounds(list(user_ids)))
+    in_play = Match.objects.filter(over=False).values("table")
+    seats = Seat.objects.filter(among("user", user_ids), occupied=True, table__in=in_play)
+    return dict(seats.values_list("user", "table"))
 
 
 def listed() -> QuerySet[Gathering]:

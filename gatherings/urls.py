@@ -1,7 +1,5 @@
 from django.urls import path, re_path
 
-from tables.urls import TABLE
-
 from .web import pages
 
 GATHERING = r"^gatherings/(?P<gathering_id>[A-Za-z0-9]{10})/"
@@ -12,5 +10,4 @@ urlpatterns = [
     re_path(GATHERING + "rounds/$", pages.rounds, name="gathering_rounds"),
     re_path(GATHERING + r"standings\.csv$", pages.standings, name="gathering_standings"),
     re_path(GATHERING + r"qr\.svg$", pages.qr_code, name="gathering_qr"),
-    re_path(TABLE + "$", pages.table, name="table"),
 ]

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from django.conf import settings
 from redis import Redis, RedisError, ResponseError
@@ -15,7 +15,7 @@ from redis.retry import Retry
 
 # Channels span all of a Redis's databases, which other sites may use.
 _SITE = f"tienlen:{parse_url(settings.REDIS_URL).get('db', 0)}"
-TOPIC_CHANNEL = TABLE_CHANNEL = f"{_SITE}:table:"  # before a topic's name. Tables were the first kind.
+TOPIC_CHANNEL = f"{_SITE}:topic:"  # before a topic's name
 WEB_CHANNEL = f"{_SITE}:web"  # every web process subscribes, so Redis knows at once when none is left
 CLOCK_CHANNEL = f"{_SITE}:clock"  # something is due already, and need not wait for the next sweep
 PROBE = f"{_SITE}:probe"
@@ -25,6 +25,8 @@ NOTE = "chat"  # stands where a state's message has its version
 TIMEOUTS: dict[str, Any] = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5}
 REST_SECONDS = 1.0
 QUIET_SECONDS = 2.0  # before a subscriber makes sure that it can still hear
+
+Value = TypeVar("Value")
 
 _resting_until = 0.0
 
@@ -38,6 +40,19 @@ def client() -> Redis:
 os.register_at_fork(after_in_child=client.cache_clear)  # another thread may have held its lock
 
 
+def ask(command: Callable[[], Value], otherwise: Value) -> Value:
+    """A circuit breaker: once Redis has failed to answer, this process does not wait for it again for a second."""
+    global _resting_until
+    if time.monotonic() < _resting_until:
+        return otherwise
+    try:
+        return command()
+    except RedisError as error:
+        if not isinstance(error, ResponseError):  # a refusal is an answer
+            _resting_until = time.monotonic() + REST_SECONDS
+        return otherwise
+
+
 def state_message(topic: str, version: int, stored: str) -> tuple[str, str]:
     """The version comes first, so that a room which has it already need not decode the state."""
     return TOPIC_CHANNEL + topic, f"{version} {stored}"
@@ -49,16 +64,11 @@ def note_message(topic: str, origin: str, text: str, not_for: Collection[int] = 
 
 
 def publish(messages: Sequence[tuple[str, str]]) -> None:
-    global _resting_until
-    if not messages or time.monotonic() < _resting_until:
-        return
-    pipeline = client().pipeline(transaction=False)
-    for channel, message in messages:
-        pipeline.publish(channel, message)
-    try:
-        pipeline.execute()
-    except RedisError:
-        _resting_until = time.monotonic() + REST_SECONDS
+    if messages:
+        pipeline = client().pipeline(transaction=False)
+        for channel, message in messages:
+            pipeline.publish(channel, message)
+        ask(pipeline.execute, [])
 
 
 def hear_calls_for_the_clock(wake: Callable[[], None]) -> NoReturn:
@@ -75,17 +85,8 @@ def hear_calls_for_the_clock(wake: Callable[[], None]) -> NoReturn:
 
 def no_web_process_listens() -> bool:
     """True only where Redis is up and says so."""
-    global _resting_until
-    if time.monotonic() < _resting_until:
-        return False
-    try:
-        listeners: Any = client().pubsub_numsub(WEB_CHANNEL)
-    except ResponseError:  # not allowed to ask
-        return False
-    except RedisError:
-        _resting_until = time.monotonic() + REST_SECONDS
-        return False
-    return not listeners[0][1]
+    counts: Any = ask(lambda: client().pubsub_numsub(WEB_CHANNEL), None)
+    return counts is not None and not counts[0][1]
 
 
 def probe() -> None:

@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 from django.db import models
+from django.utils import timezone
 
 DEFAULT_NAME = "Tiến Lên"
 
@@ -24,3 +27,7 @@ class SiteInfo(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def backup_is_late(self) -> bool:
+        return self.backed_up_at is not None and timezone.now() - self.backed_up_at > timedelta(hours=26)

@@ -5,23 +5,17 @@ from typing import Any
 
 from django.core.cache import caches
 from django.db import Error, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils.translation import get_language
 
 from .models import SiteInfo
-from .prepared import prepared
 
 KEY = "site_info"
 KEPT_SECONDS = 2
 
 
-@prepared
-def _stored() -> QuerySet[SiteInfo]:
-    return SiteInfo.objects.filter(pk=1)
-
-
 def read() -> SiteInfo:
-    return _stored.first() or SiteInfo(pk=1)
+    return SiteInfo.objects.filter(pk=1).first() or SiteInfo(pk=1)
 
 
 def current(*, may_query: bool = True) -> SiteInfo:

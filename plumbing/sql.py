@@ -1,26 +1,23 @@
-"""Queries about thousands of values at once."""
+"""Plain SQL: for queries about thousands of values, and for the few where the ORM's own time shows in a profile."""
 
 from collections.abc import Collection
+from typing import Any
 
 from django.db import connection
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
 from msgspec.json import encode
 
-from .prepared import Blank, adapted
 
-
-def among(field: str, values: Collection[int] | Collection[str] | Blank) -> Q:
+def among(field: str, values: Collection[int] | Collection[str]) -> Q:
     """`field__in` with all the values as one parameter: thousands of placeholders are slow, and SQLite caps them."""
     if not values:
         return Q(pk__in=[])
-    if isinstance(values, Blank):
-        parameter, element = values, "bigint"  # a blank must be filled with integers
+    if connection.vendor == "sqlite":
+        listed = RawSQL("SELECT value FROM json_each(%s)", [encode(list(values)).decode()])
     else:
-        parameter = adapted(list(values), connection)
         element = "bigint" if isinstance(next(iter(values)), int) else "text"
-    on_sqlite = connection.vendor == "sqlite"
-    listed = RawSQL("SELECT value FROM json_each(%s)" if on_sqlite else f"SELECT unnest(%s::{element}[])", [parameter])
+        listed = RawSQL(f"SELECT unnest(%s::{element}[])", [list(values)])
     return Q(**{f"{field}__in": listed})
 
 
@@ -37,6 +34,8 @@ def given(rows: Collection[tuple[int | str, ...]], **columns: str) -> tuple[str,
     return f"(SELECT {', '.join(cells)} FROM {source}) AS given", encode(list(rows)).decode()
 
 
-def execute(sql: str, *parameters: object) -> None:
+def execute(sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
+    """The rows, if it gives any."""
     with connection.cursor() as cursor:
-        cursor.execute(sql, [adapted(each, connection) for each in parameters])
+        cursor.execute(sql, parameters)
+        return cursor.fetchall() if cursor.description else []

@@ -140,7 +140,7 @@ class Heartbeat(models.Model):
 
 
 class ChatLine(models.Model):
-    """Kept for a week, so that a report shows staff what was really said. A reported line is kept longer."""
+    """Kept for a week, so that a report shows staff what was really said."""
 
     table = models.ForeignKey(Table, models.PROTECT, null=True, related_name="+")
     topic = models.CharField(max_length=30, blank=True, default="", help_text="Where it was said, if at no table.")
@@ -155,19 +155,6 @@ class ChatLine(models.Model):
 
     def __str__(self) -> str:
         return self.text
-
-
-class ChatReport(models.Model):
-    line = models.ForeignKey(ChatLine, models.CASCADE, related_name="reports")
-    reporter = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        default_permissions = ("view",)
-        constraints = [models.UniqueConstraint(fields=["line", "reporter"], name="one_report_a_reader")]
-
-    def __str__(self) -> str:
-        return f"Report {self.pk}"
 
 
 class Review(models.Model):

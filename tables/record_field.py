@@ -1,53 +1,42 @@
-"""A finished deal's record, in about a fifth of the room. It reads and writes as the plain JSON that it stands for."""
+"""A JSON field that stores a finished deal's record compressed, in about a quarter of the space."""
 
 import hashlib
-from contextlib import suppress
-from typing import Any, TypeAlias
+import zlib
+from base64 import b64decode, b64encode
+from typing import Any
 
+import msgspec
 from django.db import models
 
-Json: TypeAlias = dict[str, Any]
-
-PACKED = "packed"  # this key holds the hands, moves and shuffle. A new layout needs a new key.
-NO_SEED = "00" * 32
-MOVERS = {"player": "p", "bot": "b", "timeout": "t"}
-_BY = {letter: by for by, letter in MOVERS.items()}
+MOVERS = {"p": "player", "b": "bot", "t": "timeout"}
 
 
 class RecordField(models.JSONField[Any, Any]):
-    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
-        stored = super().from_db_value(value, expression, connection)
-        return unpacked(stored) if isinstance(stored, dict) and PACKED in stored else stored
-
     def get_db_prep_save(self, value: Any, connection: Any) -> Any:
-        return super().get_db_prep_save(packed(value) if isinstance(value, dict) else value, connection)
+        if isinstance(value, dict):
+            value = {"zlib": b64encode(zlib.compress(msgspec.json.encode(value))).decode()}
+        return super().get_db_prep_save(value, connection)
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        match super().from_db_value(value, expression, connection):
+            case {"zlib": compressed}:
+                return msgspec.json.decode(zlib.decompress(b64decode(compressed)))
+            case {"packed": packed, **rest}:
+                return rest | _unpacked(packed)
+            case plain:
+                return plain
 
 
-def packed(record: Json) -> Json:
-    """One that would not come back exactly is left as it is."""
-    with suppress(LookupError, TypeError, ValueError):
-        shuffle = record["shuffle"]
-        parts = (
-            ["".join(hand) for hand in record["hands"]],
-            [f"{move['seat']}{MOVERS[move['by']]}{''.join(move['cards'])}" for move in record["moves"]],
-            [shuffle["secret"], *("-" if seed == NO_SEED else seed for seed in shuffle["seeds"])],
-        )
-        rest = {key: value for key, value in record.items() if key not in ("hands", "moves", "shuffle")}
-        small = rest | {PACKED: "|".join(" ".join(part) for part in parts)}
-        if unpacked(small) == record:
-            return small
-    return record
-
-
-def unpacked(small: Json) -> Json:
-    hands, moves, (secret, *seeds) = (part.split() for part in small[PACKED].split("|"))
-    return {key: value for key, value in small.items() if key != PACKED} | {
+def _unpacked(packed: str) -> dict[str, Any]:
+    """Storage format 2 kept the hands, moves and shuffle as one string."""
+    hands, moves, (secret, *seeds) = (part.split() for part in packed.split("|"))
+    return {
         "hands": [_cards(hand) for hand in hands],
-        "moves": [{"seat": int(move[0]), "cards": _cards(move[2:]), "by": _BY[move[1]]} for move in moves],
+        "moves": [{"seat": int(move[0]), "cards": _cards(move[2:]), "by": MOVERS[move[1]]} for move in moves],
         "shuffle": {
             "commitment": hashlib.sha256(bytes.fromhex(secret)).hexdigest(),
             "secret": secret,
-            "seeds": [NO_SEED if seed == "-" else seed for seed in seeds],
+            "seeds": ["00" * 32 if seed == "-" else seed for seed in seeds],
         },
     }
 

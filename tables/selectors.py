@@ -1,18 +1,15 @@
-from collections import Counter
 from collections.abc import Collection, Iterator
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db import connection
 from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.models import User
-from plumbing.prepared import prepared
+from plumbing import sql
 
 from .clock import timing
-from .engine.cards import SEATS
 from .engine.games import Game
 from .engine.scorings import WINNER
 from .engine.session import STAKES, new_terms
@@ -53,13 +50,9 @@ class Played(NamedTuple):
     names: list[str]  # as they are now
 
 
-@prepared
-def _seat_of(user_id: int) -> QuerySet[Seat, tuple[str]]:
-    return Seat.objects.filter(user=user_id, occupied=True).values_list("table")
-
-
 def table_of(user_id: int) -> str | None:
-    return next((table for [table] in _seat_of(user_id)), None)
+    seats = sql.execute("SELECT table_id FROM tables_seat WHERE user_id = %s AND occupied", user_id)
+    return seats[0][0] if seats else None
 
 
 def table_just_ended(user_id: int) -> str | None:
@@ -79,9 +72,7 @@ def standing(user: User | None) -> Standing:
     """Read in one query, so that a buy-in or a payout in flight is counted exactly once."""
     if user is None:
         return Standing()
-    with connection.cursor() as cursor:
-        cursor.execute(_STANDING, [user.wallet_id, user.pk, user.pk])
-        balance, held, table = cursor.fetchone()
+    [(balance, held, table)] = sql.execute(_STANDING, user.wallet_id, user.pk, user.pk)
     return Standing(balance or 0, held or 0, table)
 
 
@@ -90,8 +81,8 @@ def open_tables(
     stake: int | None = None,
     status: str | None = None,
     rules: str | None = None,
-    scoring: str | None = WINNER.name,
-    size: int | None = SEATS,
+    scoring: str | None = None,
+    size: int | None = None,
 ) -> QuerySet[Table]:
     """Public tables that can be joined or watched: waiting ones first, then the newest. None is any."""
     wanted = {"stake": stake, "status": status, "rules": rules, "scoring": scoring, "size": size}
@@ -121,40 +112,22 @@ def strongest_table() -> str | None:
     return weighed.order_by("-strength", "-people", "table").values_list("table", flat=True).first()
 
 
-@prepared
-def _last_left(user_id: int) -> QuerySet[Seat, tuple[str]]:
-    seats = Seat.objects.filter(user=user_id, occupied=False, table__status="playing")
-    return seats.order_by("-pk").values_list("table__state")[:1]
-
-
 def table_left(user_id: int) -> str | None:
     """The latest that a user left and that is still in play, unless they may not return to it."""
-    latest = readable(stored for [stored] in _last_left(user_id))
+    seats = Seat.objects.filter(user=user_id, occupied=False, table__status="playing")
+    latest = readable(seats.order_by("-pk").values_list("table__state", flat=True)[:1])
     return next((state.id for state in latest if user_id not in state.barred), None)
 
 
-@prepared
-def _crowds() -> QuerySet[Table, tuple[str, str, int, int, int]]:
-    counted = (
-        Table.objects.filter(status__in=OPEN)
-        .values("rules", "scoring", "stake")
-        .annotate(
-            players=Count("seats", filter=Q(seats__occupied=True, seats__bot="")),
-            waiting=Count("pk", filter=Q(status="waiting", private=False), distinct=True),
-        )
+def tiers(game: Game) -> list[Tier]:
+    """Each stake of a game, with how many people play at it and how many public tables wait."""
+    tables = Table.objects.filter(status__in=OPEN, rules=game.rules, scoring=game.scoring)
+    counted = tables.values_list("stake").annotate(
+        players=Count("seats", filter=Q(seats__occupied=True, seats__bot="")),
+        waiting=Count("pk", filter=Q(status="waiting", private=False), distinct=True),
     )
-    return counted.values_list("rules", "scoring", "stake", "players", "waiting")
-
-
-def tiers(game: Game | None = None) -> list[Tier]:
-    """Of one game; or else of all, with the rule sheet's buy-ins."""
-    in_stakes = new_terms(game.scoring if game else WINNER.name).buy_in
-    players, waiting = Counter[int](), Counter[int]()
-    for rules, scoring, stake, people, tables in _crowds():
-        if game is None or (rules, scoring) == (game.rules, game.scoring):
-            players[stake] += people
-            waiting[stake] += tables
-    return [Tier(stake, stake * in_stakes, players[stake], waiting[stake]) for stake in STAKES]
+    crowds = {stake: crowd for stake, *crowd in counted}
+    return [Tier(stake, stake * new_terms(game.scoring).buy_in, *crowds.get(stake, (0, 0))) for stake in STAKES]
 
 
 def overdue_turns() -> QuerySet[Table]:

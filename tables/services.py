@@ -1,10 +1,12 @@
 """What people, staff and tasks do to tables. Each raises Refusal or gives the state that it left."""
 
+import hashlib
 import secrets
+import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -13,7 +15,6 @@ from msgspec.structs import replace
 
 from accounts import relations
 from accounts.models import User
-from plumbing.prepared import prepared
 from plumbing.refusal import Refusal
 from plumbing.sql import among
 
@@ -39,6 +40,8 @@ from .storage import renaming, store
 ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that reads as another
 QUICK_PLAY_LOCK = 0x7131
 EXPERTS_START_SECONDS = 10
+
+_may_wait = threading.Semaphore(4)  # for the expert, as each holds one of the threads that serve pages
 
 
 def bots_allowed(stake: int) -> bool:
@@ -128,6 +131,12 @@ def quick_play(user: User, *, stake: int, rules: str, scoring: str = WINNER.name
 
 def leave(user: User, table_id: str) -> TableState:
     return store.change(table_id, partial(seating.leave, user=user.pk))
+
+
+def leave_any_table(user: User) -> None:
+    if table_id := selectors.table_of(user.pk):
+        with suppress(Refusal):
+            leave(user, table_id)
 
 
 def leave_if_waiting(user: User) -> None:
@@ -235,18 +244,15 @@ def move_bot(table_id: str, *, choose: Callable[[str, SeatView, int], Cards]) ->
     ):
         return
     if level := state.player(state.mover).bot:
-        cards = choose(level, seat_view(state.rule_set, state.deal, state.mover), secrets.randbits(32))
+        # Secret, but the same if the task is sent again, so that it finds the thought that it began.
+        seed = int.from_bytes(hashlib.sha256(state.next_secret + state.turn.id.to_bytes(4)).digest()[:4])
+        cards = choose(level, seat_view(state.rule_set, state.deal, state.mover), seed)
         with suppress(Refusal):
             store.change(table_id, partial(play.thought, turn=state.turn.id, move=Move(state.mover, cards, "bot")))
 
 
-def hint(user: User, table_id: str) -> tuple[int, Cards]:
+def hint(user: User, table_id: str) -> tuple[int, Advice]:
     """The turn, and what the default bot would play in it from this user's seat."""
-    turn, advice = hint_with_reason(user, table_id)
-    return turn, advice.cards
-
-
-def hint_with_reason(user: User, table_id: str) -> tuple[int, Advice]:
     state = store.read(table_id)
     seat = seat_or_refuse(state, user.pk)
     if state.stake or state.rated:
@@ -278,6 +284,15 @@ def take_over(user: User, guest: User, table_id: str) -> TableState:
     return state
 
 
+def carry_seat_over(guest: User, account: User) -> None:
+    """For a guest who has signed in, and so can never come back to their seat."""
+    if table_id := selectors.table_of(guest.pk) or selectors.table_just_ended(guest.pk):
+        try:
+            take_over(account, guest, table_id)
+        except Refusal:
+            leave_any_table(guest)
+
+
 def show_new_avatar(user: User) -> None:
     if table_id := selectors.table_of(user.pk):
         with suppress(Refusal):
@@ -294,14 +309,8 @@ def show_new_name(user: User) -> None:
 
 
 def unused_id(model: type[Model]) -> str:
-    while _having_id(model)(id := "".join(secrets.choice(ID_LETTERS) for _ in range(10))):
-        pass
-    return id
-
-
-@cache
-def _having_id(model: type[Model]) -> prepared[tuple[str]]:
-    return prepared(lambda id: model._default_manager.filter(pk=id).values_list("pk"))
+    id = "".join(secrets.choice(ID_LETTERS) for _ in range(10))
+    return unused_id(model) if model._default_manager.filter(pk=id).exists() else id
 
 
 def check_terms(terms: Terms, *, stake: int, rules: str, private: bool) -> None:
@@ -365,10 +374,14 @@ def _empty(stake: int, rules: str, private: bool, terms: Terms | None) -> TableS
 
 def _require_the_expert() -> None:
     """Only it plays the house's chips. It takes seconds to load when the site starts, which is worth waiting for."""
-    give_up_at = time.monotonic() + (0 if connection.in_atomic_block else EXPERTS_START_SECONDS)
-    while (status := heartbeats.pulse().expert) == "starting" and time.monotonic() < give_up_at:
-        time.sleep(0.2)
-    if status != "ready":
+    if not connection.in_atomic_block and _may_wait.acquire(blocking=False):
+        try:
+            give_up_at = time.monotonic() + EXPERTS_START_SECONDS
+            while heartbeats.pulse().expert == "starting" and time.monotonic() < give_up_at:
+                time.sleep(0.2)
+        finally:
+            _may_wait.release()
+    if heartbeats.pulse().expert != "ready":
         raise Refusal("unavailable", why="no_expert", retry_after=EXPERTS_START_SECONDS)
 
 

@@ -6,3 +6,7 @@ from django.dispatch import Signal
 # receiver writes is kept or lost with them, so it must be quick. If it raises, the settlement is tried again, and
 # after three tries the table is set aside.
 table_settled = Signal()
+
+# Sent with the `request`, the `table_id` and the `response`, a TemplateResponse that is not yet rendered. An app whose
+# table it is may give it another template and more context.
+table_page_opened = Signal()

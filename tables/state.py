@@ -5,7 +5,7 @@ value of an old field or a field of a NamedTuple included, needs a new format, w
 """
 
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import msgspec
 
@@ -17,10 +17,7 @@ from .engine.session import Session
 from .engine.shuffle import Shuffle
 from .engine.terms import Terms
 
-FORMAT = 1
-# A table is stored in the first format that can hold it. A release that knows only format 1 would misplay this one.
-FORMAT_WITH_TERMS = 2
-FORMATS = (FORMAT, FORMAT_WITH_TERMS)
+FORMAT = 2  # format 1 is the same, without terms
 TIMEOUTS_UNTIL_AWAY = 2
 
 Status: TypeAlias = Literal["waiting", "playing", "finished", "settled", "closed"]
@@ -78,45 +75,50 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     id: str
     version: int = 1
     status: Status = "waiting"
+
+    # Fixed when the table is made
     stake: int
     rules: str
     private: bool
     terms: Terms = Terms()
-    bots_at: int | None = None  # when bots fill a table that quick play made
+    drop_in: bool = False  # a newcomer may take a bot's seat
+    hosted: bool = False  # only the host may call bots
+
+    # Who sits here
     seats: tuple[Player | None, ...] = (None,) * SEATS
-    session: Session = Session()
-    payments: tuple[scoring.Payments, ...] = ()  # of each finished deal, since they were first stored
-    deal_number: int = 0
-    deal: Deal | None = None
-    shuffle: Shuffle | None = None  # of `deal`
-    stand_ins: tuple[int, ...] = ()  # the moves of `deal`, from 0, that `normal` made for a late expert
-    next_secret: bytes
-    next_deal_at: int | None = None
-    turn: Turn | None = None
-    turns_given: int = 0
-    ending: Ending | None = None
-    ended_at: int | None = None
-    rematch: str | None = None
-    rating_changes: tuple[int | None, ...] | None = None  # by seat, once a rated session is settled
+    hosting: int | None = None  # the user who hosts a private table
+    barred: tuple[int, ...] = ()  # users whom a host has removed
     expected: tuple[Expected, ...] = ()
     held_until: int = 0  # when the seats of the expected are anyone's
-    drop_in: bool = False  # a newcomer may take a bot's seat
-    hosting: int | None = None  # the user who hosts a private table
-    hosted: bool = False  # only the host may call bots
-    barred: tuple[int, ...] = ()  # users whom a host has removed
+    bots_at: int | None = None  # when bots fill a table that quick play made
+
+    # The current or latest deal
+    deal_number: int = 0
+    deal: Deal | None = None
+    shuffle: Shuffle | None = None
+    stand_ins: tuple[int, ...] = ()  # the moves, from 0, that `normal` made for a late expert
+    next_secret: bytes  # for the next deal's shuffle
+
+    # The clock
+    turn: Turn | None = None
+    turns_given: int = 0
+    next_deal_at: int | None = None
     pause: Pause | None = None
     pausable: bool = True  # not where people elsewhere wait for its end
     fast: bool = False  # the pace that a lone player has chosen
-    sites_turn_ms: int | None = None  # as it was when the session ended
+
+    # Results
+    session: Session = Session()
+    payments: tuple[scoring.Payments, ...] = ()  # of each finished deal, since they were first stored
+    ending: Ending | None = None
+    ended_at: int | None = None
+    sites_turn_ms: int | None = None  # the site's turn clock, as it was when the session ended
+    rating_changes: tuple[int | None, ...] | None = None  # by seat, once a rated session is settled
+    rematch: str | None = None
 
     def __repr__(self) -> str:
         # Hands and secrets must not reach a log or an error report.
         return f"<table {self.id} version {self.version} {self.status}>"
-
-    @property
-    def writable(self) -> bool:
-        """Not where a later release has added to it, as storing it again would drop that."""
-        return self.format in FORMATS
 
     @cached_property
     def rule_set(self) -> RuleSet:
@@ -129,7 +131,7 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     @property
     def winner(self) -> int | None:
         points = self.points if self.terms.by_points else ()
-        return self.session.winner_under(self.terms, points, for_chips=self.stake > 0)
+        return self.session.winner(self.terms, points, for_chips=self.stake > 0)
 
     @property
     def payments_by_deal(self) -> tuple[scoring.Payments, ...]:
@@ -222,14 +224,6 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True, dict=True):
         return msgspec.structs.replace(self, seats=(*self.seats[:seat], player, *self.seats[seat + 1 :]))
 
 
-class LaterFormat(ValueError):
-    """A later release stored the state, in a way that this one cannot read."""
-
-
-class _Header(msgspec.Struct):
-    format: int = FORMAT
-
-
 class _TermsAlone(msgspec.Struct):
     terms: Terms = Terms()
 
@@ -239,7 +233,6 @@ _decoder = msgspec.json.Decoder(TableState)
 
 def empty(*, table_id: str, stake: int, rules: str, private: bool, terms: Terms, next_secret: bytes) -> TableState:
     return TableState(
-        format=FORMAT if terms == Terms() else FORMAT_WITH_TERMS,
         id=table_id,
         stake=stake,
         rules=rules,
@@ -255,33 +248,13 @@ def encode(state: TableState) -> str:
 
 
 def decode(stored: str | bytes) -> TableState:
-    """Raises ValueError. A state with fields that this release does not know is read, but is not `writable`."""
-    try:
-        state = _decoder.decode(stored)
-    except msgspec.ValidationError:
-        _check_format(msgspec.json.decode(stored, type=_Header).format)
-        raise
-    _check_format(state.format)
-    if state.rules not in RULE_SETS or len(state.seats) != state.terms.size:
-        raise ValueError("it has unknown rules, or the wrong number of seats")
-    as_stored = stored if isinstance(stored, bytes) else stored.encode()
-    if msgspec.json.encode(state) != as_stored and _has_unknown_fields(msgspec.json.decode(stored), state):
-        return msgspec.structs.replace(state, format=FORMATS[-1] + 1)
-    return state
+    """Raises ValueError."""
+    state = _decoder.decode(stored)
+    if state.format > FORMAT or state.rules not in RULE_SETS or len(state.seats) != state.terms.size:
+        raise ValueError("it has an unknown format or rules, or the wrong number of seats")
+    return state if state.format == FORMAT else msgspec.structs.replace(state, format=FORMAT)
 
 
 def terms_in(stored: str) -> Terms:
     """Much quicker than `decode`. Raises ValueError."""
     return msgspec.json.decode(stored, type=_TermsAlone).terms
-
-
-def _check_format(number: int) -> None:
-    if number not in FORMATS:
-        raise LaterFormat(f"it is stored in format {number}, which needs a later release")
-
-
-def _has_unknown_fields(stored: Any, read: Any) -> bool:
-    if isinstance(stored, dict):
-        known = getattr(read, "__struct_fields__", None) or read.__dataclass_fields__
-        return any(name not in known or _has_unknown_fields(each, getattr(read, name)) for name, each in stored.items())
-    return isinstance(stored, list) and any(map(_has_unknown_fields, stored, read))

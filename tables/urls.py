@@ -1,16 +1,12 @@
 from django.urls import path, re_path
 from django.views.generic import TemplateView
 
-from .lessons.page import lesson
-from .lobby import page
 from .web import pages, replay_page, rules_page
 
 TABLE = r"^tables/(?P<table_id>[A-Za-z0-9]{10})/"
 
 urlpatterns = [
-    path("", page.lobby, name="lobby"),
     path("rules/", rules_page.rules, name="rules"),
-    path("learn/", lesson, name="lesson"),
     path("fairness/", TemplateView.as_view(template_name="tables/fairness.html"), name="fairness"),
     path("watch/", pages.watch, name="watch"),
     path("leaderboard/", pages.leaderboard, name="leaderboard"),

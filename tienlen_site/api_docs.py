@@ -9,7 +9,6 @@ from ninja import NinjaAPI
 from ninja.openapi.schema import OpenAPISchema
 
 from plumbing.refusal import Refusal
-from tables.web import refusals
 from tables.web.schemas import ExportedDeal
 
 INTRODUCTION = Path(__file__).with_name("api_introduction.md")
@@ -72,7 +71,7 @@ def _codes(path: str, method: str, route: dict[str, Any]) -> list[str]:
 def _answers(codes: list[str]) -> dict[int, dict[str, Any]]:
     by_status = defaultdict(list)
     for code in codes:
-        by_status[refusals.status(Refusal(code))].append(code)
+        by_status[Refusal(code).status].append(code)
     return {
         status: {
             "description": "\n".join(f"- `{code}`: {MEANINGS[code]}" for code in alike),

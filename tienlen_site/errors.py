@@ -29,7 +29,7 @@ USUAL_WINDOW_SECONDS = 60  # of allauth's limits, which do not say how long is l
 def refusal_response(refusal: Refusal, message: str | None = None) -> HttpResponse:
     body = refusals.describe(refusal) | ({"message": message} if message else {})
     wait = refusal.details.get("retry_after", RETRY_AFTER_SECONDS if refusal.code == "rate_limited" else None)
-    return JsonResponse(body, status=refusals.status(refusal), headers={"Retry-After": str(wait)} if wait else None)
+    return JsonResponse(body, status=refusal.status, headers={"Retry-After": str(wait)} if wait else None)
 
 
 def too_many(request: HttpRequest, wait: int = USUAL_WINDOW_SECONDS) -> HttpResponse:

@@ -1,19 +1,15 @@
-"""The lobby with every app's parts. Its socket brings the page's notices too, so that the page needs no other."""
+"""The lobby's WebSocket. It brings the page's notices too, so that the page needs no other."""
 
 from functools import cache
 
+from django.http import HttpRequest
 from django.utils import translation
 
-from gatherings.web.in_lobby import lobby_parts
-from tables.live import handshake, hub
+from tables.live import hub
 from tables.lobby import choices
 from tables.lobby.feed import Feed, Lobby
-from tables.lobby.parts import Additions
 
 from .notices import NoticeConsumer
-from .players import following
-
-ADDITIONS = Additions(for_all=lobby_parts, for_players=following.lobby_parts)
 
 
 class LobbyConsumer(NoticeConsumer):
@@ -21,9 +17,8 @@ class LobbyConsumer(NoticeConsumer):
     sockets_an_address = 1_024  # a mobile network puts many strangers behind one
     lobby: Lobby | None = None
 
-    async def enter(self) -> None:
-        await super().enter()
-        request = handshake.as_request(self.scope)
+    async def enter(self, request: HttpRequest) -> None:
+        await super().enter(request)
         with translation.override(self.language):
             self.lobby = Lobby(
                 self.push, choices.read(request), self.user, request.GET.get("player"), lambda: self.behind
@@ -38,4 +33,4 @@ class LobbyConsumer(NoticeConsumer):
 
 @cache
 def _feed() -> Feed:
-    return Feed(hub.running(), ADDITIONS)
+    return Feed(hub.running())

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import NamedTuple
 
+from django.http import HttpRequest
 from django.utils import timezone, translation
 from msgspec.json import encode
 
@@ -12,8 +13,8 @@ from plumbing import site_info
 from plumbing.models import SiteInfo
 from plumbing.refusal import Refusal
 from tables.live import messages
+from tables.live.player_consumer import PlayerConsumer
 from tables.live.room import Room, Socket
-from tables.live.room_consumer import RoomConsumer
 
 from .players.inbox import InboxRoom
 
@@ -50,11 +51,11 @@ class SiteRoom(Room[Notice]):
         return lambda socket: message(socket.language)
 
 
-class NoticeConsumer(RoomConsumer[SiteRoom]):
+class NoticeConsumer(PlayerConsumer[SiteRoom]):
     counted_with = "notices:"
     inbox: InboxRoom | None = None
 
-    async def enter(self) -> None:
+    async def enter(self, request: HttpRequest) -> None:
         self.room = await self.hub.enter(SiteRoom, "all", self)
         if self.user:
             self.inbox = await self.hub.enter(InboxRoom, str(self.user), self)

@@ -53,7 +53,7 @@ CACHES = {
         "BACKEND": "tienlen_site.config.cache.SharedCache",
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": "tienlen",
-        "OPTIONS": {"socket_timeout": 0.5, "socket_connect_timeout": 0.5},
+        "OPTIONS": {"pool_class": "tienlen_site.config.cache.SharedPool"},
     },
     "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
@@ -120,7 +120,6 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
-TIENLEN_GUEST_SEATS = "gatherings.people"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 SESSION_ENGINE = "accounts.sessions"
@@ -189,7 +188,11 @@ DEFAULT_FROM_EMAIL = env.text("TIENLEN_EMAIL_FROM", f"tienlen@{_site.hostname if
 
 INSTALLED_APPS = [
     "tienlen_site",
+    "staff",
+    "lobby",
+    "players",
     "gatherings",
+    "practice",
     "tables",
     "accounts",
     "ledger",
@@ -218,7 +221,7 @@ MIDDLEWARE = [
     "tienlen_site.languages.LanguageMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "accounts.middleware.Authentication",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",

@@ -2,8 +2,9 @@
 
 from django.conf import settings
 from django.contrib.sitemaps import Sitemap
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
@@ -17,6 +18,7 @@ from . import languages
 from .config import locations
 from .maintenance import daily_backups
 
+NIGHT = "#45100d"
 NOT_FOR_ROBOTS = ("/admin/", "/api/", "/accounts/", "/me/", "/watch/")
 
 
@@ -62,3 +64,16 @@ def robots(request: HttpRequest) -> HttpResponse:
     lines = ["User-agent: *", *(f"Disallow: {path}" for path in NOT_FOR_ROBOTS)]
     lines.append(f"Sitemap: {request.build_absolute_uri(reverse('sitemap'))}")
     return HttpResponse("\n".join([*lines, ""]), content_type="text/plain")
+
+
+@require_safe
+def manifest(request: HttpRequest) -> JsonResponse:
+    """What a phone needs to install the site."""
+    icons = [
+        {"src": static(f"site/icon-{size}.png"), "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
+        for size in (192, 512)
+        for purpose in ("any", "maskable")
+    ]
+    app = {"name": site_info.current().name, "start_url": "/", "display": "standalone", "icons": icons}
+    colours = {"theme_color": NIGHT, "background_color": NIGHT}
+    return JsonResponse(app | colours, content_type="application/manifest+json")

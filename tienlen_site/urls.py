@@ -4,28 +4,18 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import TemplateView
 from django.views.i18n import set_language
 
-from accounts.passwords import hashing
-from tables.lobby.page import lobby
-
-from . import errors, languages, manifest, site_pages
+from . import errors, languages, site_pages
 from .api import api
-from .lobby import ADDITIONS
 from .maintenance import health, metrics
-from .players import profile, public_pages
 
 urlpatterns = [
     path("api/", api.urls),
-    # The next two stand in front of the plain lobby and table page of `tables.urls`.
-    path("", lobby, {"additions": ADDITIONS}, name="lobby"),
+    path("", include("lobby.urls")),
+    path("", include("players.urls")),
     path("", include("gatherings.urls")),
+    path("", include("practice.urls")),
     path("", include("tables.urls")),
     path("accounts/", include("accounts.urls")),
-    path("players/", public_pages.search, name="players"),
-    path("players/<str:name>/", public_pages.player, name="player"),
-    path("me/", profile.profile, name="profile"),
-    path("me/statement/", profile.statement_page, name="statement"),
-    path("me/data/", profile.download, name="download_data"),
-    path("me/delete/", hashing(profile.delete), name="delete_account"),
     # Harmless, and a tab that was opened before a sign-in holds an old token.
     path("language/", csrf_exempt(set_language), name="set_language"),
     path("words.js", languages.words, name="words"),
@@ -38,7 +28,7 @@ urlpatterns = [
     path("bot.py", site_pages.example_bot, name="example_bot"),
     path("robots.txt", site_pages.robots),
     path("sitemap.xml", sitemap, {"sitemaps": {"pages": site_pages.Pages}}, name="sitemap"),
-    path("manifest.webmanifest", manifest.manifest, name="manifest"),
+    path("manifest.webmanifest", site_pages.manifest, name="manifest"),
     path("metrics", metrics.metrics),
     path("healthz", health.healthz),
 ]

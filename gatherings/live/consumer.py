@@ -2,22 +2,23 @@
 
 from functools import partial
 
+from django.http import HttpRequest
 from msgspec.json import encode
 
 from plumbing.refusal import Refusal
-from tables.live import handshake, messages
-from tables.live.room_consumer import RoomConsumer
+from tables.live import messages
+from tables.live.player_consumer import PlayerConsumer
 
 from . import chat, presence
 from .room import GatheringRoom
 
 
-class GatheringConsumer(RoomConsumer[GatheringRoom]):
-    async def enter(self) -> None:
+class GatheringConsumer(PlayerConsumer[GatheringRoom]):
+    async def enter(self, request: HttpRequest) -> None:
         gathering_id = self.scope["url_route"]["kwargs"]["gathering_id"].lower()
         if self.user:
             await self.hub.query(partial(presence.arrive, gathering_id, self.user))
-        version = handshake.as_request(self.scope).GET.get("version", "")[:9]
+        version = request.GET.get("version", "")[:9]
         has_version = int(version) if version.isdecimal() else None
         self.room = await self.hub.enter(GatheringRoom, gathering_id, self, has_version=has_version)
         if self.room.state and self.room.state.member_of(self.user):

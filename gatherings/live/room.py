@@ -27,11 +27,8 @@ class GatheringRoom(Room[Snapshot]):
         stored = Gathering.objects.filter(among("id", list(versions))).values_list("pk", "version")
         return [snapshot.read(id) for id, version in stored if version > versions[id]], []
 
-    def decode(self, published: str) -> Snapshot | None:
-        try:
-            return msgspec.json.decode(published, type=Snapshot)
-        except ValueError:  # of another release; `missed` will read it
-            return None
+    def decode(self, published: str) -> Snapshot:
+        return msgspec.json.decode(published, type=Snapshot)
 
     def messages(self, state: Snapshot, before: Snapshot | None) -> Callable[[Socket], str]:
         """A large gathering is sent whole only when more than its members and tables has changed."""

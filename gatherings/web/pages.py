@@ -1,4 +1,4 @@
-"""A gathering's pages and files, and its part in those of tables."""
+"""A gathering's pages and files."""
 
 import io
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import segno
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -20,7 +20,6 @@ from gatherings.models import Gathering
 from plumbing import sharing, spreadsheets
 from plumbing.refusal import Refusal
 from tables.lobby import offer
-from tables.web import pages as table_pages
 from tables.web.game_choice import chosen_game
 
 from . import client_view, words
@@ -93,10 +92,3 @@ def _as_qr_code(link: str) -> bytes:
     picture = io.BytesIO()
     segno.make_qr(link).save(picture, kind="svg", light="white", omitsize=True)
     return picture.getvalue()
-
-
-def table(request: HttpRequest, table_id: str) -> HttpResponseBase:
-    """A round's table has the gathering's chat, and leads back to it."""
-    if gathering := client_view.behind_table(table_id.lower(), request.user.pk):
-        return table_pages.table(request, table_id, template="gatherings/table.html", more={"gathering": gathering})
-    return table_pages.table(request, table_id)

@@ -6,19 +6,16 @@ from django.contrib.auth.models import AnonymousUser
 from accounts.models import User
 from gatherings import selectors
 from gatherings.models import Gathering
-from plumbing.prepared import prepared
 from tables.web.client_view import Json
 
 from . import client_view
 
 register = template.Library()
 
-_going_on = prepared(selectors.going_on)
-
 
 @register.simple_tag
 def latest_gathering(user: User | AnonymousUser) -> Gathering | None:
-    return _going_on.first(user.pk) if user.pk else None
+    return selectors.going_on(user.pk).first() if user.pk else None
 
 
 @register.inclusion_tag("gatherings/nearby.html")

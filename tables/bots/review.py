@@ -22,16 +22,6 @@ STANDARD_ERRORS = 3.0
 ODDS_POWER, ODDS_FACTOR = 0.82, 0.7
 
 
-class Better(NamedTuple):
-    cards: Cards  # PASS if passing was better
-    chance: float
-
-
-class Verdict(NamedTuple):
-    chance: float  # of winning the deal after the move that was played
-    better: Better | None = None
-
-
 class Outlook(NamedTuple):
     chance: float  # of being first out
     points: float  # that the deal is expected to pay, at a free table
@@ -44,21 +34,10 @@ class Weighing(NamedTuple):
     better: tuple[Cards, Outlook] | None = None
 
 
-def chance(view: SeatView, seed: int) -> float:
-    """The seat's chance of winning if it plays on as it has, on turn or not. After an instant win it is always 0."""
-    return float(view.seat in view.out[:1]) if view.turn is None else outlook(view, seed).chance
-
-
 def outlook(view: SeatView, seed: int) -> Outlook:
     """In a deal that is not over."""
     imagination = Imagination(view, seed)
     return _outlook(imagination.outcomes(_guesses(imagination)))
-
-
-def review_move(view: SeatView, played: Cards, seed: int) -> Verdict:
-    """`weigh_move`, in chances alone."""
-    after, better = weigh_move(view, played, seed)
-    return Verdict(after.chance, better and Better(better[0], better[1].chance))
 
 
 def weigh_move(view: SeatView, played: Cards, seed: int) -> Weighing:

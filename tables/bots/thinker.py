@@ -5,11 +5,14 @@ The expert's compiled code releases the interpreter, so one process can think on
 
 import mmap
 import os
+import pickle
 import socket
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import lru_cache
 from multiprocessing import get_context
 from multiprocessing.connection import Connection, Pipe
 from traceback import format_tb
@@ -100,17 +103,26 @@ def serve() -> NoReturn:
 
 
 def _answer(caller: "Connection[Any, Any]") -> None:
+    with caller, suppress(EOFError, OSError):
+        caller.send(_thought(caller.recv_bytes()).result())
+
+
+@lru_cache(maxsize=128)
+def _thought(question: bytes) -> "Future[object]":
+    """A caller that gave up and asks again waits for the thought that it began."""
+    return ThreadPoolExecutor(1).submit(_think, *pickle.loads(question))
+
+
+def _think(function: Callable[..., object], arguments: tuple[object, ...]) -> object:
     # Thoughts yield the CPU to play, and the signs of life do not. Only Linux lowers one thread alone.
     os.nice(max(0, 10 - os.nice(0)))
-    with caller, suppress(EOFError, OSError):
-        function, arguments = caller.recv()
-        # A thread cannot be stopped, so a thought that never ends costs the process, which is started again.
-        watchdog = threading.Timer(LONGEST_THOUGHT_SECONDS, os._exit, [1])
-        watchdog.start()
-        try:
-            answer = function(*arguments)
-        except Exception as error:
-            error.add_note("".join(format_tb(error.__traceback__)))
-            answer = error
+    # A thread cannot be stopped, so a thought that never ends costs the process, which is started again.
+    watchdog = threading.Timer(LONGEST_THOUGHT_SECONDS, os._exit, [1])
+    watchdog.start()
+    try:
+        return function(*arguments)
+    except Exception as error:
+        error.add_note("".join(format_tb(error.__traceback__)))
+        return error
+    finally:
         watchdog.cancel()
-        caller.send(answer)

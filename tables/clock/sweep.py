@@ -7,15 +7,15 @@ from collections.abc import Callable
 from functools import partial
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q
 
-from plumbing import bus
+from plumbing import bus, sql
 from plumbing.refusal import Refusal
 from tables.bots import thinker
 from tables.engine.shuffle import SECRET_BYTES
 from tables.models import OPEN, Seat, Table
-from tables.state import LaterFormat, TableState, decode
+from tables.state import TableState, decode
 from tables.steps import Moment, automatic, pausing
 from tables.storage import set_aside, store
 
@@ -42,7 +42,6 @@ class Sweep:
         self._beat_at: int | None = None
         self._refreshed_for = 0
         self._unheard_since: int | None = None
-        self._left_to_a_later_release: set[tuple[str, int]] = set()
         self._late_moves = 0  # since they were last logged
         self._logged_at = float("-inf")
 
@@ -89,26 +88,14 @@ class Sweep:
         return self._unheard_since is not None and pulse.web_at <= self._unheard_since
 
     def _due(self, now: int, *, payouts_only: bool) -> list[TableState]:
-        left_alone = self._left_to_a_later_release
-        only = "AND status = 'finished'" if payouts_only else ""
-        with connection.cursor() as cursor:
-            cursor.execute(_DUE.format(only), [now, BATCH + len(left_alone)])
-            found = cursor.fetchall()
-        self._left_to_a_later_release = left_alone & {(table_id, version) for table_id, version, _ in found}
-        states = (self._read(*row) for row in found if row[:2] not in left_alone)
-        return [state for state in states if state]
+        found = sql.execute(_DUE.format("AND status = 'finished'" if payouts_only else ""), now, BATCH)
+        return [state for row in found if (state := self._read(*row))]
 
     def _read(self, table_id: str, version: int, stored: str) -> TableState | None:
         try:
             state = decode(stored)
-            if not state.writable:
-                raise LaterFormat("it has fields of a later release")
             if (state.id, state.version) != (table_id, version) or automatic.due_at(state, timing.pace()) is None:
                 raise ValueError("it does not agree with its row")
-        except LaterFormat as error:
-            # Not even postponed, as a worker of that release may be about to deal with it.
-            logger.error("Table %s is left alone, as %s. Upgrade this machine.", table_id, error)
-            self._left_to_a_later_release.add((table_id, version))
         except Exception as error:
             logger.error("Table %s cannot be read: %s", table_id, error)
             set_aside.put(table_id, f"Its state cannot be read: {error}")

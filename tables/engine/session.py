@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from . import scoring
 from .cards import SEATS
 from .rules import RuleSet
 from .scorings import CARDS, PLACES, SCORINGS, WINNER
@@ -13,7 +12,6 @@ WINS_NEEDED, MOST_WINS_NEEDED = 3, 5
 DEALS, MOST_DEALS = 4, 12  # of a session that goes by points
 TURN_SECONDS = range(5, 301)
 STAKES = (0, 100, 1_000, 10_000)
-BUY_IN_STAKES = worst_loss(WINS_NEEDED, SEATS)
 BUY_INS_BY_POINTS = {PLACES: 20, CARDS: 70}
 USUAL_HOUSE = House()
 
@@ -50,11 +48,6 @@ def forbidden_term(terms: Terms, rules: RuleSet, *, stake: int, private: bool) -
     return next((name for name, is_allowed in allowed.items() if not is_allowed), None)
 
 
-def buy_in(stake: int) -> int:
-    """At a new table on the rule sheet's terms. One that exists has its own."""
-    return BUY_IN_STAKES * stake
-
-
 @dataclass(frozen=True, slots=True)
 class Session:
     winners: tuple[int, ...] = ()  # of each finished deal
@@ -69,19 +62,10 @@ class Session:
         """What the seats are ranked by."""
         return points if terms.by_points else [self.wins(seat) for seat in range(terms.size)]
 
-    def winner_under(self, terms: Terms, points: Sequence[int] = (), *, for_chips: bool = False) -> int | None:
+    def winner(self, terms: Terms, points: Sequence[int] = (), *, for_chips: bool = False) -> int | None:
         """None until the session is over. One for chips is over as soon as a seat has nothing left."""
         if not terms.by_points:
             return self.winners[-1] if self.winners and self.wins(self.winners[-1]) == terms.length else None
         if len(self.winners) < terms.length and not (for_chips and -min(points) >= terms.buy_in):
             return None
         return max(range(terms.size), key=lambda seat: (points[seat], self.wins(seat), -seat))
-
-    # For programs, on the rule sheet's terms. A table knows its own: see `TableState.winner` and `.nets`.
-
-    @property
-    def winner(self) -> int | None:
-        return self.winner_under(Terms())
-
-    def net(self, seat: int, stake: int) -> int:
-        return stake * sum(scoring.points(scoring.before_payments_were_stored(each), seat) for each in self.winners)

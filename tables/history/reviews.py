@@ -4,10 +4,9 @@ import logging
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from accounts.models import User
-from plumbing.prepared import prepared
 from plumbing.refusal import Refusal
 from tables import selectors
 from tables.bots import thinker
@@ -46,15 +45,10 @@ def ask(user: User, table_id: str, number: int) -> Json:
     return _shown(Review.objects.get_or_create(deal=deal, seat=seat, defaults={"due_at": timing.now_ms()})[0], deal)
 
 
-@prepared
-def _first_due() -> QuerySet[Review, tuple[int | None, int]]:
-    return Review.objects.filter(due_at__isnull=False).order_by("due_at", "pk").values_list("due_at", "pk")[:1]
-
-
 def claim_next() -> int | None:
     """The review whose task is to be sent. Only one is made at a time, so that bots and payouts keep a process."""
     now = timing.now_ms()
-    first = _first_due.first()
+    first = Review.objects.filter(due_at__isnull=False).order_by("due_at", "pk").values_list("due_at", "pk").first()
     # One that is due later than a claim can last is from before the date was set back.
     if first is None or Review.objects.filter(due_at__gt=now, due_at__lte=now + RETRY_MS).exists():
         return None

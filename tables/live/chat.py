@@ -12,11 +12,11 @@ from django.utils.crypto import salted_hmac
 
 from accounts import relations, reports, sanctions
 from accounts.models import Case, User
+from plumbing import sql
 from plumbing.batches import delete_in_batches
-from plumbing.prepared import prepared
 from plumbing.refusal import Refusal
 from plumbing.text import normalised
-from tables.models import ChatLine, ChatReport, Seat
+from tables.models import ChatLine, Seat
 from tables.steps import seat_or_refuse
 from tables.storage import store
 from tables.web.client_view import Json
@@ -25,6 +25,7 @@ LONGEST = 200
 BURST, BURST_WINDOW = 5, timedelta(seconds=10)
 KEPT_FOR = timedelta(days=7)
 HISTORY = 50
+AUTHOR_SALT = "tables.live.chat"  # browsers keep what it makes, so it must not change
 AROUND_A_REPORT = 5
 MARKS_A_LETTER = 3  # no script needs more, and a taller stack overprints other lines
 
@@ -58,13 +59,8 @@ def say(table_id: str, user_id: int, text: str) -> Json:
     return keep(ChatLine(table_id=table_id, author_id=user_id, seat=seat, text=text))
 
 
-@prepared
-def _any_line(table_id: str) -> QuerySet[ChatLine, tuple[int]]:
-    return ChatLine.objects.filter(table=table_id).values_list("pk")[:1]
-
-
 def history(table_id: str, reader: int | None = None) -> Json:
-    if not _any_line(table_id):  # as at most tables
+    if not sql.execute("SELECT 1 FROM tables_chatline WHERE table_id = %s LIMIT 1", table_id):  # as at most tables
         return {"type": "chat_history", "lines": []}
     return latest(ChatLine.objects.filter(table=table_id, seat__isnull=False), reader)
 
@@ -98,7 +94,6 @@ def report_among(lines: QuerySet[ChatLine], user: User, line_id: int) -> None:
     line = lines.filter(pk=line_id).exclude(author=user).first()
     if line is None:
         raise Refusal("not_found")
-    ChatReport.objects.get_or_create(line=line, reporter=user)
     lines = lines.select_related("author")
     before = list(lines.filter(pk__lt=line.pk).order_by("-pk")[:AROUND_A_REPORT])[::-1]
     shown = [
@@ -114,7 +109,7 @@ def _as_evidence(line: ChatLine, *, reported: bool = False) -> Json:
 
 def _message(line: ChatLine) -> Json:
     # A mute must outlast a change of name or seat.
-    author = salted_hmac(__name__, f"{line.table_id or line.topic} {line.author_id}", algorithm="sha256").hexdigest()
+    author = salted_hmac(AUTHOR_SALT, f"{line.table_id or line.topic} {line.author_id}", algorithm="sha256").hexdigest()
     speaker = {
         "seat": line.seat,
         "name": line.author.username,
@@ -125,5 +120,4 @@ def _message(line: ChatLine) -> Json:
 
 
 def forget_old_lines() -> None:
-    delete_in_batches(ChatReport.objects.filter(at__lt=timezone.now() - reports.KEPT_FOR))
-    delete_in_batches(ChatLine.objects.filter(at__lt=timezone.now() - KEPT_FOR, reports=None))
+    delete_in_batches(ChatLine.objects.filter(at__lt=timezone.now() - KEPT_FOR))

@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 from functools import partial
 
+from django.http import HttpRequest
 from msgspec.json import encode
 
 from plumbing.refusal import Refusal
@@ -13,19 +14,19 @@ from tables.steps import Step, pace, pausing, play
 from tables.storage import store
 
 from . import chat, live_tables, messages
-from .room_consumer import RoomConsumer
+from .player_consumer import PlayerConsumer
 from .silence import Silence
 from .table_room import TableRoom
 
 
-class TableConsumer(RoomConsumer[TableRoom]):
+class TableConsumer(PlayerConsumer[TableRoom]):
     silence: Silence | None = None
 
     @property
     def attentive(self) -> bool:
         return not (self.silence and self.silence.lasts)
 
-    async def enter(self) -> None:
+    async def enter(self, request: HttpRequest) -> None:
         self.writer = live_tables.running().writer
         self.room = await self.hub.enter(TableRoom, self.scope["url_route"]["kwargs"]["table_id"].lower(), self)
         # Read once the socket hears new lines, so a line may come twice but none is missed.

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -11,11 +12,8 @@ from django.conf import settings
 from django.db import Error
 from redis.asyncio import BlockingConnectionPool, Redis
 
-from accounts import signins
-from accounts.services import SEEN_EVERY, mark_seen
 from plumbing import bus, connection_care
 from plumbing.refusal import Refusal
-from plumbing.warm_threads import WarmThreads
 
 from .census import Census
 from .room import Room, Socket, State
@@ -27,7 +25,7 @@ Value = TypeVar("Value")
 Kind = TypeVar("Kind", bound=Room[Any])
 
 CHECK_SECONDS = 1.0
-SIGNED_OUT, UNAVAILABLE = 4401, 4503
+UNAVAILABLE = 4503  # a close code
 
 
 class Hub:
@@ -38,19 +36,16 @@ class Hub:
         self.census = Census(redis)
         self._subscriber = Subscriber(redis, self.rooms, self._hear)
         # Several, as a write may wait on a locked database while reads go on.
-        self._threads, self._free = WarmThreads("database"), asyncio.Semaphore(4)
+        self._threads = ThreadPoolExecutor(4, "database")
         self._tasks = [asyncio.create_task(self._subscriber.run())]
         self._kinds: set[type[Room[Any]]] = set()
-        self.every(CHECK_SECONDS, self._check_sign_ins)
-        self.every(SEEN_EVERY.total_seconds(), self._note_visitors)
 
     def every(self, seconds: float, work: Callable[[], Awaitable[None]]) -> None:
         self._tasks.append(asyncio.create_task(_every(seconds, work)))
 
     async def query(self, work: Callable[[], Value]) -> Value:
         """Use the database off the event loop. Raises Refusal while it is down."""
-        async with self._free:
-            return await self._threads.run(partial(_refusing_on_error, work))
+        return await asyncio.wrap_future(self._threads.submit(_refusing_on_error, work))
 
     def rooms_of(self, kind: type[Kind]) -> list[Kind]:
         return [room for room in self.rooms.values() if isinstance(room, kind)]
@@ -103,7 +98,7 @@ class Hub:
         elif int(label) > room.version and (state := room.decode(body)):
             room.take(state)
 
-    def _sockets(self) -> list[Socket]:
+    def sockets(self) -> list[Socket]:
         return [socket for room in self.rooms.values() for socket in room.sockets]
 
     async def _catch_up(self, kind: type[Room[Any]]) -> None:
@@ -114,17 +109,6 @@ class Hub:
             for room in filter(None, (self.rooms.get(kind.prefix + each) for each in gone)):
                 for socket in room.sockets:
                     socket.shut(UNAVAILABLE)  # it learns why on connecting again
-
-    async def _check_sign_ins(self) -> None:
-        sign_ins = {socket.sign_in for socket in self._sockets() if socket.sign_in}
-        if sign_ins and (ended := await self.query(partial(signins.ended, sign_ins))):
-            for socket in self._sockets():
-                if socket.sign_in in ended:
-                    socket.shut(SIGNED_OUT)
-
-    async def _note_visitors(self) -> None:
-        if users := {socket.user for socket in self._sockets() if socket.user}:
-            await self.query(partial(mark_seen, users))
 
 
 @cache

@@ -1,14 +1,15 @@
-"""What a web process does for its tables, beyond what the hub does for any topic."""
+"""What a web process does for its tables and players, beyond what the hub does for any topic."""
 
 import asyncio
 from functools import cache, partial
 
+from accounts.services import SEEN_EVERY
 from tables.clock import heartbeats, timing
 from tables.clock.metrics import MOVE_TIME
 from tables.state import TableState
 from tables.storage import store
 
-from . import hub, presence
+from . import hub, player_consumer, presence
 from .table_room import TableRoom
 from .writer import Writer
 
@@ -22,6 +23,8 @@ class LiveTables:
         self.writer = Writer(partial(shared.take, TableRoom), alone=lambda: shared.census.alone)
         store.show_if_alone = self._show_if_alone
         shared.every(heartbeats.EVERY_MS / 1000, self._show_life)
+        shared.every(hub.CHECK_SECONDS, partial(player_consumer.close_the_signed_out, shared))
+        shared.every(SEEN_EVERY.total_seconds(), partial(player_consumer.note_visitors, shared))
         shared.every(hub.CHECK_SECONDS, self._count_watchers)
         shared.every(hub.CHECK_SECONDS, partial(shared.query, MOVE_TIME.send))
 

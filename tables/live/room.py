@@ -5,15 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import ClassVar, Generic, Protocol, TypeVar
 
-from accounts.signins import AnySignIn
-
 logger = logging.getLogger(__name__)
 
 FAILED = 4500  # a close code
 
 
 class Socket(Protocol):
-    sign_in: AnySignIn | None
     user: int | None
     language: str
 

@@ -1,21 +1,20 @@
-"""What every WebSocket does, whatever its room: who is there, its limits, and its refusals."""
+"""The base of every consumer: its receive loop, its send queue and its limits."""
 
 import asyncio
 import time
+from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
 from typing import Any, Generic
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.utils import translation
-from msgspec.json import encode
+from django.http import HttpRequest
 
-from accounts import relations, signins
+from plumbing.limits import address_of
 from plumbing.refusal import Refusal
-from tables.web import refusals
 
-from . import handshake, hub, messages
+from . import handshake, hub
 from .census import ALL_SOCKETS
 from .send_queue import Event, SendQueue
 from .throttle import Throttle
@@ -24,11 +23,9 @@ SOCKETS_AN_ACCOUNT = 8
 GOODBYE_SECONDS = 2
 
 TOO_MUCH = 4429
-PONG = '{"type":"pong"}'
 
 
 class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
-    sign_in: signins.AnySignIn | None = None
     user: int | None = None
     room: hub.Kind | None = None
     counted_as: str | None = None
@@ -67,24 +64,20 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
             await self._queue.close(GOODBYE_SECONDS)
 
     async def connect(self) -> None:
-        opening = handshake.read(self.scope)
-        if opening is None:
+        request = handshake.as_request(self.scope)
+        if not self.is_allowed(request):
             await self.close()
             return
-        self.hub, self.language, self.throttle = hub.running(), opening.language, Throttle()
+        self.hub, self.language, self.throttle = hub.running(), handshake.language_of(request), Throttle()
         await self.accept()
         self.open = True
         try:
-            if opening.token is not None:
-                self.sign_in = await self.hub.query(partial(signins.find_program, opening.token))
-            elif opening.session_key:
-                self.sign_in = await self.hub.query(partial(signins.find, opening.session_key))
-            self.user = self.sign_in.user_id if self.sign_in else None
-            await self._count_in(opening.address)
-            await self.enter()
+            self.user = await self.authenticate(request)
+            await self._count_in(address_of(request))
+            await self.enter(request)
         except Refusal as refusal:
-            self._refuse(refusal)
-            self.shut(4000 + refusals.status(refusal))
+            self.refuse(refusal)
+            self.shut(4000 + refusal.status)
 
     async def disconnect(self, code: int | None = None) -> None:
         if self.counted_as:
@@ -97,12 +90,9 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
         try:
             if settings.TIENLEN_RATE_LIMITS and not self.throttle.admits(time.monotonic()):
                 raise Refusal("rate_limited")
-            if isinstance(message := messages.parse(text_data), messages.Ping):
-                self.push(PONG, "pong")
-            else:
-                await self.answer(message)
+            await self.hear(text_data)
         except Refusal as refusal:
-            self._refuse(refusal)
+            self.refuse(refusal)
             if self.throttle.flooding:
                 self.shut(TOO_MUCH)
 
@@ -115,19 +105,23 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
             self._queue.add({"type": "websocket.close", "code": code})
         self.open = False
 
-    async def speak(self, say: Callable[[], Event]) -> None:
-        """Store a line of chat, and tell all in the room but those who block its author."""
-        assert self.room is not None
-        line, blockers = await self.hub.query(lambda: (say(), relations.blockers_of(self.user or 0)))
-        await self.hub.tell(self.room, encode(line).decode(), blockers)
+    # For subclasses. The coroutines may raise Refusal.
 
-    async def enter(self) -> None:
-        """Set `room`. Raises Refusal."""
-        raise NotImplementedError
+    @abstractmethod
+    def is_allowed(self, request: HttpRequest) -> bool: ...
 
-    async def answer(self, message: messages.Message) -> None:
-        """Raises Refusal."""
-        raise NotImplementedError
+    @abstractmethod
+    async def authenticate(self, request: HttpRequest) -> int | None: ...
+
+    @abstractmethod
+    async def enter(self, request: HttpRequest) -> None:
+        """Set `room`."""
+
+    @abstractmethod
+    async def hear(self, text: str | None) -> None: ...
+
+    @abstractmethod
+    def refuse(self, refusal: Refusal) -> None: ...
 
     async def _count_in(self, address: str) -> None:
         census = self.hub.census
@@ -144,7 +138,3 @@ class RoomConsumer(AsyncWebsocketConsumer, Generic[hub.Kind]):
         was_open, self.open = self.open, False
         if listening and was_open:
             listening.cancel()
-
-    def _refuse(self, refusal: Refusal) -> None:
-        with translation.override(self.language):
-            self.push(encode({"type": "error", **refusals.describe(refusal)}).decode())

@@ -1,4 +1,4 @@
-"""The thread that commits a web process's moves. Those that arrive together share one transaction and one fsync."""
+"""The thread that commits a web process's moves. It uses group commit: those within 8 ms share one transaction."""
 
 import asyncio
 import logging
@@ -18,7 +18,7 @@ from tables.storage import store
 logger = logging.getLogger(__name__)
 
 # The least time from one commit's start to the next's. A commit costs as much as five moves, so a busy site gathers.
-WINDOW_SECONDS_A_TABLE, LONGEST_WINDOW_SECONDS = 0.00015, 0.035
+WINDOW_SECONDS_A_TABLE, LONGEST_WINDOW_SECONDS = 0.00015, 0.008
 BUSY_FOR_SECONDS = 2  # after a move, a table counts for so long
 LOCK_WAIT_MS = 2_000
 

@@ -1,4 +1,4 @@
-"""What a visitor has asked the lobby to show. A page, a poll and a socket all say it in their address."""
+"""What a visitor has asked the lobby to show. The page and its socket both carry it in their query strings."""
 
 from typing import Any, NamedTuple
 
@@ -40,9 +40,9 @@ def listed_game(request: HttpRequest) -> Game | None:
 
 def _filter(request: HttpRequest) -> Filter:
     game = listed_game(request)
-    of_game: dict[str, Any] = {"rules": game.rules, "scoring": game.scoring} if game else {"scoring": "any"}
+    of_game: dict[str, Any] = {"rules": game.rules, "scoring": game.scoring} if game else {"scoring": None}
     try:
-        wanted = TableFilter.model_validate(request.GET.dict() | of_game | {"size": "any"})
+        wanted = TableFilter.model_validate(request.GET.dict() | of_game | {"size": None})
     except ValidationError:
-        wanted = TableFilter.model_validate(of_game | {"size": "any"})
+        wanted = TableFilter.model_validate(of_game)
     return Filter(**wanted.columns)

@@ -12,10 +12,11 @@ from msgspec.json import encode
 
 from plumbing.refusal import Refusal
 from tables.live.hub import Hub
+from tienlen_site.players import following
 
 from . import parts, viewers
 from .choices import Choices
-from .parts import Additions, Parts, Reading
+from .parts import Parts, Reading
 from .viewers import Viewer
 
 logger = logging.getLogger(__name__)
@@ -45,8 +46,8 @@ class Lobby:
 
 
 class Feed:
-    def __init__(self, hub: Hub, additions: Additions) -> None:
-        self._hub, self._additions = hub, additions
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
         self._open: set[Lobby] = set()
         self._new: set[Lobby] = set()
         self._task: asyncio.Task[None] | None = None
@@ -79,16 +80,16 @@ class Feed:
     async def _refresh(self, lobbies: list[Lobby]) -> None:
         if not lobbies:
             return
-        news = await self._hub.query(lambda: changes(lobbies, self._additions))
+        news = await self._hub.query(lambda: changes(lobbies))
         for sent, (lobby, message) in enumerate(news, 1):
             lobby.push(message)
             if sent % SENT_AT_A_TIME == 0:
                 await asyncio.sleep(0)
 
 
-def changes(lobbies: Iterable[Lobby], additions: Additions) -> list[tuple[Lobby, str]]:
+def changes(lobbies: Iterable[Lobby]) -> list[tuple[Lobby, str]]:
     """The messages that bring these up to date, in order. The caller must send them all."""
-    reading, looked = Reading(additions), _look(list(lobbies), additions)
+    reading, looked = Reading(), _look(list(lobbies))
     # Everything is drawn before any lobby is noted as sent, as the database may fail part of the way.
     drawn = [
         (lobby, viewer, added, _own_if_changed(lobby, viewer, added), reading.shared(lobby.choices, viewer))
@@ -107,7 +108,7 @@ def changes(lobbies: Iterable[Lobby], additions: Additions) -> list[tuple[Lobby,
     return [(lobby, message) for lobby, message in news if message]
 
 
-def _look(lobbies: list[Lobby], additions: Additions) -> list[tuple[Lobby, Viewer, Parts]]:
+def _look(lobbies: list[Lobby]) -> list[tuple[Lobby, Viewer, Parts]]:
     known = viewers.read({lobby.user for lobby in lobbies if lobby.user})
     seen = [(lobby, known.get(lobby.user or 0, STRANGER)) for lobby in lobbies]
     players: dict[str, set[int]] = defaultdict(set)
@@ -117,7 +118,7 @@ def _look(lobbies: list[Lobby], additions: Additions) -> list[tuple[Lobby, Viewe
     added: dict[str, Mapping[int, Parts]] = defaultdict(dict)
     for language, ids in players.items():
         with translation.override(language):
-            added[language] = additions.for_players(ids)
+            added[language] = following.lobby_parts(ids)
     return [(lobby, viewer, added[lobby.choices.language].get(lobby.user or 0, NOTHING)) for lobby, viewer in seen]
 
 

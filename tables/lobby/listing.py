@@ -1,13 +1,12 @@
 """The list of open tables. Each row is drawn once for all who see it, and is one line of markup."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 
-from plumbing.prepared import prepared
 from tables import selectors
 from tables.clock import timing
 from tables.state import TableState
@@ -44,9 +43,10 @@ class Listing(NamedTuple):
 
 
 def read(wanted: Filter) -> Listing:
-    stored = _first_tables(wanted)()
-    states, now = list(store.readable(state for [state] in stored)), timing.now_ms()
-    more = selectors.open_tables(**wanted._asdict()).count() - TABLES_SHOWN if len(stored) == TABLES_SHOWN else 0
+    tables = selectors.open_tables(**wanted._asdict())
+    stored = tables.values_list("state", flat=True)[:TABLES_SHOWN]
+    states, now = list(store.readable(stored)), timing.now_ms()
+    more = tables.count() - TABLES_SHOWN if len(stored) == TABLES_SHOWN else 0
     playing = any(state.status == "playing" for state in states)
     return Listing([_row(state, now) for state in states], max(0, more), playing)
 
@@ -57,11 +57,6 @@ def draw(listing: Listing, *, means: int | None, own_table: str | None, refill_d
     rows = "\n".join(_draw_row(row, _offer(row, means, own_table, refill_due), language) for row in listing.rows)
     context = {"rows": mark_safe(rows), "more_tables": listing.more, "any_playing": listing.any_playing}
     return render_to_string("lobby/tables.html", context)
-
-
-@cache
-def _first_tables(wanted: Filter) -> prepared[tuple[str]]:
-    return prepared(lambda: selectors.open_tables(**wanted._asdict()).values_list("state")[:TABLES_SHOWN])
 
 
 def _row(state: TableState, now: int) -> Row:

@@ -1,6 +1,5 @@
-"""What the lobby says of each game, and of the terms that a new table may have."""
+"""The context of a form on which a game and its terms are chosen."""
 
-from bisect import bisect_right
 from typing import Any
 
 from tables.clock import timing
@@ -10,17 +9,9 @@ from tables.engine.terms import SIZES
 from tables.web import words
 
 TURN_SECONDS = (5, 10, 15, 20, 30, 45, 60, 120, 300)
-_IN_STAKES = {session.new_terms(game.scoring, size).buy_in for game in GAMES.values() for size in SIZES}
-_BUY_INS = sorted({stake * each for stake in session.STAKES for each in _IN_STAKES})
-
-
-def rounded_down(balance: int | None) -> int | None:
-    """To the dearest buy-in that it covers, so that players who can afford the same tables share one list."""
-    return None if balance is None else _BUY_INS[bisect_right(_BUY_INS, balance) - 1]
 
 
 def for_a_form() -> dict[str, Any]:
-    """The context of a page on which terms are chosen."""
     turn_ms = timing.pace().turn
     return {
         "games": in_words(turn_ms),

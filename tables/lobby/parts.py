@@ -1,45 +1,47 @@
 """The lobby's parts that change: the markup of each, by its element's id."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.safestring import mark_safe
 
+from gatherings.selectors import tournaments
 from tables import selectors
 from tables.engine.games import GAMES
 from tables.engine.session import STAKES, new_terms
+from tables.engine.terms import SIZES
 from tables.web.stakes import way_on
 from tables.web.template_tags import chips
 
-from . import listing, offer
+from . import listing
 from .choices import Choices, Filter
 from .viewers import Viewer
 
 Parts: TypeAlias = Mapping[str, str]
 
 
-class Additions(NamedTuple):
-    """The parts of apps that `tables` does not know. Each is drawn in the active language."""
-
-    for_all: Callable[[], Parts] = dict
-    for_players: Callable[[Collection[int]], Mapping[int, Parts]] = lambda _: {}
+TOURNAMENTS_SHOWN = 3
+BUY_INS = sorted(
+    {stake * new_terms(game.scoring, size).buy_in for stake in STAKES for game in GAMES.values() for size in SIZES}
+)
 
 
 class Reading:
     """One look at the database. Whatever several visitors would see alike is read and drawn once."""
 
-    def __init__(self, additions: Additions) -> None:
+    def __init__(self) -> None:
         self._listing, self._tiers = cache(listing.read), cache(selectors.tiers)
-        self._added = cache(lambda _language: additions.for_all())
+        self._tournaments = cache(_tournaments)
         self._shared = cache(self._draw_shared)
 
     def shared(self, choices: Choices, viewer: Viewer) -> Parts:
         """The very same object for all who see the same. Nothing else about a viewer can reach it."""
         listed = viewer.table and any(row.id == viewer.table for row in self._listing(choices.wanted).rows)
-        means, own_table = offer.rounded_down(viewer.balance), viewer.table if listed else None
+        means, own_table = _rounded_down(viewer.balance), viewer.table if listed else None
         return self._shared(choices.language, choices.game, choices.wanted, means, own_table, viewer.refill_due)
 
     def _draw_shared(
@@ -48,7 +50,7 @@ class Reading:
         with translation.override(language):
             crowds = {f"crowd-{tier.stake}": _crowd(tier, language) for tier in self._tiers(GAMES[game])}
             tables = listing.draw(self._listing(wanted), means=means, own_table=own_table, refill_due=refill_due)
-            return {**crowds, "tables": tables, **self._added(language)}
+            return {**crowds, "tables": tables, "tournaments": self._tournaments(language)}
 
 
 @lru_cache(maxsize=512)
@@ -69,6 +71,15 @@ def own(choices: Choices, viewer: Viewer, crowds: Sequence[str] = ("",) * len(ST
     with translation.override(choices.language):
         drawn = {name: render_to_string(f"lobby/{name}.html", context).strip() for name in ("notice", "tiers")}
         return drawn if balance is None else drawn | {"balance": chips(balance)}
+
+
+def _rounded_down(balance: int | None) -> int | None:
+    """To the dearest buy-in that it covers, so that players who can afford the same tables share one list."""
+    return None if balance is None else BUY_INS[bisect_right(BUY_INS, balance) - 1]
+
+
+def _tournaments(language: str) -> str:
+    return render_to_string("gatherings/listed.html", {"listed": tournaments()[:TOURNAMENTS_SHOWN]}).strip()
 
 
 @lru_cache(maxsize=256)

@@ -28,11 +28,6 @@ def refill_offer(user: User | None, standing: selectors.Standing) -> RefillOffer
     return RefillOffer(ledger.refill_wait(user.wallet))
 
 
-def may_refill(user: User, standing: selectors.Standing) -> bool:
-    offer = refill_offer(user, standing)
-    return offer is not None and not offer.wait
-
-
 @transaction.atomic
 def refill(user: User) -> None:
     if user.is_program:

@@ -10,7 +10,6 @@ from django.utils import timezone
 from accounts.models import User
 from ledger import services as ledger
 from ledger.models import Transfer
-from plumbing.prepared import prepared
 from plumbing.sql import among
 from tables.models import Seat
 
@@ -36,8 +35,9 @@ class Refill(NamedTuple):
     at: datetime | None
 
 
-@prepared
-def _standings(user_ids: list[int]) -> QuerySet[User, tuple[int, int | None, str | None, int | None, datetime | None]]:
+def read(user_ids: Collection[int]) -> dict[int, Viewer]:
+    if not user_ids:
+        return {}
     seats = Seat.objects.filter(user=OuterRef("pk"))
     held = seats.values("user").annotate(chips=Sum("held")).values("chips")
     refills = Transfer.objects.filter(target=OuterRef("wallet"), kind=Transfer.Kind.REFILL).order_by("-pk")
@@ -47,11 +47,7 @@ def _standings(user_ids: list[int]) -> QuerySet[User, tuple[int, int | None, str
 
     table = Subquery(seats.filter(occupied=True).values("table"))
     columns = ("pk", "wallet__balance", table, if_poor(held), if_poor(refills.values("at")[:1]))
-    return User.objects.filter(among("id", user_ids)).values_list(*columns)
-
-
-def read(user_ids: Collection[int]) -> dict[int, Viewer]:
-    rows = _standings(list(user_ids)) if user_ids else []
+    rows = User.objects.filter(among("id", user_ids)).values_list(*columns)
     return {pk: Viewer(balance, table, _refill(balance, held, at)) for pk, balance, table, held, at in rows}
 
 

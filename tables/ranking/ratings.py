@@ -3,12 +3,11 @@
 from datetime import UTC, datetime
 from statistics import fmean
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 from openskill.models import PlackettLuce
 
 from accounts.models import User
 from plumbing.batches import delete_in_batches
-from plumbing.prepared import prepared
 from tables.engine.cards import SEATS
 from tables.models import Rating, RatingChange, Rivalry, Winnings
 from tables.state import TableState
@@ -23,14 +22,9 @@ def week_of(ms: int) -> int:
     return 100 * year + week
 
 
-@prepared
-def _stored(user_id: int, rules: str) -> QuerySet[Rating]:
-    return Rating.objects.filter(user=user_id, rules=rules)
-
-
 def current(user_id: int, rules: str) -> Rating:
     """Unsaved, for a player with no rated session yet."""
-    return _stored.first(user_id, rules) or _first(user_id, rules)
+    return Rating.objects.filter(user=user_id, rules=rules).first() or _first(user_id, rules)
 
 
 def score(state: TableState) -> dict[int, int]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from plumbing.refusal import Refusal as Refusal
+from plumbing.refusal import Refusal
 from tables.state import TableState
 
 

@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 
 from django.db import IntegrityError
 
-from plumbing import dates, sql
-from plumbing.prepared import insert
+from plumbing import dates
 from plumbing.refusal import Refusal
 from tables.bots import levels
 from tables.engine import scoring
@@ -51,7 +50,9 @@ def _follow_seats(old: TableState, new: TableState) -> None:
 
 def _take_seat(state: TableState, seat: int, player: Player) -> None:
     with _one_table_a_person():
-        insert(Seat(table_id=state.id, number=seat, user_id=player.user, bot=player.bot or "", held=state.buy_in))
+        Seat.objects.create(
+            table_id=state.id, number=seat, user_id=player.user, bot=player.bot or "", held=state.buy_in
+        )
 
 
 @contextmanager
@@ -70,12 +71,12 @@ def _record_deal(state: TableState) -> None:
     for move in state.stand_ins:
         record["moves"][move]["stand_in"] = levels.DEFAULT
     number, winner = state.deal_number, record["winner"]
-    insert(FinishedDeal(table_id=state.id, number=number, winner=winner, ended_at=dates.now(), record=record))
+    FinishedDeal.objects.create(table_id=state.id, number=number, winner=winner, ended_at=dates.now(), record=record)
 
 
 def _follow_status(state: TableState) -> None:
     ended_at = None if state.ended_at is None else datetime.fromtimestamp(state.ended_at / 1000, UTC)
-    sql.execute("UPDATE tables_table SET status = %s, ended_at = %s WHERE id = %s", state.status, ended_at, state.id)
+    Table.objects.filter(pk=state.id).update(status=state.status, ended_at=ended_at)
     if state.status == "finished":
         Seat.objects.filter(table=state.id).update(occupied=False)
     elif state.status == "settled":

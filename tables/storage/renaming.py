@@ -2,9 +2,6 @@
 
 from functools import partial
 
-from django.db.models import QuerySet
-
-from plumbing.prepared import prepared
 from tables.models import Renaming, Seat
 from tables.steps import seating
 
@@ -19,14 +16,9 @@ def begin(user_id: int) -> None:
         Renaming.objects.filter(user=user_id, pk__lt=job.pk).delete()
 
 
-@prepared
-def _latest() -> QuerySet[Renaming]:
-    return Renaming.objects.order_by("-pk")[:1]
-
-
 def go_on() -> bool:
     """Rewrite the next few tables, newest first. False when there were none to do."""
-    job = _latest.first()
+    job = Renaming.objects.order_by("pk").last()
     if job is None:
         return False
     seats = Seat.objects.filter(user=job.user, **({"pk__lt": job.reached} if job.reached else {}))

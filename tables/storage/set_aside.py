@@ -65,7 +65,7 @@ def put(table_id: str, fault: str) -> None:
 
 
 def can_be_paid(table: Table) -> bool:
-    return any(state.writable and state.status in ("playing", "finished") for state in store.readable([table.state]))
+    return any(state.status in ("playing", "finished") for state in store.readable([table.state]))
 
 
 @transaction.atomic

@@ -1,4 +1,7 @@
-"""The one way in which a table is written: a pure step, stored only if the version is still the one that was read."""
+"""Reading and writing tables, with optimistic locking.
+
+A pure step computes the next state, and the UPDATE succeeds only if the row's version has not changed.
+"""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,18 +11,16 @@ from typing import NamedTuple, TypeAlias
 
 from django.db import DataError, Error, IntegrityError, connection, transaction
 from django.db.backends.utils import CursorWrapper
-from django.db.models import QuerySet
 from django.utils.translation import get_language
 from msgspec.structs import replace
 
 from ledger import services as ledger
 from ledger.models import Account
-from plumbing import bus, dates
-from plumbing.prepared import insert, prepared
+from plumbing import bus, dates, sql
 from plumbing.refusal import Refusal
 from tables.clock import timing
 from tables.models import SET_ASIDE, Seat, Table
-from tables.state import LaterFormat, TableState, decode, encode
+from tables.state import TableState, decode, encode
 from tables.steps import Step, automatic
 
 from . import derived_rows
@@ -48,14 +49,6 @@ class Unreadable(Refusal, ValueError):
         self.cause = cause
 
 
-class OfALaterRelease(Refusal, ValueError):
-    """The table may well be sound, and another machine able to serve it."""
-
-    def __init__(self, cause: str) -> None:
-        super().__init__("unavailable")
-        self.add_note(cause)
-
-
 class Change(NamedTuple):
     table_id: str
     step: Step
@@ -73,26 +66,16 @@ Result: TypeAlias = Outcome | Refusal
 show_if_alone: Callable[[list[TableState]], bool] | None = None
 
 
-@prepared
-def _row(table_id: str) -> QuerySet[Table, tuple[str, str]]:
-    return Table.objects.filter(pk=table_id).values_list("state", "status")
-
-
-@prepared
-def _locked_row(table_id: str) -> QuerySet[Table, tuple[str, str]]:
-    return Table.objects.select_for_update(no_key=True).filter(pk=table_id).values_list("state", "status")
-
-
 def read(table_id: str, *, lock: bool = False) -> TableState:
-    if (row := (_locked_row if lock else _row).first(table_id)) is None:
+    # On SQLite a transaction has the whole database's lock already.
+    locking = "FOR NO KEY UPDATE" if lock and connection.vendor == "postgresql" else ""
+    if not (rows := sql.execute(f"SELECT state, status FROM tables_table WHERE id = %s {locking}", table_id)):
         raise Refusal("not_found")
-    stored, status = row
+    [(stored, status)] = rows
     if status == SET_ASIDE:
         raise Unreadable("it is set aside")
     try:
         state = decode(stored)
-    except LaterFormat as error:
-        raise OfALaterRelease(str(error)) from None
     except ValueError as error:
         raise Unreadable(str(error)) from None
     return _with_present_names(state) if state.status == "settled" and not lock else state
@@ -115,7 +98,7 @@ def create(empty: TableState, step: Step, *, quick: bool = False) -> TableState:
     """Store a new table as its first step leaves it."""
     moment = timing.moment()
     state = step(empty, moment)
-    row = Table(
+    Table.objects.create(
         id=state.id,
         version=state.version,
         due_at=automatic.due_at(state, moment.pace),
@@ -133,7 +116,6 @@ def create(empty: TableState, step: Step, *, quick: bool = False) -> TableState:
         escrow=ledger.account(Account.Kind.ESCROW, state.id) if state.stake else None,
         state=encode(state),
     )
-    insert(row)
     derived_rows.follow(empty, state)
     return state
 
@@ -208,9 +190,6 @@ def _attempt(cursor: CursorWrapper, step: Step, old: TableState) -> Result:
         new = step(old, moment)
         if new is old:
             return Outcome(old, None)
-        if not old.writable:
-            logger.error("Table %s was stored by a later release, so this one leaves it alone. Upgrade it.", old.id)
-            return Refusal("unavailable")
         new = replace(new, version=old.version + 1)
         stored, due_at = encode(new), automatic.due_at(new, moment.pace)
     except Refusal as refusal:

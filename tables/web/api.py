@@ -129,7 +129,7 @@ def rematch(request: HttpRequest, table_id: str) -> Json:
 @router.post("/tables/{table_id}/hint/", response=HintOut, openapi_extra=refuses(*AS_A_SEAT, "not_your_turn"))
 def hint(request: HttpRequest, table_id: str) -> Json:
     """What the normal bot would play in the caller's seat, and why. No cards is a pass."""
-    turn, (cards, reason) = services.hint_with_reason(caller(request), checked(table_id))
+    turn, (cards, reason) = services.hint(caller(request), checked(table_id))
     return {"turn": turn, "cards": names_of(cards), "reason": reason, "why": str(hints.REASONS[reason])}
 
 

@@ -18,7 +18,6 @@ from tables.steps import pace, pausing
 from tables.storage import records
 
 Json: TypeAlias = dict[str, Any]
-record = records.of_deal
 HOUSE_RULES = [rule.name for rule in fields(House)]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
@@ -20,6 +21,7 @@ from tables.engine.games import game_of
 from tables.engine.rules import RULE_SETS, STANDARD, RuleSet
 from tables.models import Table
 from tables.ranking import boards
+from tables.signals import table_page_opened
 from tables.state import TableState
 from tables.storage import records, store
 
@@ -53,15 +55,15 @@ def rules_for_display(rules: RuleSet, size: int = SEATS) -> dict[str, Any]:
 
 @require_safe
 @ensure_csrf_cookie
-def table(
-    request: HttpRequest, table_id: str, template: str = "tables/table.html", more: dict[str, Any] | None = None
-) -> HttpResponse:
+def table(request: HttpRequest, table_id: str) -> HttpResponse:
     state = table_or_404(table_id)
     context = table_context(state, request.user.pk) | _preview(state)
     if not registered(request):
         context["way"] = way_on(state.buy_in, None)
     context["setup"]["suspended"] = suspended(request) is not None
-    return render(request, template, context | (more or {}))
+    response = TemplateResponse(request, "tables/table.html", context)
+    table_page_opened.send(Table, request=request, table_id=state.id, response=response)
+    return response
 
 
 def _preview(state: TableState) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Each refusal's words for people, and its HTTP status."""
+"""The message that people are shown for each refusal."""
 
 from typing import Any
 
@@ -6,7 +6,9 @@ from django.utils.translation import gettext_lazy as _
 
 from plumbing.refusal import Refusal
 
-from .template_tags import card_sign, chips
+from .words import chips
+
+SUIT_SIGNS = {"S": "♠", "C": "♣", "D": "♦", "H": "♥"}
 
 # By code, or by a refusal's `why` where one code has several causes.
 MESSAGES = {
@@ -78,19 +80,6 @@ MESSAGES = {
     "must_lead": _("You lead, so you cannot pass."),
 }
 
-STATUSES = {
-    "bad_request": 400,
-    "login_required": 401,
-    "csrf_failed": 403,
-    "account_required": 403,
-    "not_seated": 403,
-    "not_found": 404,
-    "method_not_allowed": 405,
-    "rate_limited": 429,
-    "unavailable": 503,
-}
-CONFLICT = 409
-
 
 def refuses(*codes: str) -> dict[str, Any]:
     """A route's `openapi_extra`: its refusals, beyond those that `tienlen_site.api_docs` gives every route."""
@@ -100,10 +89,10 @@ def refuses(*codes: str) -> dict[str, Any]:
 def describe(refusal: Refusal) -> dict[str, int | str]:
     """The code, the message in the active language, and the refusal's own fields."""
     details = refusal.details
-    spelt = {"missing": chips(int(details.get("missing", 0))), "card": card_sign(str(details.get("card", "3S")))}
+    spelt = {"missing": chips(int(details.get("missing", 0))), "card": _card_sign(str(details.get("card", "3S")))}
     spelt |= {"reason": str(details.get("reason")), "until": str(details.get("until"))[:16].replace("T", " ")}
     return {"code": refusal.code, "message": str(MESSAGES[str(details.get("why", refusal.code))]) % spelt, **details}
 
 
-def status(refusal: Refusal) -> int:
-    return STATUSES.get(refusal.code, CONFLICT)
+def _card_sign(card: str) -> str:
+    return card[0].replace("T", "10") + SUIT_SIGNS[card[1]]

@@ -45,8 +45,8 @@ def _blank_as_none(value: Any) -> Any:
     return _lower(value) or None
 
 
-def _any_or(default: int | str) -> BeforeValidator:
-    return BeforeValidator(lambda value: None if _lower(value) == "any" else _lower(value) or default)
+def _any_as_none(value: Any) -> Any:
+    return None if _lower(value) == "any" else _blank_as_none(value)
 
 
 def _whole(value: Any) -> Any:
@@ -142,12 +142,8 @@ class TableFilter(Paging):
     stake: Annotated[Annotated[int, one_of(*STAKES)] | None, BeforeValidator(_blank_as_none)] = None
     status: Annotated[Status | None, BeforeValidator(_blank_as_none)] = None
     rules: Annotated[Rules | None, BeforeValidator(_blank_as_none)] = None
-    scoring: Annotated[
-        Annotated[str, one_of(*SCORINGS)] | None, _any_or(WINNER.name), Field(description="A scoring, or `any`.")
-    ] = WINNER.name
-    size: Annotated[Annotated[int, one_of(*SIZES)] | None, _any_or(SEATS), Field(description="Seats, or `any`.")] = (
-        SEATS
-    )
+    scoring: Annotated[Annotated[str, one_of(*SCORINGS)] | None, BeforeValidator(_any_as_none)] = None
+    size: Annotated[Annotated[int, one_of(*SIZES)] | None, BeforeValidator(_any_as_none)] = None
 
     @property
     def columns(self) -> dict[str, Any]:

@@ -8,20 +8,14 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from . import words
-from .words import RULE_NAMES as RULE_NAMES
 
 register = template.Library()
 
 RANK_NAMES = {"T": "10", "J": _("Jack"), "Q": _("Queen"), "K": _("King"), "A": _("Ace")}
 SUIT_NAMES = {"S": _("spades"), "C": _("clubs"), "D": _("diamonds"), "H": _("hearts")}
-SUIT_SIGNS = {"S": "♠", "C": "♣", "D": "♦", "H": "♥"}
 
 chips = register.filter(words.chips)
 game_name = register.filter(words.game_name)
-
-
-def card_sign(card: str) -> str:
-    return card[0].replace("T", "10") + SUIT_SIGNS[card[1]]
 
 
 @register.filter
@@ -42,12 +36,12 @@ def local_time(moment: datetime) -> SafeString:
 
 @register.filter
 def rules_name(rules: str) -> str:
-    return str(RULE_NAMES[rules])
+    return str(words.RULE_NAMES[rules])
 
 
 @register.simple_tag
 def rule_sets() -> list[str]:
-    return list(RULE_NAMES)
+    return list(words.RULE_NAMES)
 
 
 @register.simple_tag

@@ -47,7 +47,7 @@ def test_mail_is_tried_again_until_the_server_is_back_and_its_reader_is_told_the
 def test_an_address_that_is_refused_is_given_up_and_holds_no_other_mail_back(client, server):
     sign_up(client)
     outbox.queue(to="lan@example.org", subject="Chào", body="Tới!")
-    server.answers["duc@example.org"] = "550 No such user"
+    server.answers["duc@example.org"] = "550 5.1.1 User unknown in relay recipient table"
     with server:
         outbox.send_due()
     assert server.text_to("lan@example.org").strip() == "Tới!"

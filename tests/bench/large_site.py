@@ -293,8 +293,8 @@ def _pages():
     from accounts.services import create_guest
     from tables import services
     from tables.models import Table
-    from tienlen_site.models import StaffAction
     from tienlen_site.runtime import assets
+    from tienlen_site.staff.models import StaffAction
 
     assets.collect_if_changed()
     regular, table = User.objects.get(pk=REGULAR), Table.objects.filter(status="settled").earliest("created_at")

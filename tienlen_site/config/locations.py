@@ -26,6 +26,7 @@ EXAMPLE_BOT = (CHECKOUT or PACKAGE) / "examples" / "bot.py"
 ENV_FILE = CHECKOUT / ".env" if CHECKOUT and not Path(".env").is_file() else Path(".env")
 
 SQLITE, POSTGRESQL = "django.db.backends.sqlite3", "django.db.backends.postgresql"
+LOCK_WAIT_SECONDS = 20  # for a locked database. Only moves give up sooner.
 TLS_PORTS = (465, 2465)
 LONGEST_SOCKET_PATH = 100  # the system's limit is 104 bytes on a Mac and 108 on Linux
 # A machine that freezes or loses power closes no connection, and by default either end would wait hours for it:
@@ -127,7 +128,7 @@ def database(url: str, folder: Path) -> dict[str, Any]:
         # IMMEDIATE, because SQLite fails a transaction that reads and only then asks to write.
         options = {
             "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
+            "timeout": LOCK_WAIT_SECONDS,
             # The clock makes the checkpoints: see plumbing/checkpoints.py.
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864;"
             " PRAGMA wal_autocheckpoint=0",

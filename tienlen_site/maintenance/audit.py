@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from ledger import audit as ledger_audit
 from tables.storage import audit as tables_audit
-from tienlen_site.models import AuditRun
+from tienlen_site.staff.models import AuditRun
 
 logger = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from django.db.migrations.loader import MigrationLoader
 from plumbing.files import drafting
 from tienlen_site.runtime.site import sole_use_of_data
 
-from . import postgresql_backups, sqlite_backups
+from . import postgresql_backups, restores, sqlite_backups
 
 
 class Copier(Protocol):
@@ -33,7 +33,7 @@ class Copier(Protocol):
     def check(self, backup: Path) -> set[tuple[str, str]]:
         """Read all of it, and give its migrations."""
 
-    def restore(self, backup: Path) -> Path | None:
+    def restore(self, backup: Path, *, keep: bool) -> Path | None:
         """Gives where the database that it replaced now is."""
 
 
@@ -54,16 +54,15 @@ def back_up(target: Path, *, overwrite: bool) -> None:
         copier().check(draft)
 
 
-def restore(backup: Path) -> Path | None:
+def restore(backup: Path, *, keep: bool) -> Path | None:
     if not backup.is_file():
         raise CommandError(f"There is no file at {backup}.")
     if backup.resolve() in copier().own_files():
         raise CommandError(f"{backup} is the site's own database. Name a backup.")
     connection.close()
     with _explaining(f"{backup} was not restored"), sole_use_of_data():
-        if unknown := copier().check(backup) - set(MigrationLoader(None).disk_migrations):
-            raise CommandError(f"it is from a later release, which has {'.'.join(min(unknown))}. Upgrade first")
-        return copier().restore(backup)
+        restores.refuse_a_later_release(copier().check(backup), MigrationLoader(None))
+        return copier().restore(backup, keep=keep)
 
 
 @contextmanager

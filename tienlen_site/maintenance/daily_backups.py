@@ -1,6 +1,7 @@
 """The worker's backups. The files' own times are the schedule."""
 
 import logging
+import os
 import shutil
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -8,7 +9,6 @@ from pathlib import Path
 from django.conf import settings
 from django.core.cache import cache
 from django.core.management import CommandError
-from django.db import connection
 from django.utils import timezone
 
 from plumbing import site_info
@@ -18,7 +18,6 @@ from . import backups
 logger = logging.getLogger(__name__)
 
 EVERY = timedelta(hours=24)
-LATE_AFTER = timedelta(hours=26)
 RETRY_SECONDS = 600
 FAILED_LATELY = "backup_failed"  # in the cache
 ROOM_LEFT = 100 * 2**20  # a backup must not take the disk from play
@@ -39,19 +38,16 @@ def latest() -> Path | None:
     return next((file for file in files()[::-1] if _made_at(file) < timezone.now() + timedelta(minutes=1)), None)
 
 
-def latest_at() -> datetime | None:
-    """With PostgreSQL the files may be on another machine."""
-    if connection.vendor != "sqlite":
-        return site_info.read().backed_up_at
-    return _made_at(file) if (file := latest()) else None
-
-
 def make_folder() -> None:
     """Only its last part, as a missing parent is a disk that is not mounted."""
     folder = settings.TIENLEN_BACKUP_DIR
     if not folder.parent.is_dir():
         raise CommandError(f"{folder.parent} is not there. Mount its disk, or correct TIENLEN_BACKUP_DIR.")
-    folder.mkdir(mode=0o700, exist_ok=True)
+    if not folder.is_dir():
+        folder.mkdir(mode=0o700)
+        if os.geteuid() == 0:  # as `doctor` may be
+            owner = settings.TIENLEN_DATA_DIR.stat()
+            os.chown(folder, owner.st_uid, owner.st_gid)
 
 
 def make_if_due() -> None:
@@ -59,7 +55,7 @@ def make_if_due() -> None:
     if not are_made() or cache.get(FAILED_LATELY):
         return
     try:
-        if (file := latest()) is None or timezone.now() - _made_at(file) >= EVERY:
+        if (file := latest()) is None or timezone.now() - _made_at(file) >= EVERY or not _is_sound(file):
             file = _make()
     except (CommandError, OSError) as error:
         logger.error("The daily backup failed. %s", error)
@@ -67,6 +63,14 @@ def make_if_due() -> None:
         site_info.note(backup_failure=str(error))
     else:
         site_info.note(backed_up_at=_made_at(file), backup_failure="")
+
+
+def _is_sound(file: Path) -> bool:
+    """One that the site has not seen before is read whole."""
+    try:
+        return _made_at(file) == site_info.read().backed_up_at or backups.copier().check(file) is not None
+    except CommandError:
+        return False
 
 
 def _make() -> Path:

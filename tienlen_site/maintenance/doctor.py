@@ -16,7 +16,6 @@ from django.core.mail import get_connection
 from django.core.management import CommandError
 from django.db import Error, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.utils import timezone
 
 from accounts import outbox
 from plumbing import bus, site_info
@@ -137,11 +136,12 @@ def backups() -> str:
         TemporaryFile(dir=settings.TIENLEN_BACKUP_DIR).close()
     except OSError as error:
         raise CommandError(f"TIENLEN_BACKUP_DIR cannot be written to: {error}") from None
-    if failure := site_info.read().backup_failure:
-        raise CommandError(f"The worker's latest try failed. {failure}")
-    if (at := daily_backups.latest_at()) is None:
+    info = site_info.read()
+    if info.backup_failure:
+        raise CommandError(f"The worker's latest try failed. {info.backup_failure}")
+    if (at := info.backed_up_at) is None:
         raise Untried("There is none yet. A running worker makes one within a minute.")
-    if timezone.now() - at > daily_backups.LATE_AFTER:
+    if info.backup_is_late:
         raise CommandError(f"The last is from {at:%Y-%m-%d}. Start the worker, or read its log.")
     if (file := daily_backups.latest()) is None:
         raise Untried(f"A worker made one at {at:%Y-%m-%d %H:%M} UTC, but it is not on this machine.")

@@ -64,16 +64,19 @@ def check(backup: Path) -> set[tuple[str, str]]:
     return migrations
 
 
-def restore(backup: Path) -> Path | None:
+def restore(backup: Path, *, keep: bool) -> Path | None:
     if _ask(OTHER_CONNECTIONS):
         raise CommandError("Another process is using the database. Stop every web and worker first")
     schema, kept = _ask("SELECT current_schema"), None
     if not re.search(f" TABLE {re.escape(schema)} ledger_transfer ", _run("pg_restore", "-l", str(backup.resolve()))):
         raise CommandError(f"its tables are not in the schema {schema}")
-    if connection.introspection.table_names():
+    if keep and connection.introspection.table_names():
         kept = settings.TIENLEN_DATA_DIR / f"tienlen-replaced-{timezone.now():%Y%m%d-%H%M%S-%f}{SUFFIX}"
-        with drafting(kept) as draft:
-            write(draft)
+        try:
+            with drafting(kept) as draft:
+                write(draft)
+        except CommandError as error:
+            raise CommandError(f"the present database cannot be kept ({error}). Add --keep-nothing") from None
     with TemporaryDirectory(dir=settings.TIENLEN_DATA_DIR) as folder:
         # Not a pipe: psql would commit whatever had come when pg_restore failed.
         script = f"--file={folder}/restore.sql"

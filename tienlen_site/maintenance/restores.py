@@ -1,5 +1,6 @@
 """What follows a restore. Telling players may need migrating first, so it waits for a start."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from django.apps import apps
@@ -7,6 +8,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.db.models import Max
 from django.utils import timezone
 
@@ -14,6 +16,12 @@ from plumbing import site_info
 from tables.models import Heartbeat
 
 MARK = "just_restored"
+
+
+def refuse_a_later_release(applied: Iterable[tuple[str, str]], loader: MigrationLoader) -> None:
+    """This release could misread what a later one has stored, or drop part of it."""
+    if unknown := set(applied) - loader.disk_migrations.keys():
+        raise CommandError(f"The data is from a later release, which has {'.'.join(min(unknown))}. Upgrade first.")
 
 
 def refuse_a_mixture(executor: MigrationExecutor) -> None:

@@ -14,18 +14,18 @@ from plumbing import checkpoints
 from plumbing.jobs import Job
 from tables.history import reviews
 from tables.storage import renaming
-from tienlen_site.models import AuditRun
+from tienlen_site.staff.models import AuditRun
 
 logger = logging.getLogger(__name__)
 
 UPKEEP = "site.upkeep"
-EVERY = timedelta(hours=1)
 SET_BACK_SECONDS = 3
 
 
 def is_due() -> bool:
     now = timezone.now()
-    return not AuditRun.objects.filter(at__gt=now - EVERY, at__lte=now + timedelta(seconds=SET_BACK_SECONDS)).exists()
+    last_hour = (now - AuditRun.EVERY, now + timedelta(seconds=SET_BACK_SECONDS))
+    return not AuditRun.objects.filter(at__range=last_hour).exists()
 
 
 class Chores:

@@ -11,6 +11,7 @@ from django.db import connection
 from django.utils import timezone
 
 from plumbing.files import drafting
+from tienlen_site.config.locations import LOCK_WAIT_SECONDS
 
 from . import restores
 
@@ -48,7 +49,7 @@ def check(backup: Path) -> set[tuple[str, str]]:
         return set(database.execute("SELECT app, name FROM django_migrations"))
 
 
-def restore(backup: Path) -> Path | None:
+def restore(backup: Path, *, keep: bool) -> Path | None:
     live = _live()
     with drafting(live) as copy:
         _copy(backup, copy)
@@ -59,6 +60,9 @@ def restore(backup: Path) -> Path | None:
         for companion in own_files()[1:]:
             companion.unlink(missing_ok=True)
     restores.note()
+    if kept and not keep:
+        kept.unlink()
+        return None
     return kept
 
 
@@ -69,7 +73,9 @@ def _live() -> Path:
 @contextmanager
 def _reading(file: Path) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True, timeout=20)) as database:
+        with closing(
+            sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", uri=True, timeout=LOCK_WAIT_SECONDS)
+        ) as database:
             yield database
     except sqlite3.Error as error:
         raise CommandError(str(error)) from None

@@ -14,7 +14,6 @@ from django.utils.translation import get_language
 from accounts import avatars, relations
 from accounts.models import Relation, User
 from accounts.services import ONLINE_WITHIN
-from plumbing.prepared import prepared
 from plumbing.sql import among
 from tables.models import Seat
 
@@ -43,7 +42,6 @@ def lobby_parts(player_ids: Collection[int]) -> dict[int, dict[str, str]]:
     return {pk: _lobby_part(tuple(online.get(pk, ())[:IN_THE_LOBBY]), language) for pk in player_ids}
 
 
-@prepared
 def _online(user_ids: list[int], since: datetime) -> QuerySet[Relation, tuple[Any, ...]]:
     seat = Seat.objects.filter(user=OuterRef("other"), occupied=True, table__private=False)
     blocked = Relation.objects.filter(user=OuterRef("other"), other=OuterRef("user"), kind=relations.BLOCK)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import msgspec
 from django.db import transaction
@@ -15,13 +15,11 @@ from accounts.models import Relation, User
 from gatherings import snapshot
 from gatherings.models import ENDED, Member
 from plumbing.batches import delete_in_batches
-from plumbing.prepared import prepared
 from plumbing.refusal import Refusal
 from plumbing.sql import among
 from tables.models import Seat
 from tables.storage import store
-
-from ..models import Invitation
+from tienlen_site.players.models import Invitation
 
 LASTS = timedelta(minutes=5)
 KEPT_FOR = timedelta(days=1)
@@ -57,7 +55,7 @@ def send(sender: User, to: User, *, table: str | None = None, gathering: str | N
 def open_to(user_ids: Collection[int]) -> dict[int, list[Call]]:
     """The latest few that each user can still take up."""
     found: dict[int, list[Call]] = defaultdict(list)
-    if _any_since(since := timezone.now() - LASTS):
+    if Invitation.objects.filter(at__gte=(since := timezone.now() - LASTS)).exists():
         for each in _still_open().filter(among("to", user_ids), at__gte=since).order_by("-pk"):
             if len(found[each.to_id]) < SHOWN:
                 found[each.to_id].append(_call(each))
@@ -66,11 +64,6 @@ def open_to(user_ids: Collection[int]) -> dict[int, list[Call]]:
 
 def forget_old() -> None:
     delete_in_batches(Invitation.objects.filter(at__lt=timezone.now() - KEPT_FOR))
-
-
-@prepared
-def _any_since(since: datetime) -> QuerySet[Invitation, tuple[int]]:
-    return Invitation.objects.filter(at__gte=since).values_list("pk")[:1]
 
 
 def _still_open() -> QuerySet[Invitation]:

@@ -18,14 +18,12 @@ from ledger.selectors import statement
 from ledger.services import REFILL_TO
 from plumbing.batches import delete_in_batches
 from tables import selectors, services
-from tables.lobby.guest_seats import leave_any_table
 from tables.lobby.refills import refill_offer
 from tables.models import Seat
 from tables.ranking import ratings
 from tables.storage import renaming
 from tables.web.words import PaymentLine, payment_lines
-
-from ..models import Invitation
+from tienlen_site.players.models import Invitation
 
 
 def me(user: User | None) -> dict[str, Any]:
@@ -42,7 +40,7 @@ def me(user: User | None) -> dict[str, Any]:
 def delete(user: User) -> None:
     for program in programs.owned_by(user):
         delete(program)
-    leave_any_table(user)
+    services.leave_any_table(user)
     gatherings.forget(user)
     # Histories first, a little at a time: after a crash the person can still sign in and ask again.
     ratings.forget_history(user)

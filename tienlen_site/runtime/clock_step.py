@@ -11,12 +11,13 @@ from typing import Any
 from celery import bootsteps
 from django.db import Error
 
+from tienlen_site.config.locations import LOCK_WAIT_SECONDS
+
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 0.1
 BUSY_SECONDS = 0.005  # the least time between passes, however often the clock is called
 OUTAGE_SECONDS = 0.5
-LOCK_WAIT_MS = 20_000
 
 
 class ClockStep(bootsteps.StartStopStep):
@@ -29,7 +30,7 @@ class ClockStep(bootsteps.StartStopStep):
         from tables.clock.sweep import Sweep
         from tienlen_site.maintenance.schedule import Chores
 
-        self._outbox: queue.Queue[tuple[str, tuple[object, ...]]] = queue.Queue(maxsize=1_000)
+        self._unsent: queue.Queue[tuple[str, tuple[object, ...]]] = queue.Queue(maxsize=1_000)
         self._called, self._stopping, self._stopped = threading.Event(), threading.Event(), False
         self._sweep, self._chores = Sweep(self._enqueue), Chores(self._enqueue)
         self._start_sweeping()
@@ -39,7 +40,7 @@ class ClockStep(bootsteps.StartStopStep):
             target=bus.hear_calls_for_the_clock, args=[self._called.set], name="calls", daemon=True
         ).start()
         # With Redis down each send blocks, so the sweep's thread never makes one.
-        threading.Thread(target=self._send_tasks, args=[parent.app], name="outbox", daemon=True).start()
+        threading.Thread(target=self._send_tasks, args=[parent.app], name="tasks", daemon=True).start()
 
     def stop(self, parent: Any) -> None:
         self._stopped = True
@@ -61,7 +62,7 @@ class ClockStep(bootsteps.StartStopStep):
 
     def _enqueue(self, task: str, *args: object) -> None:
         with suppress(queue.Full):
-            self._outbox.put_nowait((task, args))
+            self._unsent.put_nowait((task, args))
 
     def _keep_sweeping(self) -> None:
         from plumbing import connection_care
@@ -71,7 +72,7 @@ class ClockStep(bootsteps.StartStopStep):
             began = time.monotonic()
             self._called.clear()
             try:
-                connection_care.wait_at_most(LOCK_WAIT_MS)
+                connection_care.wait_at_most(1000 * LOCK_WAIT_SECONDS)
                 moved = self._sweep.run()
                 self._chores.run()
             except Exception as error:
@@ -93,12 +94,12 @@ class ClockStep(bootsteps.StartStopStep):
             CLOCK_LATENESS.send()
             LATE_BOT_MOVES.send()
             try:
-                task, args = self._outbox.get(timeout=1)
+                task, args = self._unsent.get(timeout=1)
             except queue.Empty:
                 continue
             try:
                 app.send_task(task, args)
             except Exception as error:
                 logger.warning("Tasks wait for Redis: %s", error)
-                while not self._outbox.empty():
-                    self._outbox.get()
+                while not self._unsent.empty():
+                    self._unsent.get()

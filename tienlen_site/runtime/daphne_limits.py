@@ -3,13 +3,13 @@
 import asyncio
 import json
 import socket
+import struct
 from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
+from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 from twisted.web.http import HTTPChannel
-
-from .daphne_shortcuts import QuickSocket
 
 MOST_UNREAD_MESSAGES = 1_000
 # Both are small, as what is in them can no longer be skipped, and a ping waits behind it.
@@ -24,7 +24,14 @@ _TOO_LARGE = json.dumps({"code": "bad_request", "message": "The request is too l
 _TOO_LARGE_HEAD = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
 
 
-class BoundedSocket(QuickSocket):
+def _text_frame(payload: bytes) -> bytes:
+    """RFC 6455, section 5.2."""
+    if (size := len(payload)) <= 125:
+        return struct.pack("!BB", 0x81, size) + payload
+    return (struct.pack("!BBH", 0x81, 126, size) if size <= 0xFFFF else struct.pack("!BBQ", 0x81, 127, size)) + payload
+
+
+class BoundedSocket(WebSocketProtocol):
     drained: "asyncio.Future[None] | None" = None  # there is one while the client has a backlog
 
     def onOpen(self) -> None:
@@ -41,12 +48,25 @@ class BoundedSocket(QuickSocket):
         else:
             self.dropConnection(abort=True)
 
+    def sendMessage(self, payload: bytes, isBinary: bool = False) -> None:
+        """Writes the frame directly. autobahn's own applies the limit on incoming messages to outgoing ones too."""
+        # A state may arrive between a client's goodbye and the end of its connection.
+        if self.state != self.STATE_OPEN:
+            return
+        transport, frame = self.transport, _text_frame(payload)
+        # Twisted would queue the frame and ask the event loop when the socket is writable. It nearly always is.
+        sent = 0 if transport.dataBuffer or transport._tempDataBuffer else transport.writeSomeData(frame)
+        if not isinstance(sent, int):
+            self.dropConnection(abort=True)
+        elif sent < len(frame):
+            transport.write(frame[sent:])
+
     def drop_unless_closing(self, _: object) -> None:
         if self.state == self.STATE_OPEN:
             self.dropConnection(abort=True)
 
     def pauseProducing(self) -> None:
-        """Twisted calls this when the send buffer is full. Nor is the client heard, so its next ping times out."""
+        """Twisted calls this when the send buffer is full. Reading stops too, so the next ping times out."""
         if self.drained is None:
             self.drained = asyncio.get_event_loop().create_future()
             self.transport.pauseProducing()
@@ -124,6 +144,3 @@ class BoundedFactory(HTTPFactory):
         protocol = super().buildProtocol(address)
         protocol.requestFactory = BoundedRequest
         return protocol
-
-    def log(self, request: Any) -> None:
-        """Twisted would write a line for a log that daphne discards."""

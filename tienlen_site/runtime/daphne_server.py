@@ -23,7 +23,6 @@ from tables.live.messages import MAX_BYTES
 from tienlen_site.asgi import application
 
 from .daphne_limits import BoundedFactory, BoundedSocket
-from .daphne_shortcuts import skip_logging
 
 logger = logging.getLogger(__name__)
 
@@ -93,5 +92,4 @@ class SiteServer(Server):
 
 
 def serve(listener: socket.socket) -> None:
-    skip_logging()
     SiteServer(listener).run()

@@ -1,4 +1,4 @@
-"""Django's pages on a fixed number of lasting threads, with a bounded queue before them.
+"""Load shedding for HTTP: Django runs on a fixed pool of threads, and a request that cannot wait its turn gets a 503.
 
 Left alone, Django starts a thread and opens a database connection for each request, however many there are,
 and goes back and forth between that thread and the event loop at each middleware and signal.
@@ -7,9 +7,9 @@ and goes back and forth between that thread and the event loop at each middlewar
 import asyncio
 import os
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from contextvars import Context
-from functools import partial
 from io import BytesIO
 from typing import IO, Any
 
@@ -21,7 +21,6 @@ from django.http import HttpResponseBase
 from django.urls import Resolver404, resolve
 
 from plumbing import streams
-from plumbing.warm_threads import WarmThreads
 from tienlen_site import errors
 from tienlen_site.maintenance import health
 
@@ -82,7 +81,7 @@ class PageHandler(ASGIHandler):
         self._monitoring = Lane(MONITORING_THREADS, patience_seconds=10)
         self._words = Lane(WORDS_THREADS, patience_seconds=30)
         self._hashing = Lane(HASHING_THREADS, patience_seconds=30)
-        self._threads = WarmThreads("page")
+        self._threads = ThreadPoolExecutor(THREADS - streams.THREADS, "page")
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
@@ -107,7 +106,12 @@ class PageHandler(ASGIHandler):
 
     async def _answer(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         context = Context()  # a new one, so that nothing of one request is left for the next
-        return await self._threads.run(partial(context.run, self._respond, scope, body))
+        answer = asyncio.wrap_future(self._threads.submit(context.run, self._respond, scope, body))
+        try:
+            return await asyncio.shield(answer)
+        except asyncio.CancelledError:
+            await asyncio.wait([answer])  # a thread cannot be stopped, so the request keeps its place
+            raise
 
     async def _stream(self, response: HttpResponseBase, receive: Any, send: Any) -> None:
         streaming = asyncio.create_task(self.send_response(response, send))

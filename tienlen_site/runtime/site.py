@@ -93,6 +93,7 @@ def migrate() -> None:
         executor = MigrationExecutor(connection)
     except Error as error:
         raise CommandError(f"The database (DATABASE_URL) cannot be used: {' '.join(str(error).split())}") from None
+    restores.refuse_a_later_release(executor.loader.applied_migrations, executor.loader)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         restores.refuse_a_mixture(executor)
         call_command("migrate", interactive=False, verbosity=0)

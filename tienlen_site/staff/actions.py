@@ -9,6 +9,7 @@ from allauth.account.utils import user_pk_to_url_str
 from django.contrib.auth.models import Group
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.urls import reverse as path_of
 from django.utils.translation import gettext
 
@@ -25,8 +26,8 @@ from tables.models import OPEN
 from tables.storage import set_aside, store
 from tables.web import refusals
 from tables.web.words import chips
+from tienlen_site.staff.models import StaffAction
 
-from ..models import StaffAction
 from .groups import PERMISSIONS, SUPERUSERS
 
 Kind = StaffAction.Kind
@@ -135,8 +136,6 @@ def stop_table(staff: User, table_id: str, *, reason: str) -> bool:
             "The table's state cannot be read or stored, so it is set aside. Open it again to return its buy-ins."
         )
         raise ValidationError(words) from None
-    except Refusal:
-        raise ValidationError(gettext("A later release stored this table. Upgrade this machine.")) from None
     return True
 
 
@@ -163,7 +162,8 @@ def schedule_tournament(staff: User, replacing: Gathering | None = None, **detai
         made = gatherings.reschedule(replacing.pk, **details) if replacing else gatherings.schedule(**details)
     except Refusal as refusal:
         raise ValidationError(str(refusals.describe(refusal)["message"])) from None
-    twins = Gathering.objects.filter(by_staff=True, search_text=made.search_text, starts_at=made.starts_at)
+    clashing = Q(starts_at=made.starts_at) | (~Q(repeats="") if made.repeats else Q())
+    twins = Gathering.objects.filter(clashing, by_staff=True, search_text=made.search_text)
     if twins.exclude(pk=made.pk).exclude(status=ENDED).exists():
         raise ValidationError(gettext("That tournament is scheduled already. To change it, open it from the list."))
     kind = Kind.RESCHEDULE if replacing else Kind.SCHEDULE

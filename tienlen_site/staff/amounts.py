@@ -1,11 +1,11 @@
 """A number of chips as people type it."""
 
 import re
-import unicodedata
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
+from plumbing.text import normalised
 from tables.web.words import chips
 
 LARGEST = 1_000_000
@@ -18,7 +18,7 @@ _WHOLE = re.compile(r"[0-9]+|[1-9][0-9]{0,2}(?P<separator>[.,' ’_])[0-9]{3}(?:
 
 def parse(text: str) -> int:
     """A signed amount that staff may move at once."""
-    typed = _AMOUNT.fullmatch(" ".join(unicodedata.normalize("NFKC", text).translate(_MINUSES).split()))
+    typed = _AMOUNT.fullmatch(" ".join(normalised("NFKC", text).translate(_MINUSES).split()))
     if not typed:
         raise ValidationError(
             gettext("Write the amount in digits, such as 1,000 to give chips or -1,000 to take them.")

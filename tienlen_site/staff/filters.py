@@ -18,9 +18,8 @@ from accounts.selectors import holds
 from ledger.models import Transfer
 from tables.engine.session import STAKES
 from tables.models import ID_PATTERN, Seat
-from tables.web.template_tags import RULE_NAMES
-
-from ..models import StaffAction
+from tables.web.words import RULE_NAMES
+from tienlen_site.staff.models import StaffAction
 
 ANY = _("Any")
 GUEST = ("guest", "khach")

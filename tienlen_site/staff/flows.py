@@ -13,8 +13,7 @@ from django.utils import timezone
 from accounts.models import User
 from ledger.audit import snapshot
 from tables.models import SET_ASIDE, Table
-
-from ..models import FlowMark, PairFlow
+from tienlen_site.staff.models import FlowMark, PairFlow
 
 SHOWN = 50
 BATCH = 200  # sessions a transaction, so that no move waits long for the database

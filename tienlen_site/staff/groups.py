@@ -15,7 +15,6 @@ READING = (
     "gatherings.view_gathering",
     "ledger.view_transfer",
     "plumbing.view_siteinfo",
-    "tables.view_chatreport",
     "tables.view_table",
     "tienlen_site.view_auditrun",
     "tienlen_site.view_pairflow",

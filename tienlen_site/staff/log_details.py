@@ -7,7 +7,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from ..models import StaffAction
+from tienlen_site.staff.models import StaffAction
+
 from .filters import PlayerFilters, TransferFilters
 from .forms import MUTE_HOURS, ROLE_NAMES
 from .tournament_form import REPEATS

@@ -12,8 +12,8 @@ from django.utils.translation import gettext
 from accounts import reports, sanctions
 from accounts.models import Case, User
 from tables import services
+from tienlen_site.staff.models import StaffAction
 
-from ..models import StaffAction
 from . import actions
 
 Kind = StaffAction.Kind

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.db.models import Count, DateField, F, Func, Q, QuerySet, Sum
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -20,9 +21,7 @@ from tables import selectors
 from tables.clock import heartbeats
 from tables.engine.session import STAKES
 from tables.models import OPEN, SET_ASIDE, Table
-from tienlen_site.maintenance import daily_backups, schedule
-
-from ..models import AuditRun
+from tienlen_site.staff.models import AuditRun
 
 DAYS = 30
 
@@ -80,7 +79,7 @@ def books() -> dict[str, Any]:
 
 def latest_audit() -> dict[str, Any]:
     run = AuditRun.objects.order_by("-at").first()
-    return {"run": run, "late": run is not None and timezone.now() - run.at > 2 * schedule.EVERY}
+    return {"run": run, "late": run is not None and timezone.now() - run.at > 2 * AuditRun.EVERY}
 
 
 def queue() -> dict[str, Any]:
@@ -88,9 +87,9 @@ def queue() -> dict[str, Any]:
 
 
 def backup() -> dict[str, Any]:
-    at, failure = daily_backups.latest_at(), site_info.read().backup_failure
-    late = at is None or timezone.now() - at > daily_backups.LATE_AFTER or bool(failure)
-    return {"made": daily_backups.are_made(), "at": at, "late": late, "failure": failure}
+    info, made = site_info.read(), settings.TIENLEN_BACKUPS_KEPT > 0
+    late = info.backed_up_at is None or info.backup_is_late or bool(info.backup_failure)
+    return {"made": made, "at": info.backed_up_at, "late": late, "failure": info.backup_failure}
 
 
 def people() -> dict[str, Any]:

@@ -22,7 +22,7 @@ export function keepCurrent(filters) {
 
   /** @param {News} news */
   function hear(news) {
-    if (news.type === "sign_in_changed") reload();
+    if (news.type === "sign_in_changed") location.replace(`/?${query()}&signed-out`);
     else if (news.type === "lobby") redraw(news.parts);
     else document.dispatchEvent(new CustomEvent("notice", { detail: news }));
   }
@@ -35,12 +35,6 @@ export function keepCurrent(filters) {
       if (element) morph(element, lines[id].join("\n"));
     }
     document.dispatchEvent(new Event("redrawn"));
-  }
-
-  /** A poll leaves word for the next page of why. */
-  async function reload() {
-    await fetch(`/?${query()}`, { headers: { "HX-Request": "true" } }).catch(() => null);
-    location.reload();
   }
 
   const path = () => `lobby/?${query()}`;

@@ -43,9 +43,6 @@ function showGame() {
 }
 
 for (const radio of radios) radio.addEventListener("change", () => remember(radio.value));
-// An earlier release kept the choice of rules here.
-if (recall("rules", "") in games) remember(recall("rules", ""));
-keep("rules", null);
 // The rules page links to the game that was being read.
 if (new URLSearchParams(location.search).has("chosen")) remember(chosenGame());
 if (recall("taught", false)) document.querySelector("#learn")?.remove();

@@ -2,6 +2,7 @@ import os
 import signal
 import sys
 import time
+from contextlib import suppress
 from multiprocessing import get_context
 
 import pytest
@@ -70,3 +71,15 @@ def test_nobody_waits_for_one_that_is_starting_or_has_hung(start):
     with pytest.raises(thinker.Gone):
         thinker.ask(os.getpid)
     assert thinker.status() == "down"
+
+
+def test_a_thought_that_outlasts_its_callers_patience_is_there_when_they_ask_again(start):
+    start()
+
+    def answered():
+        with suppress(thinker.Gone):
+            return thinker.ask(time.sleep, 1, seconds=0) is None
+        return False
+
+    assert not answered()
+    wait_for(answered)

@@ -18,7 +18,7 @@ from tables.models import FinishedDeal, Seat
 from tests.support.world import new_player
 from tienlen_site import tasks
 from tienlen_site.maintenance import audit, daily_backups, schedule
-from tienlen_site.models import AuditRun
+from tienlen_site.staff.models import AuditRun
 
 pytestmark = pytest.mark.both_databases
 

@@ -11,6 +11,7 @@ from django.core.cache import cache
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from plumbing.models import SiteInfo
 from tests.faults.outages import own_postgres
 from tests.support.programs import wait_for
 from tests.support.site import DATABASE, ROOT, Site, prepared_data
@@ -56,6 +57,7 @@ def noted(monkeypatch):
     """What staff would be shown, as `live` has no room for it."""
     notes = {}
     monkeypatch.setattr(daily_backups.site_info, "note", notes.update)
+    monkeypatch.setattr(daily_backups.site_info, "read", lambda: SiteInfo(**notes))
     return notes
 
 
@@ -218,6 +220,7 @@ def test_postgresql_is_backed_up_daily_and_an_older_releases_dump_is_restored_wh
         assert site.manage("ledger_audit").returncode == 0
         assert sql(b"SELECT count(*) FROM accounts_user") == users
         assert sql(b"SELECT count(restored_at) FROM plumbing_siteinfo") == b"1\n"
+        assert site.manage("restore", old, "--keep-nothing").returncode == 0
         assert len(list(site.data.glob("tienlen-replaced-*.dump"))) == 1
 
 

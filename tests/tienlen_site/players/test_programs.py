@@ -19,8 +19,8 @@ from tests.support.world import new_player
 from tests.tables.web.test_api import post, refusal, signed_in
 from tests.tienlen_site.players.test_profiles import body_of
 from tienlen_site.api import api
-from tienlen_site.models import Invitation
 from tienlen_site.players import invitations, people_api, programs_api
+from tienlen_site.players.models import Invitation
 
 pytestmark = [pytest.mark.usefixtures("world"), pytest.mark.both_databases]
 

@@ -1,65 +1,13 @@
-"""The names that a web process uses and its libraries do not promise, and frames that cannot take the short way."""
+"""Frames, through the real server. What it does with a slow or a bad client is in tests/faults/."""
 
-import inspect
 import json
-import re
 import socket
 import time
-import tomllib
 from contextlib import closing
-from pathlib import Path
 
 import pytest
-from autobahn import util
-from autobahn.websocket import protocol as autobahn
-from daphne import http_protocol, ws_protocol
-from twisted.internet import abstract, asyncioreactor, tcp
-from twisted.web import http
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
-
-from tests.support.site import ROOT
-
-# By the source that must still hold each. A name that was only overridden would otherwise go quietly out of use.
-NAMES = {
-    asyncioreactor: ["callWithLogger, reader"],
-    abstract: ["self.dataBuffer", "self._tempDataBuffer", "self.bufferSize"],
-    tcp: ["def writeSomeData(", "return main.CONNECTION_LOST"],
-    http: [".handleContentChunk", "self.requestFactory("],
-    autobahn: [
-        "pformat(",
-        "self.data =",
-        "self.current_frame =",
-        "self.inside_message =",
-        "self.autoPingTimeoutCall =",
-        "self.failByDrop",
-        "self.closeHandshakeTimeout",
-    ],
-    util: ["return hl("],
-    ws_protocol: ["def check_timeouts(self)", "self.last_ping =", "self.path =", "self.application_queue ="],
-    http_protocol: ["def process(self)", "protocol.requestFactory ="],
-}
-# Importing it would install a reactor.
-SERVER_NAMES = [
-    "twisted_loop =",
-    "partial(self.handle_reply",
-    ".check_timeouts()",
-    "self.ws_factory =",
-    "in self.endpoints",
-]
-
-
-def test_the_libraries_still_have_each_name():
-    sources = [(inspect.getsource(module), names) for module, names in NAMES.items()]
-    sources.append((Path(ws_protocol.__file__).with_name("server.py").read_text(), SERVER_NAMES))
-    missing = [name for source, names in sources for name in names if name not in source]
-    assert not missing, missing
-
-
-@pytest.mark.parametrize("library", ["autobahn", "daphne", "django", "numba", "twisted"])
-def test_each_library_whose_private_names_are_used_has_a_cap(library):
-    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    assert any(re.fullmatch(rf"{library}>=[\d.]+,<[\d.]+", each) for each in wanted)
 
 
 def frame(data, opcode=Opcode.TEXT, *, fin=True):

@@ -22,8 +22,8 @@ from tables.web.template_tags import cards
 from tests.support.evening import Evening
 from tests.support.world import new_player
 from tienlen_site.maintenance import audit
-from tienlen_site.models import StaffAction
 from tienlen_site.staff import actions
+from tienlen_site.staff.models import StaffAction
 from tienlen_site.staff.urls import site
 
 NEEDS = {

@@ -8,8 +8,8 @@ from tables.models import Table
 from tables.storage import store
 from tests.support.world import balance_of, new_player
 from tienlen_site.maintenance import audit
-from tienlen_site.models import StaffAction
 from tienlen_site.players import personal_data
+from tienlen_site.staff.models import StaffAction
 
 pytestmark = pytest.mark.both_databases
 

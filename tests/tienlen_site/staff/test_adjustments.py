@@ -9,8 +9,8 @@ from accounts.services import create_guest
 from ledger.models import Transfer
 from tests.support.world import balance_of, new_player, set_balance
 from tienlen_site.maintenance import audit
-from tienlen_site.models import StaffAction
 from tienlen_site.staff import actions
+from tienlen_site.staff.models import StaffAction
 
 pytestmark = pytest.mark.both_databases
 

@@ -12,8 +12,8 @@ from django.test.utils import CaptureQueriesContext
 from accounts.models import User
 from ledger.models import Transfer
 from tests.support.world import new_player
-from tienlen_site.models import StaffAction
 from tienlen_site.staff import actions, exports
+from tienlen_site.staff.models import StaffAction
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True)]  # another thread reads
 

@@ -8,8 +8,8 @@ from django.utils import timezone
 from accounts.models import User
 from tables import services
 from tests.support.world import new_player
-from tienlen_site.models import PairFlow
 from tienlen_site.staff import flows
+from tienlen_site.staff.models import PairFlow
 
 pytestmark = pytest.mark.both_databases
 

@@ -8,7 +8,7 @@ from gatherings import clock
 from gatherings.models import Gathering
 from plumbing import dates
 from tests.support.evening import Evening
-from tienlen_site.models import StaffAction
+from tienlen_site.staff.models import StaffAction
 
 LIST = "/admin/gatherings/gathering/"
 
@@ -56,7 +56,7 @@ def test_staff_end_anyones_gathering(manager, world):
 
 def test_back_and_schedule_again_makes_no_second_series_and_the_first_can_be_edited(manager):
     manager.post(LIST + "schedule/", form())
-    assert "scheduled already" in manager.post(LIST + "schedule/", form(rounds=6)).text
+    assert "scheduled already" in manager.post(LIST + "schedule/", form(rounds=6, zone="UTC")).text
     edit = f"{LIST}{Gathering.objects.get().pk}/edit/"
     shown = manager.get(edit).context["form"].initial
     assert shown.items() >= form().items()

@@ -18,8 +18,8 @@ from tests.support.forms import can_sign_in, sign_in, sign_up, words
 from tests.support.site import PASSWORD
 from tests.support.world import balance_of, new_player
 from tests.tables.web.test_api import post, refusal
-from tienlen_site.models import StaffAction
 from tienlen_site.players import personal_data
+from tienlen_site.staff.models import StaffAction
 
 pytestmark = pytest.mark.both_databases
 QUEUE = "/admin/tables/chatreport/"

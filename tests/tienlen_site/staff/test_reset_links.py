@@ -4,7 +4,7 @@ from django.test import Client
 
 from tests.support.forms import can_sign_in
 from tests.support.world import new_player
-from tienlen_site.models import StaffAction
+from tienlen_site.staff.models import StaffAction
 
 
 def make_link(staff, player):

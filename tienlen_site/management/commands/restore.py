@@ -12,9 +12,10 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
+        parser.add_argument("--keep-nothing", action="store_true", help="keep no copy of the present database")
 
     def handle(self, **options: Any) -> None:
-        if kept := backups.restore(options["file"].expanduser()):
+        if kept := backups.restore(options["file"].expanduser(), keep=not options["keep_nothing"]):
             self.stdout.write(f"The database that was here is now {kept}.")
         self.stdout.write(
             "Restored. Start the site, and its tables go on from where the backup left them. Players will be told."

@@ -2,7 +2,8 @@ from django.contrib import admin
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from ...models import AuditRun
+from tienlen_site.staff.models import AuditRun
+
 from .. import cells
 from ..readonly import ReadOnlyAdmin
 from ..site import site

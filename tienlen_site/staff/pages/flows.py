@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from ...models import PairFlow
+from tienlen_site.staff.models import PairFlow
+
 from .. import flows
 from ..filters import FlowFilters
 from ..readonly import ReadOnlyAdmin

@@ -96,7 +96,9 @@ class Gatherings(ReadOnlyAdmin):
             "It is public, has no host and runs by itself. When one that repeats is due, the next is listed."
         )
         words = {"effect": effect, "button": gettext("Save") if row else gettext("Schedule"), "back": self.list_url}
-        return self.render(request, "staff/ask.html", gettext("Schedule a tournament"), form=form, **words)
+        return self.render(
+            request, "staff/ask.html", row.name if row else gettext("Schedule a tournament"), form=form, **words
+        )
 
     def host_view(self, request: HttpRequest, row: Gathering) -> HttpResponse:
         if row.by_staff:

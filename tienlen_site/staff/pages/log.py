@@ -3,7 +3,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from ...models import StaffAction
+from tienlen_site.staff.models import StaffAction
+
 from .. import cells, log_details
 from ..filters import LogFilters
 from ..readonly import ReadOnlyAdmin

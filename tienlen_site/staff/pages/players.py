@@ -20,8 +20,8 @@ from tables import selectors
 from tables.web.template_tags import signed_chips
 from tienlen_site.players.personal_data import explained
 from tienlen_site.staff.export_response import ExportingAdmin
+from tienlen_site.staff.models import StaffAction
 
-from ...models import StaffAction
 from .. import actions, cells, exports, forms, log_details
 from ..filters import PlayerFilters
 from ..readonly import ROW, SUPERUSER

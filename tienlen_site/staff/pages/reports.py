@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.access import caller
 from accounts.models import Case, Report
 from gatherings.models import TOPIC
+from tienlen_site.staff.models import StaffAction
 
-from ...models import StaffAction
 from .. import cells, forms, log_details, moderation
 from ..filters import CaseFilters
 from ..readonly import ROW, ReadOnlyAdmin
@@ -26,7 +26,6 @@ RECORD_SHOWN = 10
 class Reports(ReadOnlyAdmin):
     title, icon, position = _("Reports"), "flag", 5
     when_empty = _("No report is waiting.")
-    address = "tables/chatreport/"  # as it was released
     filters = CaseFilters
     detail_template = "staff/case.html"
     list_display = ("report", "about", "said", "reporters", "state")

@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.access import caller
 from plumbing import site_info
 from plumbing.models import SiteInfo
+from tienlen_site.staff.models import StaffAction
 
-from ...models import StaffAction
 from .. import actions, forms
 from ..readonly import ReadOnlyAdmin
 from ..site import site
