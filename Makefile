@@ -20,7 +20,7 @@ install: | $(UV)
 # The source and the expert are compiled first, or each of those servers would do it again.
 test: dev
 	@echo "Running the tests in four parts. Each reports when it ends, after some minutes."
-	@$(BIN)/python -m compileall -q accounts gatherings ledger plumbing tables tienlen_site
+	@$(BIN)/python -m compileall -q tienlen_site staff lobby players gatherings practice tables accounts ledger plumbing
 	@$(BIN)/python -c "from tables.bots import levels; levels.warm_up()"
 	@$(MAKE) --no-print-directory --keep-going --jobs=2 $(if $(filter output-sync,$(.FEATURES)),--output-sync) \
 		test-browser test-faults test-main test-postgresql
@@ -44,7 +44,7 @@ test-postgresql:
 test-newest: | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(PYTHON) .tools/newest
 	$(UV) pip install --quiet --python .tools/newest --upgrade --editable . --group dev
-	.tools/newest/bin/pytest -m "not slow" tests/accounts tests/plumbing tests/tienlen_site
+	.tools/newest/bin/pytest -m "not slow" tests/accounts tests/players tests/plumbing tests/staff tests/tienlen_site
 	.tools/newest/bin/pytest tests/tienlen_site/runtime/test_daphne.py
 
 lint: dev node_modules

@@ -9,8 +9,10 @@ from django.contrib.auth import logout
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from . import addresses, mail_news, outbox, passwords, sanctions
+from .auth import passwords
+from .mail import addresses, delivery, outbox
 from .models import User
+from .moderation import sanctions
 
 TYPED_LENGTH = 254  # room for decomposed accents and stray spaces; the name's own limit comes after tidying
 
@@ -87,7 +89,7 @@ class ResetPasswordForm(allauth_forms.ResetPasswordForm):
         email = super().save(request, **kwargs)
         if not self.users:
             outbox.queue_decoy(email)
-        mail_news.await_mail(request, email)
+        delivery.await_mail(request, email)
         return email
 
 

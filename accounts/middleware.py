@@ -5,7 +5,7 @@ from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from .access import signed_in
+from .auth.access import signed_in
 from .services import LONGER_GUEST_LIFE, SEEN_EVERY, mark_seen
 
 RENEWED_ON, KEPT_ON = "renewed_on", "kept_on"

@@ -14,7 +14,8 @@ from ledger.models import Account
 from ledger.services import open_wallet
 from plumbing import dates
 
-from . import avatars, names, passwords
+from . import avatars, names
+from .auth import passwords
 
 DERIVED = ("name_key", "name_outline", "plain_name", "search_text")
 

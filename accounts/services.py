@@ -14,12 +14,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from plumbing import dates
-from plumbing.batches import delete_in_batches
+from plumbing.db.batches import delete_in_batches
+from plumbing.db.sql import among
 from plumbing.refusal import Refusal
-from plumbing.sql import among
 
-from . import names, relations, sanctions
+from . import names
 from .models import OutgoingMail, Token, User
+from .moderation import sanctions
+from .social import relations
 
 GUEST_LIFE = timedelta(days=30)
 LONGER_GUEST_LIFE = timedelta(days=400)  # from one Tết to the next, and the most that Chrome keeps a cookie

@@ -4,7 +4,7 @@ import threading
 from celery import shared_task
 from django.db import Error, connection
 
-from . import outbox
+from .mail import outbox
 
 logger = logging.getLogger(__name__)
 

@@ -8,6 +8,6 @@ class GatheringsConfig(AppConfig):
         from tables.web import refusals
 
         from . import receivers  # noqa: F401
-        from .web.words import REFUSALS
+        from .web.labels import REFUSALS
 
         refusals.MESSAGES.update(REFUSALS)

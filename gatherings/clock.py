@@ -11,7 +11,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from plumbing import dates
 from plumbing.refusal import Refusal
 from tables import services as tables
-from tables.clock import heartbeats, timing
+from tables import timing
+from tables.clock import heartbeats
 from tables.models import SET_ASIDE, Seat
 from tables.steps.automatic import SKEW_MS
 from tables.storage.store import is_outage

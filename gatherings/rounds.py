@@ -8,7 +8,7 @@ from django.db.models import F
 from accounts.models import User
 from plumbing.refusal import Refusal
 from tables import services as tables
-from tables.clock import timing
+from tables import timing
 from tables.engine.session import new_terms
 from tables.engine.terms import Terms
 from tables.models import Seat

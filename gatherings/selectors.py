@@ -3,8 +3,8 @@ from typing import NamedTuple
 
 from django.db.models import Count, F, Q, QuerySet
 
-from plumbing.sql import among
-from tables.clock import timing
+from plumbing.db.sql import among
+from tables import timing
 from tables.models import Seat
 
 from . import snapshot

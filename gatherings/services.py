@@ -16,8 +16,8 @@ from accounts.services import keep_longer
 from plumbing import dates
 from plumbing.refusal import Refusal
 from tables import services as tables
-from tables.clock import timing
-from tables.live.chat import tidy
+from tables import timing
+from tables.chat import tidy
 
 from . import rounds, store
 from .models import ENDED, LONGEST_NAME, MOST_MEMBERS, PLAYING, Arrangement, Gathering, Member, Sitting

@@ -9,9 +9,9 @@ from django.db.models import BooleanField, Case, Exists, ExpressionWrapper, Oute
 from django.db.models.functions import Coalesce
 
 from accounts import avatars
+from plumbing.db.sql import among
 from plumbing.refusal import Refusal
-from plumbing.sql import among
-from tables.clock import timing
+from tables import timing
 from tables.models import Seat
 
 from .models import PLAYING, Arrangement, Gathering, Match, Member, Sitting

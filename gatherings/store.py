@@ -12,9 +12,9 @@ from django.db import Error, transaction
 from django.db.models import Case, Q, When
 from django.forms import model_to_dict
 
-from plumbing import bus
+from plumbing.realtime import bus
 from plumbing.refusal import Refusal
-from tables.clock import timing
+from tables import timing
 
 from . import snapshot
 from .models import TOPIC, Gathering

@@ -10,7 +10,7 @@ from typing import Any
 from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily
 from redis import RedisError
 
-from . import bus
+from .realtime import bus
 
 BOUNDS_MS = (5, 10, 25, 50, 100, 150, 250, 300, 500, 1_000, 2_500, 5_000)
 TOTAL_MS = "sum"

@@ -11,7 +11,19 @@ from django.utils.translation.template import templatize
 
 ROOT = Path(__file__).resolve().parent.parent
 LOCALE = ROOT / "tienlen_site" / "locale"
-FOLDERS = ("accounts", "gatherings", "ledger", "plumbing", "tables", "templates", "tienlen_site")
+FOLDERS = (
+    "templates",
+    "tienlen_site",
+    "staff",
+    "lobby",
+    "players",
+    "gatherings",
+    "practice",
+    "tables",
+    "accounts",
+    "ledger",
+    "plumbing",
+)
 SUFFIXES = {"django": (".py", ".html", ".txt"), "djangojs": (".js",)}
 LAZY = {f"{name}_lazy": DEFAULT_KEYWORDS[name] for name in ("gettext", "ngettext", "pgettext")}
 KEYWORDS = DEFAULT_KEYWORDS | LAZY | {"gettext_noop": None}

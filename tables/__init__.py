@@ -1,1 +1,1 @@
-"""The lobby, seats, live play, the clock and settlement."""
+"""Tables: the engine, seats, live play, the clock and settlement."""

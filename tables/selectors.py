@@ -7,11 +7,11 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.models import User
-from plumbing import sql
+from plumbing.db import sql
 
-from .clock import timing
+from . import timing
 from .engine.games import Game
-from .engine.scorings import WINNER
+from .engine.scoring_systems import WINNER
 from .engine.session import STAKES, new_terms
 from .models import OPEN, SET_ASIDE, FinishedDeal, Rating, Seat, Table
 from .state import TableState

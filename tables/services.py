@@ -13,21 +13,21 @@ from django.db import connection, transaction
 from django.db.models import Model
 from msgspec.structs import replace
 
-from accounts import relations
 from accounts.models import User
+from accounts.social import relations
+from plumbing.db.sql import among
 from plumbing.refusal import Refusal
-from plumbing.sql import among
 
-from . import selectors
+from . import selectors, timing
 from . import state as states
 from .bots import levels, normal
 from .bots.advice import Advice
-from .clock import heartbeats, timing
+from .clock import heartbeats
 from .engine import session
 from .engine.cards import Cards
 from .engine.deal import Move
 from .engine.rules import RULE_SETS
-from .engine.scorings import SCORINGS, WINNER
+from .engine.scoring_systems import SCORINGS, WINNER
 from .engine.shuffle import SECRET_BYTES
 from .engine.terms import Terms
 from .engine.view import SeatView, seat_view

@@ -10,14 +10,14 @@ from celery import shared_task
 from django.conf import settings
 from django.db import Error
 
-from plumbing import connection_care
+from plumbing.db import long_connections
 from plumbing.refusal import Refusal
 
 from . import services
-from .bots import levels, thinker
+from .bots import expert_process, levels
 from .clock import low_priority, sweep
 from .history import reviews
-from .storage import set_aside
+from .storage import quarantine
 
 logger = logging.getLogger(__name__)
 
@@ -27,11 +27,11 @@ LONGEST_REVIEW_SECONDS = 300
 @contextmanager
 def riding_out_outages() -> Iterator[None]:
     try:
-        connection_care.drop_if_broken()
+        long_connections.drop_if_broken()
         yield
     except Error as error:
         logger.warning("A task waits for the database: %s", error)
-        connection_care.reconnect()
+        long_connections.reconnect()
 
 
 def in_spare_time(work: Callable[[], None]) -> bool:
@@ -50,19 +50,19 @@ def in_spare_time(work: Callable[[], None]) -> bool:
 
 @shared_task(name=sweep.SETTLE)
 def settle(table_id: str) -> None:
-    with riding_out_outages(), set_aside.on_failure(table_id):
+    with riding_out_outages(), quarantine.on_failure(table_id):
         services.settle(table_id)
 
 
 @shared_task(name=sweep.THINK)
 def think(table_id: str) -> None:
-    with riding_out_outages(), suppress(thinker.Gone, Refusal):
+    with riding_out_outages(), suppress(expert_process.Gone, Refusal):
         # No longer than until the task is sent again, so that a payout never waits long behind it.
-        services.move_bot(table_id, choose=partial(thinker.ask, levels.choose, seconds=sweep.RETRY_MS / 1000))
+        services.move_bot(table_id, choose=partial(expert_process.ask, levels.choose, seconds=sweep.RETRY_MS / 1000))
 
 
 @shared_task(name=reviews.TASK, time_limit=LONGEST_REVIEW_SECONDS)
 def review(review_id: int) -> None:
-    if thinker.status() != "ready" or not in_spare_time(partial(reviews.make, review_id)):
+    if expert_process.status() != "ready" or not in_spare_time(partial(reviews.make, review_id)):
         with riding_out_outages():
             reviews.put_off(review_id)

@@ -8,7 +8,7 @@ from django.utils import translation
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from tables.lobby import page as lobby_page
+from lobby import views as lobby_page
 from tests.support.mail import Delivered
 from tests.support.programs import Postgres, Redis
 from tests.support.site import DEFAULT_TASKS, Site

@@ -1,1 +1,1 @@
-"""Settings, URLs, processes, the staff dashboard, and whatever needs several apps."""
+"""The project's wiring: settings, URLs, routing, processes and maintenance."""

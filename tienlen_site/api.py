@@ -10,16 +10,17 @@ from ninja.errors import HttpError, ValidationError
 from ninja.security import APIKeyCookie, HttpBearer
 from ninja.utils import check_csrf
 
-from accounts import programs
+from accounts.auth import programs
 from accounts.services import SEEN_EVERY, mark_seen
-from gatherings.web.api import router as gatherings_router
+from gatherings.api import router as gatherings_router
+from players.api import people
+from players.api import programs as programs_api
+from players.api.me import router as players_router
 from plumbing.refusal import Refusal
-from tables.web.api import router
+from tables.api import router
 
 from .api_docs import DescribedAPI
 from .errors import csrf_refusal, refusal_response, unavailable
-from .players import people_api, programs_api
-from .players.api import router as players_router
 
 
 class AnyoneWithCsrf(APIKeyCookie):
@@ -54,7 +55,7 @@ class ProgramToken(HttpBearer):
 api = DescribedAPI(title="Tien Len", urls_namespace="api", auth=[ProgramToken(), AnyoneWithCsrf()])
 api.add_router("", players_router)
 api.add_router("", programs_api.router)
-api.add_router("", people_api.router)
+api.add_router("", people.router)
 api.add_router("", router)
 api.add_router("", gatherings_router)
 

@@ -12,7 +12,7 @@ class SiteConfig(AppConfig):
     name = "tienlen_site"
 
     def ready(self) -> None:
-        from .staff.groups import make_groups
+        from staff.groups import make_groups
 
         post_migrate.connect(make_groups, sender=self)
         connection_created.connect(_keep_private)

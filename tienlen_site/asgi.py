@@ -14,7 +14,7 @@ from gatherings.live import presence  # noqa: E402
 from tables.live import live_tables  # noqa: E402
 
 from . import routing  # noqa: E402
-from .runtime.page_threads import PageHandler  # noqa: E402
+from .runtime.load_shedding import PageHandler  # noqa: E402
 from .runtime.static_files import StaticFiles  # noqa: E402
 
 pages, static_files = PageHandler(), StaticFiles()

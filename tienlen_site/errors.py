@@ -14,7 +14,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
 
-from accounts.access import registered
+from accounts.auth.access import registered
 from plumbing.refusal import Refusal
 from tables.storage import store
 from tables.web import refusals
@@ -120,6 +120,6 @@ class ErrorMiddleware:
             return render(request, "tables/set_aside.html", status=503)
         return (
             unavailable(request, error)
-            if isinstance(error, OperationalError | InterfaceError | store.OfALaterRelease)
+            if isinstance(error, OperationalError | InterfaceError)
             else None
         )

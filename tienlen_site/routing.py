@@ -1,10 +1,10 @@
 from typing import Any
 
-import lobby.routing
-import players.routing
 from django.urls import re_path
 
 import gatherings.routing
+import lobby.routing
+import players.routing
 import tables.routing
 
 

@@ -6,11 +6,11 @@ from typing import Any
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
+from staff.theme import UNFOLD as UNFOLD
 from tables.engine.games import GAMES
 
 from .config import locations, providers
 from .config.environment import Environment, SettingError
-from .staff.theme import UNFOLD as UNFOLD
 
 django_stubs_ext.monkeypatch()
 
@@ -115,17 +115,17 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-PASSWORD_HASHERS = ["accounts.passwords.Hasher", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]
+PASSWORD_HASHERS = ["accounts.auth.passwords.Hasher", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
-SESSION_ENGINE = "accounts.sessions"
+SESSION_ENGINE = "accounts.auth.sessions"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 
-ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "accounts.auth.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
     "signup": "accounts.forms.SignupForm",
     "login": "accounts.forms.LoginForm",
@@ -140,20 +140,20 @@ TIENLEN_CONFIRM_EMAIL = env.flag("TIENLEN_CONFIRM_EMAIL", default=False)
 ACCOUNT_EMAIL_VERIFICATION = "none"  # the adapter sends the link, and holds the sign-in back where it must
 ACCOUNT_PREVENT_ENUMERATION = "strict"
 ACCOUNT_EMAIL_CONFIRMATION_HMAC = False  # that signs a row's id alone, which SQLite gives out again after a restore
-ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "accounts.reset_tokens.ResetTokens"
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "accounts.auth.reset_tokens.ResetTokens"
 ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # or guests, who are signed in, could not sign up
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-SOCIALACCOUNT_ADAPTER = "accounts.social.SocialAdapter"
-SOCIALACCOUNT_FORMS = {"signup": "accounts.social.NameForm"}
+SOCIALACCOUNT_ADAPTER = "accounts.social.providers.SocialAdapter"
+SOCIALACCOUNT_FORMS = {"signup": "accounts.social.providers.NameForm"}
 SOCIALACCOUNT_AUTO_SIGNUP = SOCIALACCOUNT_EMAIL_REQUIRED = False
 SOCIALACCOUNT_QUERY_EMAIL = SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
 SOCIALACCOUNT_EMAIL_VERIFICATION = "none"  # only an address that its provider has proven is kept
 TIENLEN_STAFF_MFA = env.flag("TIENLEN_STAFF_MFA", default=False)
-MFA_ADAPTER = "accounts.two_step.TwoStepAdapter"
+MFA_ADAPTER = "accounts.auth.mfa.TwoStepAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # a site may have no mail server
 MFA_TOTP_TOLERANCE = 1
 # A family's 64 phones, or a mobile network, share one address, so the limits by address are loose.
@@ -215,8 +215,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "plumbing.policy.PolicyMiddleware",
-    "plumbing.double_taps.answer_once",
+    "plumbing.http.csp.PolicyMiddleware",
+    "plumbing.http.idempotency.answer_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "tienlen_site.languages.LanguageMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -238,10 +238,10 @@ TEMPLATES = [
             "builtins": [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
-                "accounts.template_tags",
-                "tables.web.template_tags",
-                "gatherings.web.template_tags",
-                "tienlen_site.template_tags",
+                "accounts.templatetags.account_tags",
+                "tables.templatetags.table_tags",
+                "gatherings.templatetags.gathering_tags",
+                "tienlen_site.templatetags.site_tags",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -7,16 +7,17 @@ from django.contrib.sessions.models import Session
 from django.core.cache import cache
 from django.utils import timezone
 
-from accounts import outbox, reports
+from accounts.mail import outbox
+from accounts.moderation import reports
 from accounts.services import expire_guests
-from plumbing.batches import delete_in_batches
-from tables.live.chat import forget_old_lines
+from players import invitations
+from plumbing.db.batches import delete_in_batches
+from staff import flows
+from tables.chat import forget_old_lines
 from tables.storage.store import is_outage
 from tables.tasks import in_spare_time
 
 from .maintenance import audit, daily_backups, schedule
-from .players import invitations
-from .staff import flows
 
 logger = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import TemplateView
 from django.views.i18n import set_language
 
-from . import errors, languages, site_pages
+from . import errors, languages, views
 from .api import api
 from .maintenance import health, metrics
 
@@ -19,16 +19,16 @@ urlpatterns = [
     # Harmless, and a tab that was opened before a sign-in holds an old token.
     path("language/", csrf_exempt(set_language), name="set_language"),
     path("words.js", languages.words, name="words"),
-    path("admin/", include("tienlen_site.staff.urls")),
-    path("about/", site_pages.about, name="about"),
+    path("admin/", include("staff.urls")),
+    path("about/", views.about, name="about"),
     path("contact/", TemplateView.as_view(template_name="site/contact.html"), name="contact"),
     path("fair-play/", TemplateView.as_view(template_name="site/fair_play.html"), name="fair_play"),
-    path("privacy/", site_pages.privacy, name="privacy"),
+    path("privacy/", views.privacy, name="privacy"),
     path("privacy/deletion/", TemplateView.as_view(template_name="site/data_deletion.html"), name="data_deletion"),
-    path("bot.py", site_pages.example_bot, name="example_bot"),
-    path("robots.txt", site_pages.robots),
-    path("sitemap.xml", sitemap, {"sitemaps": {"pages": site_pages.Pages}}, name="sitemap"),
-    path("manifest.webmanifest", site_pages.manifest, name="manifest"),
+    path("bot.py", views.example_bot, name="example_bot"),
+    path("robots.txt", views.robots),
+    path("sitemap.xml", sitemap, {"sitemaps": {"pages": views.Pages}}, name="sitemap"),
+    path("manifest.webmanifest", views.manifest, name="manifest"),
     path("metrics", metrics.metrics),
     path("healthz", health.healthz),
 ]

@@ -8,11 +8,11 @@ from django.db import transaction
 from gatherings import snapshot, store
 from gatherings.models import ENDED, Match, Member
 from gatherings.services import PRESENT_FOR_MS
-from plumbing.sql import among
-from tables.clock import timing
-from tables.live import hub
-from tables.live.room import Room
-from tables.live.table_room import TableRoom
+from plumbing.db.sql import among
+from plumbing.realtime import hub
+from plumbing.realtime.room import Room
+from tables import timing
+from tables.live.room import TableRoom
 from tables.state import TableState
 
 from .room import GatheringRoom

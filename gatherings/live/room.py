@@ -9,9 +9,9 @@ from django.utils import translation
 from gatherings import snapshot
 from gatherings.models import TOPIC, Gathering
 from gatherings.snapshot import Snapshot
-from gatherings.web import changes, client_view
-from plumbing.sql import among
-from tables.live.room import Room, Socket
+from gatherings.web import changes, serializers
+from plumbing.db.sql import among
+from plumbing.realtime.room import Room, Socket
 
 ALWAYS_WHOLE_BYTES = 4_096
 
@@ -38,12 +38,12 @@ class GatheringRoom(Room[Snapshot]):
         @cache
         def head(language: str) -> bytes:
             with translation.override(language):
-                return msgspec.json.encode(client_view.public(state))[:-1] + b","
+                return msgspec.json.encode(serializers.public(state))[:-1] + b","
 
         def message(socket: Socket) -> str:
-            whole, own = head(socket.language), client_view.private(state, socket.user)
+            whole, own = head(socket.language), serializers.private(state, socket.user)
             # One that is behind may skip a message, and then could not apply the next change.
-            is_in_step = before and not socket.behind and own == client_view.private(before, socket.user)
+            is_in_step = before and not socket.behind and own == serializers.private(before, socket.user)
             if in_brief and is_in_step and len(whole) > ALWAYS_WHOLE_BYTES:
                 return in_brief
             return (whole + msgspec.json.encode(own)[1:]).decode()

@@ -1,1 +1,1 @@
-"""Routes and pages."""
+"""What clients are shown: serializers, schemas and labels."""

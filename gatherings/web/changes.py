@@ -1,9 +1,9 @@
 """The difference between two states of a gathering, which following.js applies."""
 
 from gatherings.snapshot import Snapshot
-from tables.web.client_view import Json
+from tables.web.serializers import Json
 
-from . import client_view
+from . import serializers
 
 LISTS = ("members", "tables")
 PASSING = ("version", "next_round_in_ms", "more_members")
@@ -11,7 +11,7 @@ PASSING = ("version", "next_round_in_ms", "more_members")
 
 def between(old: Snapshot, new: Snapshot) -> Json | None:
     """None where more has changed than its members and its tables' results."""
-    before, after = client_view.public(old), client_view.public(new)
+    before, after = serializers.public(old), serializers.public(new)
     if old.due_at != new.due_at or any(before[name] != after[name] for name in after.keys() - {*LISTS, *PASSING}):
         return None
     # One result moves many places, so those go as a list.

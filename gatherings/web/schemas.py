@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, StrictBoo
 
 from gatherings.models import MOST_ROUNDS, Arrangement
 from gatherings.seating import SPLIT, WAYS
-from tables.clock import timing
+from tables import timing
 from tables.web.schemas import Level, TermsIn, TermsOut, named_in, whole
 
 Name = Annotated[StrictStr, Field(max_length=1_000, description="1 to 60 characters, once tidied.")]

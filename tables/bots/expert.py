@@ -5,7 +5,7 @@ from tables.engine.deal import Deal, Move, make
 from tables.engine.rules import RULE_SETS
 from tables.engine.view import SeatView, seat_view
 
-from .imagination import Imagination
+from .sampling import Imagination
 
 GUESSES = 320
 ROUNDS = 4

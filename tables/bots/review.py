@@ -11,7 +11,7 @@ from tables.engine.view import SeatView
 
 from .compiled.jit import Ints
 from .expert import candidates
-from .imagination import Imagination, Outcomes
+from .sampling import Imagination, Outcomes
 
 WALKS = 6  # independent runs of guesses; the guesses of one run are alike, so noise is measured between runs
 GUESSES_A_WALK = 50

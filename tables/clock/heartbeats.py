@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from django.db import connection
 
+from tables import timing
 from tables.models import Heartbeat
-
-from . import timing
 
 WEB, CLOCK = "web", "clock"
 EXPERT = {"ready": "expert", "starting": "no_expert"}  # the role that the clock beats for its machine's expert

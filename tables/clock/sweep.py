@@ -10,16 +10,18 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 
-from plumbing import bus, sql
+from plumbing.db import sql
+from plumbing.realtime import bus
 from plumbing.refusal import Refusal
-from tables.bots import thinker
+from tables import timing
+from tables.bots import expert_process
 from tables.engine.shuffle import SECRET_BYTES
 from tables.models import OPEN, Seat, Table
 from tables.state import TableState, decode
 from tables.steps import Moment, automatic, pausing
-from tables.storage import set_aside, store
+from tables.storage import quarantine, store
 
-from . import heartbeats, timing
+from . import heartbeats
 from .metrics import CLOCK_LATENESS, LATE_BOT_MOVES
 
 logger = logging.getLogger(__name__)
@@ -55,7 +57,7 @@ class Sweep:
             resuming = self._beat_at is None or now < self._beat_at - heartbeats.GAP_MS
             with transaction.atomic():
                 heartbeats.beat(heartbeats.CLOCK, resuming=resuming)
-                if role := heartbeats.EXPERT.get(thinker.status()):
+                if role := heartbeats.EXPERT.get(expert_process.status()):
                     heartbeats.beat(role, resuming=False)
             self._beat_at = now
             self._ask_who_listens()
@@ -72,7 +74,7 @@ class Sweep:
         moved = self._tick([state for state in due if state.status == "playing" and not state.pause], pulse.resumed_at)
         for state in due:
             if state.status == "waiting" or state.pause:
-                with set_aside.on_failure(state.id):
+                with quarantine.on_failure(state.id):
                     self._tend(state, pulse)
         self._hand_over(SETTLE, [(state, now + RETRY_MS) for state in due if state.status == "finished"])
         self._log_late_moves()
@@ -98,7 +100,7 @@ class Sweep:
                 raise ValueError("it does not agree with its row")
         except Exception as error:
             logger.error("Table %s cannot be read: %s", table_id, error)
-            set_aside.put(table_id, f"Its state cannot be read: {error}")
+            quarantine.put(table_id, f"Its state cannot be read: {error}")
         else:
             return state
         return None
@@ -112,7 +114,7 @@ class Sweep:
         thinking, moved = [], 0
         for old, result in zip(states, results, strict=True):
             if isinstance(result, Refusal):
-                set_aside.note(old.id, result)
+                quarantine.note(old.id, result)
             elif result.stored:
                 moved += 1
                 CLOCK_LATENESS.observe(max(0, now - max(resumed_at, automatic.due_at(old, pace) or now)))
@@ -154,7 +156,7 @@ class Sweep:
 
     def _refresh_clocks(self, resumed_at: int) -> None:
         step = partial(automatic.resume, resumed_at=resumed_at)
-        live = list(Table.objects.filter(status__in=set_aside.UNSETTLED).values_list("pk", flat=True))
+        live = list(Table.objects.filter(status__in=quarantine.UNSETTLED).values_list("pk", flat=True))
         for start in range(0, len(live), BATCH):
             changes = [store.Change(table_id, step) for table_id in live[start : start + BATCH]]
             store.announce(store.commit_together(changes))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from .rules import RULE_SETS, SOUTHERN, STANDARD, RuleSet
-from .scorings import CARDS, PLACES, WINNER, ScoringName
+from .scoring_systems import CARDS, PLACES, WINNER, ScoringName
 from .terms import Terms
 
 

@@ -6,7 +6,7 @@ from functools import cache
 
 from .cards import SUITS, TWO, Card, Cards, each, of_rank, rank_counts
 from .combos import BOMB, PAIR, SINGLE, TRIPLE, Combo, Kind, Shape, combos_in, consecutive_pairs, shape_of, straight
-from .scorings import SCORINGS, WINNER, Scoring
+from .scoring_systems import SCORINGS, WINNER, Scoring
 from .terms import House, Terms
 
 

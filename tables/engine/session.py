@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from .cards import SEATS
 from .rules import RuleSet
-from .scorings import CARDS, PLACES, SCORINGS, WINNER
+from .scoring_systems import CARDS, PLACES, SCORINGS, WINNER
 from .terms import House, Terms, worst_loss
 
 WINS_NEEDED, MOST_WINS_NEEDED = 3, 5

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .cards import SEATS
-from .scorings import SCORINGS, ScoringName
+from .scoring_systems import SCORINGS, ScoringName
 
 SIZES = (SEATS, 3, 2)
 

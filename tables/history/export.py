@@ -8,7 +8,7 @@ from msgspec.json import Encoder
 from accounts.models import User
 from tables import selectors
 from tables.models import FinishedDeal
-from tables.web import client_view
+from tables.web import serializers
 
 IDS_AT_ONCE = 20_000
 DEALS_AT_ONCE = 100
@@ -36,7 +36,7 @@ def _ids(user: User, since: datetime | None, until: datetime | None) -> Iterator
         rest = deals.filter(pk__lt=ids[-1])
 
 
-def _standing_alone(user: User, ids: list[int]) -> list[client_view.Json]:
+def _standing_alone(user: User, ids: list[int]) -> list[serializers.Json]:
     records = selectors.records_of(FinishedDeal.objects.filter(pk__in=ids).order_by("-pk"))
     played = selectors.played(user, {table for table, _ in records})
     found = []
@@ -45,5 +45,5 @@ def _standing_alone(user: User, ids: list[int]) -> list[client_view.Json]:
             state, seat, names = played[table]
             # A deal that a bot began, before they took its seat, is not theirs.
             if record["number"] > state.player(seat).deals_missed:
-                found.append({"table": table, **client_view.about(state), "names": names, **record})
+                found.append({"table": table, **serializers.about(state), "names": names, **record})
     return found

@@ -8,9 +8,8 @@ from django.db.models import F
 
 from accounts.models import User
 from plumbing.refusal import Refusal
-from tables import selectors
-from tables.bots import thinker
-from tables.clock import timing
+from tables import selectors, timing
+from tables.bots import expert_process
 from tables.engine import scoring
 from tables.engine.cards import names_of
 from tables.engine.deal import Deal
@@ -18,7 +17,7 @@ from tables.engine.rules import RuleSet
 from tables.engine.view import seat_view
 from tables.models import FinishedDeal, Review
 from tables.storage import records, store
-from tables.web.client_view import Json
+from tables.web.serializers import Json
 
 from . import replays
 
@@ -71,8 +70,8 @@ def make(review_id: int) -> None:
         review = Review.objects.select_related("deal__table").get(pk=review_id)
         deal, seat = review.deal, review.seat
         points = scoring.points(records.payments_in(deal.record), seat)
-        verdict = thinker.ask(_judge, replays.rules_of(deal), replays.positions(deal), seat, points)
-    except thinker.Gone:
+        verdict = expert_process.ask(_judge, replays.rules_of(deal), replays.positions(deal), seat, points)
+    except expert_process.Gone:
         put_off(review_id)
     except Exception as error:
         if store.is_outage(error):

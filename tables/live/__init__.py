@@ -1,1 +1,1 @@
-"""Live tables in a web process: sockets, rooms, and the way from a move to the database and back."""
+"""A table in a web process: its room, and the writer that commits its moves."""

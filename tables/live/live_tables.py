@@ -4,13 +4,15 @@ import asyncio
 from functools import cache, partial
 
 from accounts.services import SEEN_EVERY
-from tables.clock import heartbeats, timing
+from plumbing.realtime import hub
+from tables import timing
+from tables.clock import heartbeats
 from tables.clock.metrics import MOVE_TIME
 from tables.state import TableState
 from tables.storage import store
 
-from . import hub, player_consumer, presence
-from .table_room import TableRoom
+from . import player_consumer, presence
+from .room import TableRoom
 from .writer import Writer
 
 WATCHERS = "watchers:"

@@ -7,10 +7,9 @@ import msgspec
 
 from plumbing.refusal import Refusal
 from plumbing.text import LONGEST_TYPED
+from tables import chat
 from tables.engine.cards import Cards, MalformedCards
 from tables.engine.cards import parse as parse_cards
-
-from . import chat
 
 MAX_BYTES = 4096  # the server closes a socket that sends more
 

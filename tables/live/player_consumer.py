@@ -9,14 +9,16 @@ from django.http import HttpRequest
 from django.utils import translation
 from msgspec.json import encode
 
-from accounts import programs, relations, signins
+from accounts.auth import programs, signins
 from accounts.services import mark_seen
+from accounts.social import relations
+from plumbing.realtime import handshake, hub
+from plumbing.realtime.consumer import RoomConsumer
 from plumbing.refusal import Refusal
 from tables.web import refusals
-from tables.web.client_view import Json
+from tables.web.serializers import Json
 
-from . import handshake, hub, messages
-from .room_consumer import RoomConsumer
+from . import messages
 
 SIGNED_OUT = 4401  # a close code
 

@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 from django.db import transaction
 
-from plumbing.sql import among
-from tables.clock import heartbeats, timing
+from plumbing.db.sql import among
+from tables import timing
+from tables.clock import heartbeats
 from tables.models import Seat
 
 

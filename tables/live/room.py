@@ -1,104 +1,82 @@
-"""One topic in one web process: its latest state and its sockets. Each kind of topic has a subclass."""
+"""A table as a topic."""
 
-import logging
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import ClassVar, Generic, Protocol, TypeVar
+from collections.abc import Callable, Mapping
 
-logger = logging.getLogger(__name__)
+from django.db import connection
+from msgspec.json import encode
 
-FAILED = 4500  # a close code
+from plumbing.db.sql import given
+from plumbing.realtime.room import Room, Socket
+from tables import timing
+from tables.models import SET_ASIDE
+from tables.state import TableState
+from tables.steps import pausing
+from tables.storage import store
+from tables.web import serializers
 
-
-class Socket(Protocol):
-    user: int | None
-    language: str
-
-    @property
-    def attentive(self) -> bool:
-        """Whether someone may be in front of it."""
-
-    @property
-    def behind(self) -> bool:
-        """Whether its client is reading more slowly than it is sent to."""
-
-    def push(self, text: str, kind: str | None = None) -> None:
-        """While it is behind, a message replaces any of its kind that is still unsent."""
-
-    def shut(self, code: int) -> None: ...
+_NEWER = f"""
+    SELECT stored.id, stored.status, stored.state FROM {{}} JOIN tables_table AS stored
+        ON stored.id = given.id AND (stored.version > given.version OR stored.status = '{SET_ASIDE}')
+"""
 
 
-class Versioned(Protocol):
-    @property
-    def id(self) -> str: ...
+class TableRoom(Room[TableState]):
+    prefix = ""  # a table's id has no colon, and every other kind's prefix does
+    watchers = 0  # in every web process, as last shown
+    _steady: TableState | None = None
 
-    @property
-    def version(self) -> int: ...
-
-
-State = TypeVar("State", bound=Versioned)
-
-
-class Room(ABC, Generic[State]):
-    """Whoever commits a state publishes it with `bus.state_message`. `missed` makes up for those that are lost."""
-
-    prefix: ClassVar[str]  # of its topics' names, such as "gathering:"
-
-    def __init__(self, id: str) -> None:
-        self.id = id
-        self.topic = self.prefix + id
-        self.state: State | None = None
-        self.sockets: dict[Socket, None] = {}  # an ordered set
-        self.arriving = 0  # sockets that are still reading their first state
-
-    @abstractmethod
-    def read(self) -> State:
-        """From the database, off the event loop. Raises Refusal."""
+    def read(self) -> TableState:
+        return store.read(self.id)
 
     @classmethod
-    @abstractmethod
-    def missed(cls, versions: Mapping[str, int]) -> tuple[Iterable[State], Collection[str]]:
-        """For all of a process's rooms, by id: the newer states, and the ids that cannot be shown any more."""
+    def missed(cls, versions: Mapping[str, int]) -> tuple[list[TableState], list[str]]:
+        table, rows = given(versions.items(), id="text", version="integer")
+        with connection.cursor() as cursor:
+            cursor.execute(_NEWER.format(table), [rows])
+            found = cursor.fetchall()
+        states = store.readable(stored for _, status, stored in found if status != SET_ASIDE)
+        return list(states), [table_id for table_id, status, _ in found if status == SET_ASIDE]
 
-    @abstractmethod
-    def decode(self, published: str) -> State | None: ...
+    def decode(self, published: str) -> TableState | None:
+        return next(store.readable([published]), None)
 
-    @abstractmethod
-    def messages(self, state: State, before: State | None) -> Callable[[Socket], str]:
-        """What each socket may see of a state. `before` is the one that they have been sent, if any."""
+    def messages(self, state: TableState, before: TableState | None) -> Callable[[Socket], str]:
+        # The public part is encoded once, and each socket's own part is spliced onto it.
+        if (steady := serializers.without_the_deal(state)) != self._steady:
+            self._steady, self._sitters = steady, serializers.sitters(steady)
+            self._lasting = encode(serializers.lasting(steady))[:-1] + b","
+        head = self._lasting + encode(serializers.fleeting(state, self._sitters, timing.now_ms()))[1:-1] + b',"you":'
+        return lambda socket: (head + encode(serializers.private(state, state.seat_of(socket.user))) + b"}").decode()
 
     def listeners(self) -> list[Socket]:
-        """Those that hear notes."""
-        return list(self.sockets)
+        return self.seated()
 
-    def tell(self, note: str, not_for: Collection[int] = ()) -> None:
-        for socket in self.listeners():
-            if socket.user not in not_for:
-                socket.push(note)
+    def admit(self, socket: Socket, state: TableState, *, has_version: int | None = None) -> None:
+        super().admit(socket, state)
+        if self.watchers:
+            socket.push(self._watchers_message())
 
-    @property
-    def version(self) -> int:
-        return self.state.version if self.state else 0
+    def seated(self) -> list[Socket]:
+        users = {player.user for player in self.state.seats if player and not player.left} if self.state else ()
+        return [socket for socket in self.sockets if socket.user and socket.user in users]
 
-    def admit(self, socket: Socket, state: State, *, has_version: int | None = None) -> None:
-        self.take(state)
-        self.sockets[socket] = None
-        state = self.state or state
-        self._show(state, state if state.version == has_version else None, [socket])
+    def to_be_stamped(self, now: int) -> list[int]:
+        """The users whose connection the clock may soon ask about."""
+        state = self.state
+        if state is None:
+            return []
+        near_timeout = state.turn and not state.pause and state.turn.deadline - now < pausing.HEARD_WITHIN_MS
+        wished = near_timeout and any(player.pauses_if_silent for _, player in state.people)
+        if state.status != "waiting" and not wished and not (state.pause and not state.pause.automatic):
+            return []
+        # A hidden page keeps a waiting seat, as its player may be sending the link.
+        return [each.user for each in self.seated() if each.user and (each.attentive or state.status == "waiting")]
 
-    def take(self, state: State) -> None:
-        """Show a committed state, unless a later one came first."""
-        if state.version > self.version:
-            before, self.state = self.state, state
-            self._show(state, before, self.sockets)
+    def show_watchers(self, count: int) -> None:
+        if count != self.watchers:
+            self.watchers = count
+            for socket in self.sockets:
+                socket.push(self._watchers_message(), "watchers")
 
-    def _show(self, state: State, before: State | None, sockets: Iterable[Socket]) -> None:
-        """A failure closes only the sockets that it concerns, and they connect again."""
-        message_for = None
-        for socket in sockets:
-            try:
-                message_for = message_for or self.messages(state, before)
-                socket.push(message_for(socket), self.topic)
-            except Exception:
-                logger.exception("A state of %s could not be shown", self.topic)
-                socket.shut(FAILED)
+    def _watchers_message(self) -> str:
+        return encode({"type": "watchers", "count": self.watchers}).decode()

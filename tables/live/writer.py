@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from django.db import Error, connection
 
-from plumbing import connection_care
+from plumbing.db import long_connections
 from plumbing.refusal import Refusal
 from tables.state import TableState
 from tables.storage import store
@@ -62,12 +62,12 @@ class Writer:
     def _commit(self, changes: list[store.Change]) -> list[store.Result]:
         was_open = connection.connection is not None
         try:
-            connection_care.wait_at_most(LOCK_WAIT_MS)
+            long_connections.wait_at_most(LOCK_WAIT_MS)
             return store.commit_together(changes)
         except Error as error:
             # A connection may have died in an outage that is over. Turn ids make a second try harmless.
             was_dead = was_open and (connection.connection is None or not connection.is_usable())
-            connection_care.reconnect()
+            long_connections.reconnect()
             if was_dead:
                 return self._commit(changes)
             logger.warning("%d moves were refused, as the database failed: %s", len(changes), error)

@@ -3,7 +3,7 @@ from typing import Any, NamedTuple
 from django.db.models import Q, QuerySet
 
 from accounts.models import User
-from tables.clock import timing
+from tables import timing
 from tables.models import Rating, Winnings
 
 from .ratings import week_of

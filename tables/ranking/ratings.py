@@ -7,7 +7,7 @@ from django.db.models import F
 from openskill.models import PlackettLuce
 
 from accounts.models import User
-from plumbing.batches import delete_in_batches
+from plumbing.db.batches import delete_in_batches
 from tables.engine.cards import SEATS
 from tables.models import Rating, RatingChange, Rivalry, Winnings
 from tables.state import TableState

@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import OuterRef, Subquery, Sum
 
 from ledger.models import Account, Transfer
-from plumbing.sql import among
+from plumbing.db.sql import among
 from tables.engine import scoring
 from tables.engine.deal import IllegalMove
 from tables.engine.rules import RULE_SETS

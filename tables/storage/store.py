@@ -16,9 +16,11 @@ from msgspec.structs import replace
 
 from ledger import services as ledger
 from ledger.models import Account
-from plumbing import bus, dates, sql
+from plumbing import dates
+from plumbing.db import sql
+from plumbing.realtime import bus
 from plumbing.refusal import Refusal
-from tables.clock import timing
+from tables import timing
 from tables.models import SET_ASIDE, Seat, Table
 from tables.state import TableState, decode, encode
 from tables.steps import Step, automatic

@@ -1,1 +1,1 @@
-"""What HTTP serves, and what any client is shown."""
+"""What clients are shown: serializers, schemas, labels and the messages of refusals."""

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from plumbing.refusal import Refusal
 
-from .words import chips
+from .labels import chips
 
 SUIT_SIGNS = {"S": "♠", "C": "♣", "D": "♦", "H": "♥"}
 

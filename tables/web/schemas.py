@@ -20,7 +20,7 @@ from typing_extensions import TypedDict
 from tables.bots import levels
 from tables.engine.cards import SEATS
 from tables.engine.rules import RULE_SETS, STANDARD
-from tables.engine.scorings import SCORINGS, WINNER
+from tables.engine.scoring_systems import SCORINGS, WINNER
 from tables.engine.session import MOST_DEALS, STAKES, TURN_SECONDS, new_terms
 from tables.engine.terms import SIZES, House, Terms
 from tables.state import Ending, Status

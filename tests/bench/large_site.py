@@ -66,7 +66,7 @@ def _migrate():
 def _fill(players, transfers):
     from django.db import connection, transaction
 
-    from tienlen_site.staff import flows
+    from staff import flows
 
     _migrate()
     with connection.cursor() as cursor:
@@ -84,7 +84,7 @@ def _real_session(chance):
     from tables.engine.view import seat_view
     from tables.state import Player, TableState
     from tables.steps import Moment, Pace, play
-    from tables.web import client_view
+    from tables.web import serializers
 
     moment, records = Moment(0, Pace(15_000, 0, 0)), []
     state = TableState(
@@ -95,7 +95,7 @@ def _real_session(chance):
         while state.turn:
             cards = baseline.choose(seat_view(state.rule_set, state.deal, state.mover))
             state = play.act(state, moment, turn=state.turn.id, move=Move(state.mover, cards))
-        records.append(json.dumps(client_view.record(state.deal_number, state.deal, state.shuffle)))
+        records.append(json.dumps(serializers.record(state.deal_number, state.deal, state.shuffle)))
     return play.settle(state, moment, rating_changes={}), records
 
 
@@ -291,10 +291,10 @@ def _pages():
 
     from accounts.models import User
     from accounts.services import create_guest
+    from staff.models import StaffAction
     from tables import services
     from tables.models import Table
     from tienlen_site.runtime import assets
-    from tienlen_site.staff.models import StaffAction
 
     assets.collect_if_changed()
     regular, table = User.objects.get(pk=REGULAR), Table.objects.filter(status="settled").earliest("created_at")

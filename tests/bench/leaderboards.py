@@ -13,7 +13,7 @@ PLAYERS = 100_000
 def fill():
     """Runs inside the site, once one real player has signed up."""
     from accounts.models import User
-    from tables.clock import timing
+    from tables import timing
     from tables.models import Rating, Winnings
     from tables.ranking.ratings import week_of
 

@@ -10,9 +10,9 @@ from django.db import connection
 
 from accounts.services import create_guest
 from plumbing.refusal import Refusal
-from tables import services
+from tables import services, timing
 from tables.bots import levels
-from tables.clock import heartbeats, sweep, timing
+from tables.clock import heartbeats, sweep
 from tables.engine.combos import combos_in
 from tables.engine.deal import PASS, legal_plays
 from tables.engine.games import GAMES

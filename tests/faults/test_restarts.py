@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 import psutil
 import pytest
 
-from plumbing import bus
+from plumbing.realtime import bus
 from tables.clock import heartbeats
 from tables.state import decode
 from tables.storage import store

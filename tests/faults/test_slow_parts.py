@@ -12,7 +12,7 @@ import httpx
 from tests.support.mail import MailServer, link_in
 from tests.support.programs import wait_for
 from tests.support.site import DEFAULT_TASKS, Site
-from tienlen_site.runtime.page_threads import THREADS
+from tienlen_site.runtime.load_shedding import THREADS
 
 
 def test_pages_and_payouts_go_on_while_the_mail_server_hangs_and_a_crash_loses_no_mail(tmp_path):

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import Case, User
 from accounts.services import create_guest
-from gatherings.live import chat
+from gatherings import chat
 from gatherings.models import Gathering
 from plumbing.refusal import Refusal
 from tables.models import ChatReport

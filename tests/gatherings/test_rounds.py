@@ -10,17 +10,17 @@ from accounts.services import create_guest
 from gatherings import services
 from gatherings.live import presence
 from gatherings.models import Member
+from players import personal_data
 from plumbing.refusal import Refusal
+from staff.services import actions
 from tables import selectors
 from tables import services as tables
 from tables.steps import pausing
-from tables.storage import set_aside, store
+from tables.storage import quarantine, store
 from tests.support.evening import Evening, arrangement, check_scores
 from tests.support.site import PASSWORD
 from tests.support.world import new_player
 from tienlen_site.maintenance import audit
-from tienlen_site.players import personal_data
-from tienlen_site.staff import actions
 
 pytestmark = pytest.mark.both_databases
 
@@ -156,10 +156,10 @@ def test_a_table_that_is_set_aside_ends_its_round_and_scores_if_it_is_paid_later
     evening = Evening(world, 2, length=4)
     [table_id] = evening.start()
     world.play(table_id, until=lambda state: state.deal_number == 2 and state.turn)
-    set_aside.put(table_id, "a fault")
+    quarantine.put(table_id, "a fault")
     assert evening.wait(0).status == "open"
     [next_table] = evening.start()
-    set_aside.try_to_pay(table_id)
+    quarantine.try_to_pay(table_id)
     world.play(table_id)
     assert (evening.state.status, sum(member.wins for member in evening.state.members)) == ("playing", 1)
     world.play(next_table)

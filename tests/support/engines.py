@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from selenium import webdriver
 from selenium.webdriver.webkitgtk.service import Service as WebKitService
 
-from tienlen_site.runtime import programs
+from tienlen_site.runtime import executables
 
 from .programs import missing
 
@@ -23,7 +23,7 @@ def firefox():
     options.binary_location = shutil.which("firefox") or installed("firefox-esr", "firefox-esr")
     options.add_argument("-headless")
     options.set_preference("network.proxy.type", 0)
-    driver = shutil.which("geckodriver") or programs.from_conda_forge("geckodriver", "geckodriver")
+    driver = shutil.which("geckodriver") or executables.from_conda_forge("geckodriver", "geckodriver")
     with webdriver.Firefox(options, webdriver.FirefoxService(str(driver))) as browser:
         yield browser
 

@@ -8,7 +8,7 @@ from email import message_from_bytes
 
 from aiosmtpd.controller import Controller
 
-from accounts import outbox
+from accounts.mail import outbox
 
 from .programs import free_port, wait_for
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tienlen_site.runtime import programs
+from tienlen_site.runtime import executables
 
 
 def missing(advice):
@@ -78,7 +78,7 @@ class Redis(Server):
 
     def start(self):
         self.socket_path.unlink(missing_ok=True)
-        command = [programs.redis_server(), "--port", "0", "--unixsocket", self.socket_path, "--save", ""]
+        command = [executables.redis_server(), "--port", "0", "--unixsocket", self.socket_path, "--save", ""]
         command += map(str, self.options)
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=self.socket_path.parent)
         wait_for(self.socket_path.exists)
@@ -108,8 +108,8 @@ class Postgres(Server):
         if found := debian[-1] if debian else shutil.which("initdb"):
             return Path(found).resolve().parent
         try:
-            return programs.from_conda_forge("postgresql", "initdb").parent
-        except programs.ProgramMissing:
+            return executables.from_conda_forge("postgresql", "initdb").parent
+        except executables.ProgramMissing:
             return missing("No PostgreSQL. Install it (apt-get install postgresql), with initdb on PATH.")
 
     def start(self):

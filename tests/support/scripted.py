@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tables.engine.rules import RULE_SETS
 from tables.engine.session import new_terms
 from tables.state import Player, TableState, Turn
-from tables.web import client_view
+from tables.web import serializers
 
 from .browsing import as_client
 
@@ -58,7 +58,7 @@ class ScriptedTable:
 
     def tell(self, **fields):
         self.state = replace(self.state, version=self.state.version + 1, **fields)
-        self.push(**client_view.view(self.state, 0, 0))
+        self.push(**serializers.view(self.state, 0, 0))
 
     def show(self, deal, *, ms_left=15_000, **fields):
         version = self.state.version + 1

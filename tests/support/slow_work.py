@@ -8,7 +8,7 @@ from django.db.backends.utils import CursorWrapper
 from django.db.transaction import Atomic
 from django.template import Template
 
-from accounts.passwords import Hasher
+from accounts.auth.passwords import Hasher
 
 # The longest transactions are a sweep's batch of a hundred tables and a whole session of the demo.
 MOST_QUERIES = 400

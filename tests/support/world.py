@@ -12,13 +12,13 @@ from accounts.services import create_guest
 from gatherings import services as gatherings
 from ledger import services as ledger
 from ledger.models import Transfer
-from tables import services
+from tables import services, timing
 from tables.bots import baseline, levels
-from tables.clock import heartbeats, sweep, timing
+from tables.clock import heartbeats, sweep
 from tables.engine.view import seat_view
 from tables.models import Table
 from tables.steps import play
-from tables.storage import set_aside, store
+from tables.storage import quarantine, store
 
 from .site import PASSWORD
 
@@ -26,7 +26,7 @@ _numbers = itertools.count(1)
 
 
 def settle(table_id):
-    with set_aside.on_failure(table_id):
+    with quarantine.on_failure(table_id):
         services.settle(table_id)
 
 

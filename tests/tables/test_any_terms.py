@@ -21,7 +21,7 @@ from tables.engine.view import seat_view
 from tables.state import Player
 from tables.steps import Moment, Pace, play, seating
 from tables.storage import records
-from tables.web import client_view
+from tables.web import serializers
 from tables.web.schemas import StateOut
 from tests.tables.bots.positions import lumpy_hands
 
@@ -97,7 +97,7 @@ def test_no_undealt_or_hidden_card_reaches_a_view(table, seed):
             continue
         deal, viewer = state.deal, dice.choice([None, *range(state.terms.size)])
         own, gone = 0 if viewer is None else deal.hands[viewer], sum(move.cards for move in deal.moves)
-        view = client_view.view(state, viewer, 0)
+        view = serializers.view(state, viewer, 0)
         assert StateOut.model_validate(view).model_dump() == view
         known = gone | (own if state.turn else sum(deal.hands))
         assert set(re.findall(r'"([2-9TJQKA][SCDH])"', json.dumps(view))) <= set(names_of(known))
@@ -108,7 +108,7 @@ def test_no_undealt_or_hidden_card_reaches_a_view(table, seed):
                 for seat, hand in enumerate(deal.hands)
             ]
             other = dataclasses.replace(deal, hands=tuple(hands))
-            assert client_view.view(replace(state, deal=other), viewer, 0) == view
+            assert serializers.view(replace(state, deal=other), viewer, 0) == view
             assert viewer is None or seat_view(state.rule_set, other, viewer) == seat_view(state.rule_set, deal, viewer)
 
 

@@ -5,7 +5,7 @@ from plumbing.refusal import Refusal
 from tables import services
 from tables.steps.seating import HOLD_MS
 from tables.storage import store
-from tables.web import client_view
+from tables.web import serializers
 from tests.support.forms import sign_in, signed_in
 from tests.support.world import new_player
 
@@ -22,12 +22,12 @@ def test_a_rematch_holds_its_seats_for_20_seconds_and_says_for_whom(world, clien
     old, friends = finished(world)
     [new] = {services.rematch(friend, old).id for friend in friends[:3]}
     world.pass_time(HOLD_MS - 1)
-    assert client_view.public(store.read(new), world.now)["held"] == {"names": [friends[3].username], "ms_left": 1}
+    assert serializers.public(store.read(new), world.now)["held"] == {"names": [friends[3].username], "ms_left": 1}
     assert f'data-join="{new}"' not in client.get("/").text
     with pytest.raises(Refusal, match="table_full"):
         services.join(create_guest(), new)
     world.pass_time(1)
-    assert client_view.public(store.read(new), world.now)["held"] is None
+    assert serializers.public(store.read(new), world.now)["held"] is None
     assert services.join(create_guest(), new).status == "playing"
 
 
@@ -83,7 +83,7 @@ def test_a_guest_who_signs_in_between_sessions_keeps_their_place(world, seated_a
     [new] = {services.rematch(friend, old).id for friend in friends[: 2 + seated_again]}
     sign_in(signed_in(friends[2]), "Đức")
     assert services.join(account, new).seat_of(account.pk) == 2
-    assert client_view.public(store.read(new), world.now)["held"]["names"] == [friends[3].username]
+    assert serializers.public(store.read(new), world.now)["held"]["names"] == [friends[3].username]
 
 
 def test_a_friend_who_asks_first_is_not_the_host_while_the_hosts_seat_is_held(world):

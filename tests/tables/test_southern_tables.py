@@ -4,7 +4,7 @@ from tables.engine.shuffle import Shuffle
 from tables.history import replays
 from tables.models import FinishedDeal
 from tables.storage import store
-from tables.web import client_view
+from tables.web import serializers
 from tests.support.cards import cards
 from tests.support.world import balance_of
 
@@ -41,7 +41,7 @@ def test_a_chop_out_of_turn_appears_in_that_seats_legal_plays_alone(world, rig):
     rig("3S 2S 9S", "2H 4S", "5S 6S", f"{FOUR_PAIRS} KH")
     table_id, users = world.table(rules="southern")
     state = moves(world, table_id, "3S", "", "", "", "2S")
-    legal = [client_view.view(state, user.pk, 0)["you"]["legal"] for user in users]
+    legal = [serializers.view(state, user.pk, 0)["you"]["legal"] for user in users]
     assert legal == [[], [["2H"]], [], [FOUR_PAIRS.split()]]
 
 
@@ -59,7 +59,7 @@ def test_the_stronger_bots_chop_out_of_turn_at_their_usual_pace(world, rig, leve
 def test_an_instant_win_is_one_state_shown_to_all_and_paid_as_a_deal(world, rig):
     rig("3S 9S", "2S 2C 2D 2H", "5S", "6S")
     table_id, users = world.table(stake=100, rules="southern")
-    view = client_view.view(store.read(table_id), None, 0)
+    view = serializers.view(store.read(table_id), None, 0)
     assert (view["deal"], view["turn"], view["result"]["instant_win"]) == (1, None, "four_twos")
     assert [(seat["wins"], seat["net"]) for seat in view["seats"]] == [(0, -100), (1, 300), (0, -100), (0, -100)]
     assert view["result"]["hands"][1] == ["2S", "2C", "2D", "2H"]

@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from accounts.models import User
 from accounts.services import create_guest
 from ledger.models import Transfer
-from tables import services
+from lobby import views as lobby
+from tables import chat, services
 from tables.engine.session import Session
-from tables.live import chat
-from tables.lobby import page as lobby
 from tables.models import ChatLine, Table
 from tables.state import encode
 from tables.storage import store

@@ -8,7 +8,7 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 from redis import ConnectionPool
 
-from plumbing import bus
+from plumbing.realtime import bus
 
 LONGEST_LOCK_SECONDS = 60
 FAILED: Any = object()
@@ -52,7 +52,7 @@ class SharedCache(RedisCache):
     def incr(self, key: Any, delta: int = 1, version: int | None = None) -> int:
         if not _local.has_key(key, version):
             if (count := bus.ask(partial(super().incr, key, delta, version), FAILED)) is not FAILED:
-                return count
+                return int(count)
             _local.add(key, 0, version=version)
         return _local.incr(key, delta, version)
 
@@ -65,4 +65,4 @@ class SharedCache(RedisCache):
         """Our own keys alone. Django would empty the whole database, with its tasks."""
         _local.clear()
         redis = bus.client()
-        bus.ask(lambda: [redis.delete(key) for key in redis.scan_iter(self.make_key("*"), count=1_000)], [])
+        bus.ask(lambda: [redis.delete(key) for key in redis.scan_iter(self.make_key("*"), count=1_000)], FAILED)

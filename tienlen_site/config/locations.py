@@ -129,7 +129,7 @@ def database(url: str, folder: Path) -> dict[str, Any]:
         options = {
             "transaction_mode": "IMMEDIATE",
             "timeout": LOCK_WAIT_SECONDS,
-            # The clock makes the checkpoints: see plumbing/checkpoints.py.
+            # The clock makes the checkpoints: see plumbing/db/checkpoints.py.
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864;"
             " PRAGMA wal_autocheckpoint=0",
         }

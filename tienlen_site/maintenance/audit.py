@@ -9,8 +9,8 @@ from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from ledger import audit as ledger_audit
+from staff.models import AuditRun
 from tables.storage import audit as tables_audit
-from tienlen_site.staff.models import AuditRun
 
 logger = logging.getLogger(__name__)
 

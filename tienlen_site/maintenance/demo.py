@@ -16,6 +16,7 @@ from accounts import names
 from accounts.models import User
 from accounts.services import mark_seen
 from plumbing import dates
+from staff import flows
 from tables import selectors, services
 from tables.bots import baseline, levels
 from tables.engine.cards import SEATS
@@ -29,7 +30,6 @@ from tables.models import Seat, Table
 from tables.state import TableState
 from tables.steps import Moment, play
 from tables.storage import store
-from tienlen_site.staff import flows
 
 from . import audit
 

@@ -17,10 +17,11 @@ from django.core.management import CommandError
 from django.db import Error, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from accounts import outbox
-from plumbing import bus, site_info
+from accounts.mail import outbox
+from plumbing import site_info
+from plumbing.realtime import bus
 from tables.clock import heartbeats
-from tienlen_site.runtime import programs, site
+from tienlen_site.runtime import executables, site
 
 from . import daily_backups, health, restores
 from .backups import copier
@@ -84,8 +85,8 @@ def redis() -> str:
     if _is_running():
         raise CommandError(f"The site's own does not answer. Read {settings.TIENLEN_DATA_DIR / 'redis.log'}.")
     try:
-        raise Untried(f"The site is stopped. It will run {programs.redis_server()}.")
-    except programs.ProgramMissing as missing:
+        raise Untried(f"The site is stopped. It will run {executables.redis_server()}.")
+    except executables.ProgramMissing as missing:
         raise CommandError(f"{missing} Install redis-server, or set REDIS_URL.") from None
 
 

@@ -6,8 +6,8 @@ from django.urls.resolvers import RoutePattern
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.http import require_safe
 
-from accounts import outbox
-from plumbing import bus
+from accounts.mail import outbox
+from plumbing.realtime import bus
 from tables import selectors
 from tables.clock import heartbeats
 

@@ -11,9 +11,9 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from redis import RedisError
 
-from plumbing import bus
+from plumbing.realtime import bus
+from plumbing.realtime.census import open_sockets
 from tables.clock.metrics import CLOCK_LATENESS, LATE_BOT_MOVES, MOVE_TIME
-from tables.live.census import open_sockets
 from tables.models import OPEN, SET_ASIDE, Seat, Table
 
 

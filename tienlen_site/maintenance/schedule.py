@@ -8,13 +8,13 @@ from datetime import timedelta
 from django.core.cache import cache
 from django.utils import timezone
 
-from accounts import outbox
+from accounts.mail import outbox
 from gatherings import clock as gatherings
-from plumbing import checkpoints
+from plumbing.db import checkpoints
 from plumbing.jobs import Job
+from staff.models import AuditRun
 from tables.history import reviews
 from tables.storage import renaming
-from tienlen_site.staff.models import AuditRun
 
 logger = logging.getLogger(__name__)
 

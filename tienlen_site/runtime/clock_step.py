@@ -26,7 +26,7 @@ class ClockStep(bootsteps.StartStopStep):
 
     def start(self, parent: Any) -> None:
         # Django is not set up yet when Celery imports this module.
-        from plumbing import bus
+        from plumbing.realtime import bus
         from tables.clock.sweep import Sweep
         from tienlen_site.maintenance.schedule import Chores
 
@@ -65,19 +65,19 @@ class ClockStep(bootsteps.StartStopStep):
             self._unsent.put_nowait((task, args))
 
     def _keep_sweeping(self) -> None:
-        from plumbing import connection_care
+        from plumbing.db import long_connections
         from tables.clock.sweep import BATCH
 
         while not self._stopping.is_set():
             began = time.monotonic()
             self._called.clear()
             try:
-                connection_care.wait_at_most(1000 * LOCK_WAIT_SECONDS)
+                long_connections.wait_at_most(1000 * LOCK_WAIT_SECONDS)
                 moved = self._sweep.run()
                 self._chores.run()
             except Exception as error:
                 logger.warning("The clock is held up: %s", error, exc_info=not isinstance(error, Error))
-                connection_care.reconnect()
+                long_connections.reconnect()
                 if isinstance(error, Error):  # then players could not move either
                     self._sweep.interrupted()
                 self._stopping.wait(OUTAGE_SECONDS)
@@ -85,7 +85,7 @@ class ClockStep(bootsteps.StartStopStep):
                 self._stopping.wait(BUSY_SECONDS)
                 if moved < BATCH // 2:
                     self._called.wait(began + SWEEP_SECONDS - time.monotonic())
-        connection_care.reconnect()
+        long_connections.reconnect()
 
     def _send_tasks(self, app: Any) -> None:
         from tables.clock.metrics import CLOCK_LATENESS, LATE_BOT_MOVES

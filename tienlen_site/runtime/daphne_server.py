@@ -18,7 +18,7 @@ from daphne.server import Server, twisted_loop
 from twisted.internet import endpoints, reactor
 from twisted.logger import LogEvent, globalLogPublisher
 
-from tables.live import hub
+from plumbing.realtime import hub
 from tables.live.messages import MAX_BYTES
 from tienlen_site.asgi import application
 

@@ -22,11 +22,12 @@ from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 from redis.exceptions import NoPermissionError, OutOfMemoryError, RedisError
 
-from plumbing import bus, sharing
-from tables.bots import thinker
+from plumbing.http import sharing
+from plumbing.realtime import bus
+from tables.bots import expert_process
 from tienlen_site.maintenance import restores
 
-from . import assets, celery_worker, programs, web_process
+from . import assets, celery_worker, executables, web_process
 from .supervisor import Child, Supervisor
 
 # A `serve` that was killed a moment ago may still have children on their way out.
@@ -61,10 +62,12 @@ def run(say: Callable[[str], None], *, web: Web | None, worker: bool) -> None:
             for number in range(1, web.processes + 1):
                 supervisor.start(_web_child(number, web.host, listener))
         if worker:
-            thinker.open_door()
+            expert_process.open_door()
             supervisor.start(Child("The worker", "tienlen celery", _without(listener, celery_worker.run)))
             # It starts later, so as to leave the cores to those that bring play back.
-            expert = Child("The expert", "tienlen expert", _without(listener, thinker.serve), thinker.has_hung)
+            expert = Child(
+                "The expert", "tienlen expert", _without(listener, expert_process.serve), expert_process.has_hung
+            )
             supervisor.start(expert, EXPERT_SECONDS)
         if not listener:
             say("The worker is starting. Ctrl-C stops it.")
@@ -148,8 +151,8 @@ def _redis_child(*, whole_site: bool) -> Iterator[Child | None]:
     if not whole_site:
         raise CommandError("A role that runs alone needs REDIS_URL, so that it can reach the others.")
     try:
-        program = programs.redis_server()
-    except programs.ProgramMissing as missing:
+        program = executables.redis_server()
+    except executables.ProgramMissing as missing:
         raise CommandError(f"{missing} Install redis-server, or set REDIS_URL.") from None
     # It stores nothing: the database is the only truth.
     options = {

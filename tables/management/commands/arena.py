@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from tables.bots import arena, levels, outsiders
 from tables.engine.rules import RULE_SETS, SOUTHERN, STANDARD
-from tables.engine.scorings import SCORINGS, WINNER
+from tables.engine.scoring_systems import SCORINGS, WINNER
 from tables.engine.session import new_terms
 from tables.engine.terms import SIZES
 

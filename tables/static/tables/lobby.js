@@ -1,5 +1,5 @@
 import { find, onClick } from "../site/dom.js";
-import { keep, recall } from "../site/storage.js";
+import { recall } from "../site/storage.js";
 import { attempt, sitDown } from "./actions.js";
 import { keepCurrent } from "./live_lobby.js";
 import { bindNewTable } from "./new_table.js";

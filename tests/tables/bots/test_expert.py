@@ -7,8 +7,8 @@ from tables.bots import arena, expert
 from tables.bots.compiled.encoding import encode_cards
 from tables.bots.compiled.guess import STYLES
 from tables.bots.compiled.scoresheet import POINTS
-from tables.bots.imagination import Imagination
 from tables.bots.options import unseen
+from tables.bots.sampling import Imagination
 from tables.engine import penalties, scoring
 from tables.engine.deal import begin
 from tables.engine.rules import RULE_SETS, SOUTHERN, STANDARD

@@ -2,7 +2,7 @@ import pytest
 
 from plumbing.refusal import Refusal
 from tables import selectors, services, tasks
-from tables.bots import thinker
+from tables.bots import expert_process
 from tables.clock import heartbeats, sweep
 from tables.storage import store
 from tests.support.world import new_player
@@ -20,7 +20,7 @@ def experts_turn(world):
 
 
 def without_the_expert(world, monkeypatch):
-    monkeypatch.setattr(thinker, "status", lambda: "down")
+    monkeypatch.setattr(expert_process, "status", lambda: "down")
     heartbeats.Heartbeat.objects.filter(role="expert").delete()
     world.pass_time(1_000)
 
@@ -38,8 +38,8 @@ def test_it_is_waited_for_until_its_turn_ends_and_the_record_names_who_moved(wor
 
 
 def test_a_task_does_not_wait_for_one_that_is_not_there(experts_turn, monkeypatch):
-    monkeypatch.setattr(thinker, "_door", ())
-    monkeypatch.setattr(thinker, "status", lambda: "starting")
+    monkeypatch.setattr(expert_process, "_door", ())
+    monkeypatch.setattr(expert_process, "status", lambda: "starting")
     tasks.think(experts_turn.id)
     assert store.read(experts_turn.id) == experts_turn
 
@@ -57,6 +57,6 @@ def test_while_there_is_none_health_says_so_and_only_free_tables_take_bots(world
         "waiting",
         "playing",
     ]
-    monkeypatch.setattr(thinker, "status", lambda: "ready")
+    monkeypatch.setattr(expert_process, "status", lambda: "ready")
     world.pass_time(10_000)
     assert (store.read(quick).status, selectors.table_of(host.pk)) == ("playing", paid)

@@ -4,8 +4,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.services import create_guest
-from tables import services
-from tables.live import chat
+from tables import chat, services
 from tables.models import ChatLine
 
 FAMILY, KEYCAP, THAI = "👨\u200d👩\u200d👧", "1\ufe0f\u20e3", "น้ำที่"

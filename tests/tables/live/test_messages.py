@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from plumbing.realtime.throttle import FLOOD, Throttle
 from plumbing.refusal import Refusal
 from tables.engine.cards import NAMES, MalformedCards, names_of, parse
 from tables.live import messages
-from tables.live.throttle import FLOOD, Throttle
 
 any_text = st.text(st.characters(), max_size=12)
 json_values = st.recursive(

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from accounts.models import User
 from accounts.services import create_guest
+from players import personal_data
 from plumbing.refusal import Refusal
 from tables import services
 from tables.engine.session import Session
@@ -13,7 +14,6 @@ from tables.ranking import boards, charts, ratings
 from tables.state import encode
 from tables.storage import store
 from tests.support.world import new_player
-from tienlen_site.players import personal_data
 
 pytestmark = pytest.mark.both_databases
 

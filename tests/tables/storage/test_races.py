@@ -7,15 +7,15 @@ from allauth.account.models import EmailAddress
 from django.core.exceptions import ValidationError
 from django.test import Client
 
-from accounts import addresses
+from accounts.mail import addresses
 from accounts.models import User
 from accounts.services import create_guest
 from ledger.models import Transfer
+from players import refills
 from tables import services
 from tables.clock import sweep
 from tables.engine.cards import THREE_OF_SPADES
 from tables.engine.shuffle import Shuffle
-from tables.lobby import refills
 from tables.models import RatingChange, Seat, Table
 from tables.state import TableState
 from tables.steps import play

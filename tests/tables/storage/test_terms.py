@@ -11,16 +11,17 @@ from django.test import Client
 from accounts.services import create_guest
 from ledger.models import Transfer
 from plumbing.refusal import Refusal
+from staff import flows
+from staff.dashboard import overview
 from tables import selectors, services
 from tables.engine import scoring, session
 from tables.engine.deal import Deal
 from tables.engine.terms import Terms
 from tables.models import FinishedDeal, NetPayment, Seat, Table
 from tables.signals import table_settled
-from tables.storage import set_aside, store
+from tables.storage import quarantine, store
 from tests.support.world import balance_of, new_player
 from tienlen_site.maintenance import audit
-from tienlen_site.staff import flows, overview
 
 pytestmark = pytest.mark.both_databases
 
@@ -198,12 +199,12 @@ def test_a_listener_that_keeps_failing_traps_no_chips_and_hides_no_flow(world, l
     table_id, users = world.table(stake=100)
     end = world.play(table_id, until=lambda state: state.status == "finished")
     listener.fails = True
-    for _ in range(set_aside.TRIES):
-        world.pass_time(set_aside.RETRY_MS)
+    for _ in range(quarantine.TRIES):
+        world.pass_time(quarantine.RETRY_MS)
     monkeypatch.setattr(flows, "MARGIN", -timedelta(days=1))
     flows.fold()
     listener.fails = not mended
-    assert (set_aside.try_to_pay if mended else set_aside.return_buy_ins)(table_id)
+    assert (quarantine.try_to_pay if mended else quarantine.return_buy_ins)(table_id)
     world.pass_time(0)
     assert [balance_of(user) - 10_000 for user in users] == (end.nets if mended else [0] * 4)
     assert bool(flows.largest()) == mended

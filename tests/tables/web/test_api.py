@@ -2,13 +2,12 @@ import pytest
 from django.test import Client
 
 from accounts.services import create_guest
-from tables import services
+from tables import chat, services
 from tables.bots import levels
 from tables.engine.cards import names_of
 from tables.engine.shuffle import Shuffle, commitment
 from tables.engine.view import seat_view
 from tables.history import reviews
-from tables.live import chat
 from tables.models import ChatReport, Review, Table
 from tables.storage import store
 from tests.support.world import new_player

@@ -15,7 +15,7 @@ from tables.engine.session import new_terms
 from tables.engine.shuffle import NO_SEED, Shuffle
 from tables.history import reviews
 from tables.models import FinishedDeal, Rating, Seat, Table, Winnings
-from tables.storage import set_aside, store
+from tables.storage import quarantine, store
 from tests.support.world import balance_of, new_player
 from tests.tables.web.test_api import post, refusal, signed_in
 from tienlen_site.maintenance import audit
@@ -195,9 +195,9 @@ def test_a_review_is_in_points_and_ends_on_what_was_paid(world):
 def test_a_small_table_with_a_broken_state_returns_its_buy_ins_and_keeps_its_game(world):
     table_id, users = world.table(2, stake=100, terms=new_terms("places", 2), **SOUTHERN)
     Table.objects.update(state="{")
-    for _ in range(set_aside.TRIES + 1):
+    for _ in range(quarantine.TRIES + 1):
         world.pass_time(60_000)
-    assert set_aside.return_buy_ins(table_id)
+    assert quarantine.return_buy_ins(table_id)
     assert ({balance_of(user) for user in users}, store.read(table_id).terms) == ({10_000}, new_terms("places", 2))
 
 

@@ -13,12 +13,12 @@ from accounts.models import User
 from accounts.services import create_guest
 from ledger import services as ledger
 from ledger.models import Account, Transfer
+from staff.models import AuditRun
 from tables.clock import low_priority
 from tables.models import FinishedDeal, Seat
 from tests.support.world import new_player
 from tienlen_site import tasks
 from tienlen_site.maintenance import audit, daily_backups, schedule
-from tienlen_site.staff.models import AuditRun
 
 pytestmark = pytest.mark.both_databases
 

@@ -5,10 +5,11 @@ from django.core.management import CommandError, call_command
 
 from accounts.models import User
 from ledger.models import Transfer
+from staff import flows
+from staff.dashboard import overview
 from tables.models import Table
 from tests.support.world import new_player
 from tienlen_site.maintenance import audit, demo
-from tienlen_site.staff import flows, overview
 
 
 def test_the_demo_plays_real_sessions_over_past_days(db, monkeypatch):

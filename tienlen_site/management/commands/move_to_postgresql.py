@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from tienlen_site.maintenance import moving
+from tienlen_site.maintenance import move_to_postgresql
 
 
 class Command(BaseCommand):
@@ -13,7 +13,7 @@ class Command(BaseCommand):
         parser.add_argument("url", metavar="URL", help="postgres://user:password@host:5432/name")
 
     def handle(self, **options: Any) -> None:
-        moving.move(options["url"], self.stdout.write)
+        move_to_postgresql.move(options["url"], self.stdout.write)
         self.stdout.write(
             "The books are right. Set DATABASE_URL to that URL, keep the data folder, and start the site."
         )

@@ -1,0 +1,1 @@
+"""Who is calling: passwords, sessions, tokens and allauth's adapter."""

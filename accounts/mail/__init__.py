@@ -1,0 +1,1 @@
+"""Email addresses, and the mail that is sent to them."""

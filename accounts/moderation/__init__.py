@@ -1,0 +1,1 @@
+"""Reports, and what staff may do about them."""

@@ -1,0 +1,70 @@
+"""A gathering as clients get it. It names no user."""
+
+import msgspec
+
+from gatherings import selectors, snapshot
+from gatherings.models import ENDED
+from gatherings.snapshot import Snapshot
+from tables import timing
+from tables.web.serializers import Json, terms
+
+from . import labels
+
+SHOWN = (
+    "id",
+    "name",
+    "avatar",
+    "program",
+    "score",
+    "wins",
+    "sessions",
+    "place",
+    "present",
+    "elsewhere",
+    "resting",
+    "left",
+)
+
+
+LEAVERS_SHOWN = 16  # the best placed. The spreadsheet has them all.
+
+
+def view(state: Snapshot, user: int | None) -> Json:
+    return public(state) | private(state, user)
+
+
+def behind_table(table_id: str, user: int | None) -> Json | None:
+    """The gathering whose round a table is. A link to watch gives no private one away."""
+    gathering_id = selectors.of_table(table_id)
+    state = snapshot.read(gathering_id) if gathering_id else None
+    return view(state, user) if state and (state.public or state.member_of(user)) else None
+
+
+def public(state: Snapshot) -> Json:
+    arrangement, seats = state.arrangement, state.seats
+    unlisted = {each.id for each in [each for each in state.members if each.left][LEAVERS_SHOWN:]} - seats.keys()
+    return {
+        "type": "state",
+        **{name: getattr(state, name) for name in ("id", "version", "name", "status", "round", "host")},
+        **arrangement._asdict(),
+        "terms": terms(arrangement.terms),
+        "words": labels.in_words(arrangement),
+        "public": state.public,
+        "locked": state.locked,
+        "starts_at": state.starts_at and state.starts_at.isoformat(),
+        "next_round_in_ms": state.due_at and max(0, state.due_at - timing.now_ms()),
+        "members": [
+            {name: getattr(member, name) for name in SHOWN} | {"table": seats.get(member.id)}
+            for member in state.members
+            if member.id not in unlisted
+        ],
+        "more_members": len(unlisted),
+        "tables": msgspec.to_builtins(state.tables),
+    }
+
+
+def private(state: Snapshot, user: int | None) -> Json:
+    member = state.member_of(user)
+    removed, known = user in state.removed, user is not None and any(each.user == user for each in state.members)
+    may_join = member is None and not removed and state.status != ENDED and (known or not state.locked)
+    return {"you": member and member.id, "may_join": may_join, "removed": removed}

@@ -1,0 +1,1 @@
+"""The front page, and the feed that keeps it current."""

@@ -1,0 +1,1 @@
+"""Helpers for SQLite and PostgreSQL."""

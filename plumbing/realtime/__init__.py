@@ -1,0 +1,1 @@
+"""WebSockets: consumers join rooms, and a hub in each web process keeps the rooms current."""

@@ -1,0 +1,1 @@
+"""What the pages in `staff.admin` are built from."""

@@ -1,0 +1,1 @@
+"""What staff do. Each action writes a line of the staff log."""

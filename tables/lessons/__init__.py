@@ -1,1 +1,0 @@
-"""A first deal with a guide: scripted, and played through the real steps."""

@@ -1,1 +1,0 @@
-"""The first page, and the ways from it to a seat."""
