@@ -18,8 +18,8 @@ export default [
   {
     ignores: [
       "**/*",
-      "!{accounts,gatherings,plumbing,tables,tienlen_site}/",
-      "!{accounts,gatherings,plumbing,tables,tienlen_site}/static/**",
+      "!{accounts,gatherings,lobby,players,plumbing,practice,staff,tables,tienlen_site}/",
+      "!{accounts,gatherings,lobby,players,plumbing,practice,staff,tables,tienlen_site}/static/**",
     ],
   },
   {

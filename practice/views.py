@@ -37,7 +37,7 @@ def lesson(request: HttpRequest) -> HttpResponse:
     context = tables.table_context(table, LEARNER)
     context["setup"]["lesson"] = list(steps(script, table))
     return render(
-        request, "tables/lesson.html", context | {"closing_words": script.closing_words, "next_game": game.name}
+        request, "practice/lesson.html", context | {"closing_words": script.closing_words, "next_game": game.name}
     )
 
 

@@ -118,8 +118,4 @@ class ErrorMiddleware:
             return too_many(request, int(error.details.get("retry_after", RETRY_AFTER_SECONDS)))
         if isinstance(error, store.Unreadable):
             return render(request, "tables/set_aside.html", status=503)
-        return (
-            unavailable(request, error)
-            if isinstance(error, OperationalError | InterfaceError)
-            else None
-        )
+        return unavailable(request, error) if isinstance(error, OperationalError | InterfaceError) else None

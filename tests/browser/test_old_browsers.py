@@ -15,7 +15,7 @@ NO_DIALOGS = """
     delete window.HTMLDialogElement;
 """
 HASHES = """async (messages) => {
-    const { sha256, hmac } = await import("/static/tables/sha256.js");
+    const { sha256, hmac } = await import("/static/shuffle/sha256.js");
     const key = Uint8Array.from(messages[32]);
     return messages.map((each) => [sha256(Uint8Array.from(each)), hmac(key, Uint8Array.from(each))].map((h) => [...h]));
 }"""

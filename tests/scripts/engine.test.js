@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { sorted } from "../../tables/static/tables/cards.js";
-import { grouped, kindOf } from "../../tables/static/tables/combos.js";
-import { hasProfile } from "../../tables/static/tables/labels.js";
-import { isConsistent } from "../../tables/static/tables/shuffle.js";
+import { sorted } from "../../tables/static/board/cards.js";
+import { grouped, kindOf } from "../../tables/static/board/combos.js";
+import { hasProfile } from "../../tables/static/board/labels.js";
+import { isConsistent } from "../../tables/static/shuffle/shuffle.js";
 
 const { ruleSets, records, profiles } = JSON.parse(readFileSync(process.env.ENGINE_CASES, "utf8"));
 

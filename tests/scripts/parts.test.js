@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
-import { fan } from "../../tables/static/tables/fan.js";
-import { labels } from "../../tables/static/tables/labels.js";
-import { advice, canPass, canPlay, canQueue, tap } from "../../tables/static/tables/selection.js";
+import { fan } from "../../tables/static/board/fan.js";
+import { labels } from "../../tables/static/board/labels.js";
+import { advice, canPass, canPlay, canQueue, tap } from "../../tables/static/play/selection.js";
 
 const PAGES = ["table.js", "replay.js", "lobby.js", "looks.js", "forms.js", "appearance.js", "report.js"];
 

@@ -1,7 +1,7 @@
 // The site serves every app's static folder as one, so `../site/dom.js` may lie in another app.
 import { existsSync } from "node:fs";
 
-const APPS = ["plumbing", "accounts", "tables", "gatherings", "tienlen_site"];
+const APPS = ["tienlen_site", "lobby", "players", "gatherings", "practice", "tables", "accounts", "plumbing"];
 
 export function resolve(specifier, context, next) {
   const served = specifier.startsWith(".") && new URL(specifier, context.parentURL).pathname.split("/static/")[1];

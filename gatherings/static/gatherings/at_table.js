@@ -1,8 +1,9 @@
 /** A round's table: the table page, with the gathering's chat and a way back to it. */
+
+import { isOver } from "../play/result.js";
+import { chat, model } from "../play/table.js";
 import { find, write } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
-import { isOver } from "../tables/result.js";
-import { chat, model } from "../tables/table.js";
 import { follow, me } from "./following.js";
 
 const RESULT_MS = 8000;

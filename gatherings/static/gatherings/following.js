@@ -1,7 +1,7 @@
 /** What a gathering's page and its tables' pages all do: keep its state and chat, and take a player to their seat. */
 import { post } from "../site/api.js";
 import { find, toast } from "../site/dom.js";
-import { connect } from "../tables/socket.js";
+import { connect } from "../site/socket.js";
 import { withChanges } from "./changes.js";
 import { callToSeat } from "./seat_call.js";
 

@@ -1,11 +1,12 @@
 /** A gathering's page: one state from the server, drawn whole after each change. */
+
+import { hasProfile } from "../board/labels.js";
 import { get, post } from "../site/api.js";
 import { find, onClick, toast, write } from "../site/dom.js";
 import { closeSheet, openSheet } from "../site/sheets.js";
 import { attempt, enter, go } from "../tables/actions.js";
 import { Chat } from "../tables/chat.js";
 import { bindInvitation } from "../tables/invitation.js";
-import { hasProfile } from "../tables/labels.js";
 import { profileOf } from "../tables/name_link.js";
 import { allowSounds } from "../tables/sounds.js";
 import { bindArrangement } from "./arrangement.js";

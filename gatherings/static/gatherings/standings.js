@@ -1,7 +1,8 @@
 /** The standings, and the tables of the latest rounds. */
+
+import { nicknameIn } from "../board/labels.js";
 import { find, make, rebuild, write } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
-import { nicknameIn } from "../tables/labels.js";
 import { nameLink } from "../tables/name_link.js";
 import { ownTable } from "./following.js";
 

@@ -1,6 +1,7 @@
 /** A name that leads to its profile, in a new tab: the page that shows it has a seat to keep. */
+
+import { hasProfile } from "../board/labels.js";
 import { make } from "../site/dom.js";
-import { hasProfile } from "./labels.js";
 
 /** @param {string} name */
 export const profileOf = (name) => `/players/${encodeURIComponent(name)}/`;

@@ -1,0 +1,61 @@
+import { find, onClick } from "../site/dom.js";
+import { recall } from "../site/storage.js";
+import { attempt, sitDown } from "../tables/actions.js";
+import { keepCurrent } from "./feed.js";
+import { bindNewTable } from "./new_table.js";
+
+const A_YEAR = 365 * 24 * 3600;
+
+/** @type {Record<string, import("../tables/terms_form.js").Game>} */
+const games = JSON.parse(find("#games").textContent ?? "");
+let refresh = () => {};
+// By then every script that listens for its messages has run.
+document.addEventListener("DOMContentLoaded", () => {
+  refresh = keepCurrent(find("#filters", HTMLFormElement));
+});
+
+const radios = [...find("#quick-game").querySelectorAll("input")];
+const chosenGame = () => find("#quick-game :checked", HTMLInputElement).value;
+const newTable = bindNewTable(games, remember);
+
+/** In a cookie, so that pages arrive with it. @param {string} game */
+function remember(game) {
+  // biome-ignore lint/suspicious/noDocumentCookie: Safari 15 has no cookieStore
+  document.cookie = `game=${game}; path=/; max-age=${A_YEAR}; samesite=lax`;
+  for (const radio of radios) radio.checked = radio.value === game;
+  showGame();
+}
+
+function showGame() {
+  const game = chosenGame();
+  for (const radio of radios) radio.parentElement?.classList.toggle("chosen", radio.checked);
+  for (const terms of document.querySelectorAll("details[data-game]")) {
+    terms.toggleAttribute("hidden", terms.getAttribute("data-game") !== game);
+  }
+  // A stake cannot be taken until its buy-in is shown for this game.
+  for (const stake of document.querySelectorAll("button[data-game]")) {
+    stake.toggleAttribute("disabled", stake.getAttribute("data-game") !== game);
+  }
+  const pricedFor = find("[name=chosen]", HTMLInputElement);
+  if (pricedFor.value === game) return;
+  pricedFor.value = game;
+  refresh();
+}
+
+for (const radio of radios) radio.addEventListener("change", () => remember(radio.value));
+// The rules page links to the game that was being read.
+if (new URLSearchParams(location.search).has("chosen")) remember(chosenGame());
+if (recall("taught", false)) document.querySelector("#learn")?.remove();
+showGame();
+addEventListener("pageshow", showGame); // Back may have put the radio buttons as they were
+
+onClick('[data-opens="new-table"]', () => newTable.offer(chosenGame()));
+onClick("[data-quick-play]", (button) => {
+  const ownTable = document.querySelector("#back-to-table");
+  const { rules, scoring } = games[chosenGame()];
+  const game = { stake: Number(button.dataset.quickPlay), rules, scoring, now: button.id === "play" };
+  if (game.now && ownTable instanceof HTMLElement) ownTable.click();
+  else attempt(button, () => sitDown("quick-play/", game));
+});
+
+onClick("[data-join]", (button) => attempt(button, () => sitDown(`tables/${button.dataset.join}/join/`)));
