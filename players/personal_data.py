@@ -29,12 +29,12 @@ from .refills import refill_offer
 
 
 def me(user: User | None) -> dict[str, Any]:
-    standing = selectors.standing(user)
-    known = {"name": user and user.username, "guest": bool(user and user.is_guest), **standing._asdict()}
+    holdings = selectors.holdings(user)
+    known = {"name": user and user.username, "guest": bool(user and user.is_guest), **holdings._asdict()}
     if user and user.is_program:
         known["program"] = True
-    if offer := refill_offer(user, standing):
-        known["refill"] = REFILL_TO - standing.balance - standing.held
+    if offer := refill_offer(user, holdings):
+        known["refill"] = REFILL_TO - holdings.balance - holdings.held
         known["refill_in_ms"] = offer.wait // timedelta(milliseconds=1)
     return known
 

@@ -21,9 +21,9 @@ class RefillOffer(NamedTuple):
         return (timezone.now() + self.wait + timedelta(minutes=1)).replace(second=0, microsecond=0)
 
 
-def refill_offer(user: User | None, standing: selectors.Standing) -> RefillOffer | None:
+def refill_offer(user: User | None, holdings: selectors.Holdings) -> RefillOffer | None:
     """For a player who is short of chips."""
-    if user is None or standing.balance + standing.held >= ledger.REFILL_TO or user.wallet is None:
+    if user is None or holdings.balance + holdings.held >= ledger.REFILL_TO or user.wallet is None:
         return None
     return RefillOffer(ledger.refill_wait(user.wallet))
 
@@ -35,6 +35,6 @@ def refill(user: User) -> None:
     if user.wallet is None:
         raise Refusal("account_required")
     ledger.lock(user.wallet, ledger.mint())
-    standing = selectors.standing(user)
-    if ledger.refill(user.wallet, owned=standing.balance + standing.held) is None:
+    holdings = selectors.holdings(user)
+    if ledger.refill(user.wallet, owned=holdings.balance + holdings.held) is None:
         raise Refusal("not_eligible", why="no_refill")

@@ -1,4 +1,4 @@
-"""A JSON field that stores a finished deal's record compressed, in about a quarter of the space."""
+"""A JSON field that stores a finished deal's record compressed, in under a third of the space."""
 
 import hashlib
 import zlib
@@ -8,19 +8,22 @@ from typing import Any
 import msgspec
 from django.db import models
 
+BULKY = ("hands", "moves", "shuffle")  # the other keys stay plain, for queries
 MOVERS = {"p": "player", "b": "bot", "t": "timeout"}
 
 
 class RecordField(models.JSONField[Any, Any]):
     def get_db_prep_save(self, value: Any, connection: Any) -> Any:
         if isinstance(value, dict):
-            value = {"zlib": b64encode(zlib.compress(msgspec.json.encode(value))).decode()}
+            bulk = msgspec.json.encode({key: value[key] for key in BULKY if key in value})
+            rest = {key: each for key, each in value.items() if key not in BULKY}
+            value = rest | {"zlib": b64encode(zlib.compress(bulk)).decode()}
         return super().get_db_prep_save(value, connection)
 
     def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
         match super().from_db_value(value, expression, connection):
-            case {"zlib": compressed}:
-                return msgspec.json.decode(zlib.decompress(b64decode(compressed)))
+            case {"zlib": compressed, **rest}:
+                return rest | msgspec.json.decode(zlib.decompress(b64decode(compressed)))
             case {"packed": packed, **rest}:
                 return rest | _unpacked(packed)
             case plain:

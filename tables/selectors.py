@@ -24,14 +24,14 @@ TURN_OVERDUE_MS = 10_000
 PAYOUT_OVERDUE = timedelta(seconds=30)
 ENDED_AT = Coalesce("ended_at", "table__ended_at")  # of a deal
 
-_STANDING = """
+_HOLDINGS = """
     SELECT (SELECT balance FROM ledger_account WHERE id = %s),
            (SELECT SUM(held) FROM tables_seat WHERE user_id = %s),
            (SELECT table_id FROM tables_seat WHERE user_id = %s AND occupied)
 """
 
 
-class Standing(NamedTuple):
+class Holdings(NamedTuple):
     balance: int = 0
     held: int = 0
     table: str | None = None
@@ -68,12 +68,12 @@ def seat_played(user_id: int | None, table_id: str) -> int | None:
     )
 
 
-def standing(user: User | None) -> Standing:
+def holdings(user: User | None) -> Holdings:
     """Read in one query, so that a buy-in or a payout in flight is counted exactly once."""
     if user is None:
-        return Standing()
-    [(balance, held, table)] = sql.execute(_STANDING, user.wallet_id, user.pk, user.pk)
-    return Standing(balance or 0, held or 0, table)
+        return Holdings()
+    [(balance, held, table)] = sql.execute(_HOLDINGS, user.wallet_id, user.pk, user.pk)
+    return Holdings(balance or 0, held or 0, table)
 
 
 def open_tables(

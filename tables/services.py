@@ -1,6 +1,5 @@
 """What people, staff and tasks do to tables. Each raises Refusal or gives the state that it left."""
 
-import hashlib
 import secrets
 import threading
 import time
@@ -11,6 +10,7 @@ from functools import partial
 from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Model
+from django.utils.crypto import salted_hmac
 from msgspec.structs import replace
 
 from accounts.models import User
@@ -245,7 +245,7 @@ def move_bot(table_id: str, *, choose: Callable[[str, SeatView, int], Cards]) ->
         return
     if level := state.player(state.mover).bot:
         # Secret, but the same if the task is sent again, so that it finds the thought that it began.
-        seed = int.from_bytes(hashlib.sha256(state.next_secret + state.turn.id.to_bytes(4)).digest()[:4])
+        seed = int.from_bytes(salted_hmac(__name__, f"{table_id} {state.turn.id}", algorithm="sha256").digest()[:4])
         cards = choose(level, seat_view(state.rule_set, state.deal, state.mover), seed)
         with suppress(Refusal):
             store.change(table_id, partial(play.thought, turn=state.turn.id, move=Move(state.mover, cards, "bot")))

@@ -8,7 +8,6 @@ from django.utils import translation
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from lobby import views as lobby_page
 from tests.support.mail import Delivered
 from tests.support.programs import Postgres, Redis
 from tests.support.site import DEFAULT_TASKS, Site
@@ -52,7 +51,6 @@ def django_db_modify_db_settings(redis):
 def _fresh_caches(redis):
     for cache in caches.all():
         cache.clear()
-    lobby_page._reading_of.cache_clear()
     translation.deactivate()  # a request leaves its language active
 
 

@@ -163,7 +163,7 @@ ACCOUNT_RATE_LIMITS = TIENLEN_RATE_LIMITS and {
     "login_failed": "60/m/ip,5/5m/key",
     "mail_to": "20/h/key",
     "guest": "150/m/ip",
-    "looks": "20/m/user",
+    "avatar": "20/m/user",
     "new_table": "15/m/user,120/m/ip",
     "join": "60/m/user",
     "new_gathering": "10/h/user,60/h/ip",

@@ -75,7 +75,7 @@ def guest(request: HttpRequest) -> Json:
 @router.post("/me/name/", response=MeOut, exclude_unset=True, openapi_extra=refuses("not_eligible", "rate_limited"))
 def nickname(request: HttpRequest, body: NameIn) -> Json:
     """Give a guest a nickname. Their name is then such as `Lan (Guest 4821)`. Or replace a name that staff took."""
-    user = caller(request, "looks")
+    user = caller(request, "avatar")
     user = (choose_new_name if user.rename_reason and not user.is_guest else give_nickname)(user, body.name)
     services.show_new_name(user)
     return personal_data.me(user)
@@ -84,7 +84,7 @@ def nickname(request: HttpRequest, body: NameIn) -> Json:
 @router.post("/me/avatar/", response=Avatar, openapi_extra=refuses("rate_limited"))
 def avatar(request: HttpRequest, body: Avatar) -> Avatar:
     """Choose the caller's picture."""
-    choose_avatar(user := caller(request, "looks"), body.avatar)
+    choose_avatar(user := caller(request, "avatar"), body.avatar)
     services.show_new_avatar(user)
     return body
 

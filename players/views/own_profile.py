@@ -40,9 +40,9 @@ def profile(request: HttpRequest) -> HttpResponse:
 def statement_page(request: HttpRequest) -> HttpResponse:
     user = caller(request)
     page = Paginator(statement(user.wallet_id), PAGE_SIZE).get_page(request.GET.get("page"))
-    standing = selectors.standing(user)
-    context = {"page": page, "lines": personal_data.explained(user, page), "standing": standing}
-    return render(request, "profile/statement.html", context | {"refill": refills.refill_offer(user, standing)})
+    holdings = selectors.holdings(user)
+    context = {"page": page, "lines": personal_data.explained(user, page), "holdings": holdings}
+    return render(request, "profile/statement.html", context | {"refill": refills.refill_offer(user, holdings)})
 
 
 @require_safe

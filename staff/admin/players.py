@@ -79,7 +79,7 @@ class Players(SanctionsAdmin, ExportingAdmin):
             "status": cells.player_status(row),
             "address_confirmed": addresses.confirmed(row) is not None,
             "role": forms.ROLE_NAMES.get(role := actions.role_of(row), role),
-            "standing": selectors.standing(row),
+            "holdings": selectors.holdings(row),
             "totals": selectors.totals(row),
             "page": page,
             "lines": [line | {"staff": staff.get(line["staff_id"])} for line in explained(row, page)],

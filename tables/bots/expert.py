@@ -5,7 +5,7 @@ from tables.engine.deal import Deal, Move, make
 from tables.engine.rules import RULE_SETS
 from tables.engine.view import SeatView, seat_view
 
-from .sampling import Imagination
+from .sampling import Sampler
 
 GUESSES = 320
 ROUNDS = 4
@@ -16,16 +16,16 @@ CLEAR_LEAD = 0.12  # over the guesses of one round; it shrinks as rounds are add
 
 
 def choose(view: SeatView, seed: int) -> Cards:
-    imagination = Imagination(view, seed)
-    instincts = imagination.instincts()
+    sampler = Sampler(view, seed)
+    instincts = sampler.instincts()
     moves = candidates(instincts)
     if len(moves) == 1:
         return moves[0]
-    guesses = imagination.guess(GUESSES)
+    guesses = sampler.guess(GUESSES)
     totals = dict.fromkeys(moves, 0.0)
     for done in range(1, ROUNDS + 1):
         for move in moves:
-            totals[move] += imagination.worth(imagination.outcomes(guesses[done - 1 :: ROUNDS], move)).sum()
+            totals[move] += sampler.worth(sampler.outcomes(guesses[done - 1 :: ROUNDS], move)).sum()
         worth = {move: totals[move] / (done * GUESSES / ROUNDS) + INSTINCT * instincts[move] for move in moves}
         moves.sort(key=worth.__getitem__, reverse=True)
         close = worth[moves[0]] - CLEAR_LEAD / done**0.5
@@ -45,6 +45,6 @@ def warm_up() -> None:
     hands = tuple(gather(cards[HAND_SIZE * seat : HAND_SIZE * (seat + 1)]) for seat in range(SEATS))
     for rules in RULE_SETS.values():
         deal = make(rules, Deal(hands, turn=0), Move(0, 1 << cards[0]))
-        imagination = Imagination(seat_view(rules, deal, 1), seed=0)
-        imagination.instincts()
-        imagination.outcomes(imagination.guess(1))
+        sampler = Sampler(seat_view(rules, deal, 1), seed=0)
+        sampler.instincts()
+        sampler.outcomes(sampler.guess(1))

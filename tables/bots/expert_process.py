@@ -35,11 +35,11 @@ _clock = memoryview(b"").cast("d")  # readings of the monotonic clock, in memory
 
 
 class Gone(Exception):
-    """The thinker is not there, or did not answer in time."""
+    """The process is not there, or did not answer in time."""
 
 
 def open_door() -> None:
-    """Before the thinker and its callers are forked. A process that has no door thinks for itself."""
+    """Before the process and its callers are forked. A process that has no door thinks for itself."""
     global _door, _clock
     _door = socket.socketpair(socket.AF_UNIX, socket.SOCK_DGRAM)
     _door[0].setblocking(False)
@@ -62,7 +62,7 @@ def has_hung(started_at: float) -> bool:
 
 
 def ask(function: Callable[..., Value], *arguments: Any, seconds: float = float("inf")) -> Value:
-    """Call a pure function there. It waits only while the thinker shows signs of life."""
+    """Call a pure function there. It waits only while the process shows signs of life."""
     if _door is None:
         return function(*arguments)
     if status() != "ready":

@@ -11,7 +11,7 @@ from tables.engine.view import SeatView
 
 from .compiled.jit import Ints
 from .expert import candidates
-from .sampling import Imagination, Outcomes
+from .sampling import Outcomes, Sampler
 
 WALKS = 6  # independent runs of guesses; the guesses of one run are alike, so noise is measured between runs
 GUESSES_A_WALK = 50
@@ -36,8 +36,8 @@ class Weighing(NamedTuple):
 
 def outlook(view: SeatView, seed: int) -> Outlook:
     """In a deal that is not over."""
-    imagination = Imagination(view, seed)
-    return _outlook(imagination.outcomes(_guesses(imagination)))
+    sampler = Sampler(view, seed)
+    return _outlook(sampler.outcomes(_guesses(sampler)))
 
 
 def weigh_move(view: SeatView, played: Cards, seed: int) -> Weighing:
@@ -45,31 +45,31 @@ def weigh_move(view: SeatView, played: Cards, seed: int) -> Weighing:
     may_pass = view.turn == view.seat and view.top is not None
     if played not in [combo.cards for combo in view.legal] + [PASS] * may_pass:
         raise ValueError("not a legal move in this view")
-    imagination = Imagination(view, seed)
-    guesses = _guesses(imagination)
-    after = imagination.outcomes(guesses, played)
-    rival = _best_other_move(imagination, played) if view.turn == view.seat and played != view.hand else None
+    sampler = Sampler(view, seed)
+    guesses = _guesses(sampler)
+    after = sampler.outcomes(guesses, played)
+    rival = _best_other_move(sampler, played) if view.turn == view.seat and played != view.hand else None
     if rival is None:
         return Weighing(_outlook(after))
-    instead = imagination.outcomes(guesses, rival)
-    gains = (imagination.worth(instead) - imagination.worth(after)).reshape(WALKS, -1).mean(axis=1)
+    instead = sampler.outcomes(guesses, rival)
+    gains = (sampler.worth(instead) - sampler.worth(after)).reshape(WALKS, -1).mean(axis=1)
     gain = gains.mean() if view.rules.scoring.by_points else _outlook(instead).chance - _outlook(after).chance
     clear = gains.mean() > STANDARD_ERRORS * gains.std(ddof=1) / WALKS**0.5 and gain >= CLEARLY_BETTER
     return Weighing(_outlook(after), (rival, _outlook(instead)) if clear else None)
 
 
-def _guesses(imagination: Imagination) -> Ints:
-    return np.concatenate([imagination.guess(GUESSES_A_WALK, true_to_form=True) for _ in range(WALKS)])
+def _guesses(sampler: Sampler) -> Ints:
+    return np.concatenate([sampler.guess(GUESSES_A_WALK, true_to_form=True) for _ in range(WALKS)])
 
 
-def _best_other_move(imagination: Imagination, played: Cards) -> Cards | None:
+def _best_other_move(sampler: Sampler, played: Cards) -> Cards | None:
     """Chosen on guesses of its own, so that the luck that picked it cannot also vouch for it."""
-    instincts = imagination.instincts()
+    instincts = sampler.instincts()
     moves = [move for move in candidates(instincts) if move != played]
     if len(moves) <= 1:
         return moves[0] if moves else None
-    guesses = imagination.guess(SCOUTING_GUESSES, true_to_form=True)
-    return max(moves, key=lambda move: imagination.worth(imagination.outcomes(guesses, move)).sum())
+    guesses = sampler.guess(SCOUTING_GUESSES, true_to_form=True)
+    return max(moves, key=lambda move: sampler.worth(sampler.outcomes(guesses, move)).sum())
 
 
 def _outlook(outcomes: Outcomes) -> Outlook:

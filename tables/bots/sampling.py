@@ -29,7 +29,7 @@ class Outcomes(NamedTuple):
     points: Ints
 
 
-class Imagination:
+class Sampler:
     """Built from a view and a seed alone, so nothing that it gives can depend on a hidden card."""
 
     def __init__(self, view: SeatView, seed: int) -> None:

@@ -24,7 +24,7 @@ class Rating(NamedTuple):
 
 
 def rate_deal(rules: RuleSet, seated: list[str], rng: random.Random) -> Iterator[Rating]:
-    """Each seat rates a few positions: with `review_move` where it moved next, and with `chance` elsewhere."""
+    """Each seat rates a few positions: with `weigh_move` where it moved next, and with `outlook` elsewhere."""
     *positions, end = arena.play(rules, begin(rules, arena.shuffled_hands(rng)), seated, rng)
     # Drawn from a fixed range: "one of this deal's positions" would favour short deals, and so their winners.
     for seat in range(SEATS):
@@ -34,10 +34,10 @@ def rate_deal(rules: RuleSet, seated: list[str], rng: random.Random) -> Iterator
             view, move, seed = seat_view(rules, positions[at], seat), end.moves[at], rng.getrandbits(32)
             started, faulted = time.thread_time(), None
             if move.seat == seat:
-                chance, better = review.review_move(view, move.cards, seed)
+                (chance, _), better = review.weigh_move(view, move.cards, seed)
                 faulted = better is not None if view.legal else None
             else:
-                chance = review.chance(view, seed)
+                chance = review.outlook(view, seed).chance
             yield Rating(chance, end.winner == seat, 1000 * (time.thread_time() - started), faulted)
 
 

@@ -70,7 +70,6 @@ def kinds_of_work(site, stack):
         "strangers_me": lambda: stranger.get("/api/me/").raise_for_status(),
         "players_me": lambda: player.get("/api/me/").raise_for_status(),
         "lobby_page": lambda: player.get("/").raise_for_status(),
-        "lobby_poll": lambda: player.get("/", headers={"HX-Request": "true"}).raise_for_status(),
         "words": lambda: player.get("/words.js").raise_for_status(),
         "static_file": lambda: stranger.get(style).raise_for_status(),
     }

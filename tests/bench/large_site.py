@@ -77,6 +77,10 @@ def _fill(players, transfers):
     flows.fold()
 
 
+def buy_in(stake):
+    return 7 * stake
+
+
 def _real_session(chance):
     """The last state and the records of a session that baselines played through the real steps."""
     from tables.bots import baseline
@@ -84,7 +88,7 @@ def _real_session(chance):
     from tables.engine.view import seat_view
     from tables.state import Player, TableState
     from tables.steps import Moment, Pace, play
-    from tables.web import serializers
+    from tables.storage import records as stored_records
 
     moment, records = Moment(0, Pace(15_000, 0, 0)), []
     state = TableState(
@@ -95,7 +99,7 @@ def _real_session(chance):
         while state.turn:
             cards = baseline.choose(seat_view(state.rule_set, state.deal, state.mover))
             state = play.act(state, moment, turn=state.turn.id, move=Move(state.mover, cards))
-        records.append(json.dumps(serializers.record(state.deal_number, state.deal, state.shuffle)))
+        records.append(json.dumps(stored_records.of_deal(state.deal_number, state.deal, state.shuffle)))
     return play.settle(state, moment, rating_changes={}), records
 
 
@@ -162,7 +166,6 @@ class History:
     def play(self):
         from msgspec.structs import replace
 
-        from tables.engine.session import buy_in
         from tables.services import ID_LETTERS
         from tables.state import Player, encode
 
@@ -200,7 +203,7 @@ class History:
         for seat, (_, _, wallet) in enumerate(people):
             self.transfer(f"buy_in:{table}:{seat}:{seat + 1}", "buy_in", wallet, escrow, buy_in(stake), table)
         for seat, (pk, _, wallet) in enumerate(people):
-            net = state.session.net(seat, stake)
+            net = stake * state.points[seat]
             self.insert(
                 "tables_seat",
                 table_id=table,

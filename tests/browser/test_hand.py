@@ -222,7 +222,7 @@ def test_the_parts_work_on_a_page_that_is_no_table_and_two_do_not_mix(site, new_
     page.goto(f"{site.url}/rules/")
     page.evaluate("""async () => {
         const names = ["hand", "input", "pile", "seats"];
-        const parts = await Promise.all(names.map((name) => import(`/static/tables/${name}.js`)));
+        const parts = await Promise.all(names.map((name) => import(`/static/board/${name}.js`)));
         const { createHand, listenToPointer, createPile, createSeats } = Object.assign({}, ...parts);
         for (const [id, cards] of Object.entries({ one: ["3S", "4S"], two: ["KH"] })) {
             const [lesson, held, middle] = [1, 2, 3].map(() => document.createElement("div"));

@@ -19,7 +19,7 @@ def test_pages_and_payouts_go_on_while_the_mail_server_hangs_and_a_crash_loses_n
     with MailServer() as server, Site(tmp_path, EMAIL_URL=server.url) as site:
         player = site.player()
         address = player.get("/me/data/")["emails"][0]["email"]
-        assert "/confirm-email/" in link_in(server.text_to(address))
+        assert player.send("POST", link_in(server.text_to(address))).status_code == 302
 
         def reset(client):
             return client.send("POST", "/accounts/password/reset/", data={"email": address}).status_code

@@ -12,7 +12,6 @@ from accounts.services import create_guest
 from gatherings import chat
 from gatherings.models import Gathering
 from plumbing.refusal import Refusal
-from tables.models import ChatReport
 from tests.support.evening import Evening
 from tests.support.world import new_player
 from tests.tables.web.test_api import post, refusal, signed_in
@@ -173,9 +172,9 @@ def test_chat_is_for_members_is_limited_and_can_be_reported(world):
     assert refusal(post(signed_in(elsewhere.host), f"gatherings/{evening.id}/report/", line)) == (403, "not_seated")
     assert refusal(post(signed_in(elsewhere.host), f"gatherings/{elsewhere.id}/report/", line)) == (404, "not_found")
     post(signed_in(evening.users[1]), f"gatherings/{evening.id}/report/", line)
-    assert ChatReport.objects.get().line.text == "line 0"
+    assert [line["text"] for line in Case.objects.get().lines if line["reported"]] == ["line 0"]
     staff = signed_in(new_player(is_staff=True, is_superuser=True))
-    assert evening.id in staff.get(f"/admin/tables/chatreport/{Case.objects.get().pk}/change/").text
+    assert evening.id in staff.get(f"/admin/accounts/case/{Case.objects.get().pk}/change/").text
 
 
 def test_a_link_to_watch_a_table_does_not_give_a_private_gathering_away(world, client):

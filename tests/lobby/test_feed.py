@@ -10,7 +10,6 @@ from django.test.utils import CaptureQueriesContext
 from accounts.services import create_guest
 from lobby import feed
 from lobby.choices import Choices, Filter
-from lobby.consumers import ADDITIONS
 from tables import services
 from tests.support.world import new_player, set_balance
 
@@ -41,7 +40,7 @@ class Page:
 def refresh(*pages):
     for page in pages:
         page.heard.clear()
-    for lobby, message in feed.changes([page.lobby for page in pages], ADDITIONS):
+    for lobby, message in feed.changes([page.lobby for page in pages]):
         lobby.push(message)
 
 

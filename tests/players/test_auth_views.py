@@ -21,8 +21,6 @@ from tienlen_site.maintenance import audit
 
 pytestmark = pytest.mark.usefixtures("world")
 
-POLL = {"HX-Request": "true"}
-
 
 @pytest.mark.both_databases
 def test_a_seated_guest_who_signs_in_keeps_seat_hand_and_chat(world):
@@ -95,10 +93,11 @@ def test_a_tab_with_an_old_token_can_switch_language(client):
 def test_a_lobby_whose_sign_in_has_ended_reloads_and_says_so():
     user = new_player()
     client = signed_in(user)
-    assert "HX-Refresh" not in client.get(f"/?player={user.pk}", headers=POLL)
+    reloaded = f"/?player={user.pk}&stake=100&signed-out"
+    assert "You have been signed out" not in client.get(reloaded, follow=True).text
     client.logout()
-    assert client.get(f"/?player={user.pk}", headers=POLL)["HX-Refresh"] == "true"
-    assert "You have been signed out" in client.get("/").text
+    page = client.get(reloaded, follow=True)
+    assert (page.redirect_chain, "You have been signed out" in page.text) == ([("/?stake=100", 302)], True)
 
 
 def test_a_suspended_player_is_told_so(world):

@@ -5,10 +5,11 @@ import { fan } from "../../tables/static/board/fan.js";
 import { labels } from "../../tables/static/board/labels.js";
 import { advice, canPass, canPlay, canQueue, tap } from "../../tables/static/play/selection.js";
 
-const PAGES = ["table.js", "replay.js", "lobby.js", "looks.js", "forms.js", "appearance.js", "report.js"];
+const PAGES = ["page.js", "forms.js", "appearance.js"];
 
 test("no part touches the page on import, as there is none here", async () => {
-  const folders = ["plumbing/static/site/", "accounts/static/accounts/", "tables/static/tables/"];
+  const ofTables = readdirSync("tables/static").map((folder) => `tables/static/${folder}/`);
+  const folders = ["plumbing/static/site/", "accounts/static/accounts/", ...ofTables];
   const parts = folders.flatMap((folder) =>
     readdirSync(folder).flatMap((name) => (name.endsWith(".js") && !PAGES.includes(name) ? folder + name : [])),
   );

@@ -48,7 +48,7 @@ def test_a_suspended_players_seat_plays_on_and_is_settled(manager, world):
         world.next_event(table_id)
     assert balance_of(player) == 9_300
     assert world.play(table_id).ending == "won"
-    assert balance_of(player) == 10_000 + store.read(table_id).session.net(0, 100)
+    assert balance_of(player) == 10_000 + store.read(table_id).nets[0]
 
 
 def test_suspending_needs_a_reason(manager):

@@ -11,6 +11,6 @@ def test_support_staff_see_a_reported_line_as_text_and_no_other(world, client):
     support = new_player(is_staff=True)
     support.groups.add(Group.objects.get(name="Support"))
     client.force_login(support)
-    page = client.get("/admin/tables/chatreport/").text
+    page = client.get("/admin/accounts/case/").text
     assert all(text in page for text in ("&lt;b&gt;rude&lt;/b&gt;", author.username, reader.username))
     assert "something private" not in page

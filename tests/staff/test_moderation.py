@@ -24,7 +24,7 @@ from tests.support.world import balance_of, new_player
 from tests.tables.web.test_api import post, refusal
 
 pytestmark = pytest.mark.both_databases
-QUEUE = "/admin/tables/chatreport/"
+QUEUE = "/admin/accounts/case/"
 REASON = "<b>Nói tục</b>"
 SHOWN = "&lt;b&gt;Nói tục&lt;/b&gt;"
 

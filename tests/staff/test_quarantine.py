@@ -9,7 +9,6 @@ from django.test import Client
 from django.utils import timezone
 
 from ledger.models import Account
-from plumbing.refusal import Refusal
 from tables import selectors, services
 from tables.engine.deal import Move
 from tables.engine.scoring import Payment
@@ -50,12 +49,12 @@ def test_an_unreadable_table_spoils_no_page_and_staff_return_its_buy_ins(world, 
     assert status(broken) == "set_aside"
     assert "has a fault" in signed_in(users[0]).get(f"/tables/{broken}/").text
     assert "set aside" in manager.get("/admin/").text.lower()
-    assert selectors.standing(users[0]) == (9_300, 700, None)
+    assert selectors.holdings(users[0]) == (9_300, 700, None)
     assert list(audit.faults()) == []
 
     for _ in range(2):
         stop(manager, broken)
-    assert [selectors.standing(user) for user in users] == [(10_000, 0, None)] * seated
+    assert [selectors.holdings(user) for user in users] == [(10_000, 0, None)] * seated
     assert signed_in(users[0]).get(f"/tables/{broken}/").status_code == 200
     assert list(audit.faults()) == []
 
@@ -96,39 +95,8 @@ def test_a_step_that_fails_once_costs_nobody_their_session(world, monkeypatch):
     assert status(table_id) == "playing"
 
 
-@pytest.mark.parametrize(
-    "addition",
-    [
-        lambda stored: stored.update(pot=5),
-        lambda stored: stored["seats"][2].update(club="x"),
-        lambda stored: stored["deal"].update(places=[]),
-    ],
-    ids=["table", "seat", "deal"],
-)
-def test_a_state_with_a_later_releases_field_is_shown_but_never_written(world, addition):
-    (later, users), (sound, _) = world.table(), world.table()
-    stored = rewrite(later, addition)
-    assert Client().get(f"/api/tables/{later}/").json()["status"] == "playing"
-    with pytest.raises(Refusal, match="unavailable"):
-        services.leave(users[0], later)
-    for _ in range(2 * quarantine.TRIES):
-        assert world.next_event(sound).deal.moves
-    assert (Table.objects.get(pk=later).state, status(later)) == (stored, "playing")
-
-
-def test_a_state_in_a_later_format_is_left_for_that_release(world, manager):
-    table_id, _ = world.table()
-    stored = rewrite(table_id, lambda stored: stored.update(format=99, seats="elsewhere"))
-    world.pass_time(60_000)
-    assert (Table.objects.get().state, status(table_id)) == (stored, "playing")
-    assert "A later release stored this table" in stop(manager, table_id).text
-    assert (Table.objects.get().state, status(table_id)) == (stored, "playing")
-    page = Client().get(f"/tables/{table_id}/")
-    assert (page.status_code, "has a fault" in page.text) == (503, False)
-
-
 def test_what_is_stored_as_an_array_keeps_its_length_within_a_format():
-    assert (FORMAT, len(Move._fields), len(Payment._fields)) == (1, 3, 4)
+    assert (FORMAT, len(Move._fields), len(Payment._fields)) == (2, 3, 4)
 
 
 @pytest.mark.parametrize("failing", ["tables.ranking.ratings.score", "tables.steps.automatic.tick"])

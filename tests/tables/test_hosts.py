@@ -67,7 +67,7 @@ def test_someone_who_left_retakes_their_own_seat_and_hand_and_pays_no_second_buy
         services.join(new_player(), table_id)
     state = services.join(users[2], table_id)
     assert (state.seat_of(users[2].pk), state.player(2).present, state.deal) == (2, True, before.deal)
-    assert selectors.standing(users[2]) == (9_300, 700, table_id)
+    assert selectors.holdings(users[2]) == (9_300, 700, table_id)
 
 
 @pytest.mark.parametrize("typed", ["Cô Ba", "  Cô   Ba ", "Co\u0302 Ba"])

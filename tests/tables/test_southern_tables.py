@@ -64,7 +64,7 @@ def test_an_instant_win_is_one_state_shown_to_all_and_paid_as_a_deal(world, rig)
     assert [(seat["wins"], seat["net"]) for seat in view["seats"]] == [(0, -100), (1, 300), (0, -100), (0, -100)]
     assert view["result"]["hands"][1] == ["2S", "2C", "2D", "2H"]
     state = world.play(table_id)
-    assert balance_of(users[1]) == 10_000 + state.session.net(1, 100)
+    assert balance_of(users[1]) == 10_000 + state.nets[1]
     assert [replays.positions(deal)[-1].winner for deal in FinishedDeal.objects.order_by("number")] == [
         *state.session.winners
     ]

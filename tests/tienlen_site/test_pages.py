@@ -7,13 +7,11 @@ from msgspec.structs import replace
 from accounts.models import User
 from accounts.services import create_guest
 from ledger.models import Transfer
-from lobby import views as lobby
 from tables import chat, services
 from tables.engine.session import Session
 from tables.models import ChatLine, Table
 from tables.state import encode
 from tables.storage import store
-from tests.support.programs import wait_for
 from tests.support.site import PASSWORD
 from tests.support.world import new_player, set_balance
 from tienlen_site.maintenance import audit
@@ -45,27 +43,21 @@ def test_the_lobby_offers_a_guest_sign_up_and_the_way_back_to_that_table(world, 
     assert f'href="/tables/{own}/">Back to your table' in page
 
 
-def test_the_lobby_filters_and_sends_an_update_only_when_something_changed(world, client):
+def test_the_lobby_filters(world, client):
     free, _ = world.table(1)
     paid, _ = world.table(1, stake=100, rules="southern")
     for query in ("stake=100", "rules=southern"):
         assert re.findall(r'id="row-(\w+)"', client.get(f"/?{query}").text) == [paid]
     page = client.get("/?stake=nonsense")
     assert free in page.text
-    polled = client.get("/", headers={"HX-Request": "true"}).text
-    poll = "/?digest=" + re.search(r'name="digest" value="(\w+)"', polled)[1]
-    assert client.get(poll, headers={"HX-Request": "true"}).status_code == 204
-    new, _ = world.table(1)
-    assert wait_for(lambda: new in client.get(poll, headers={"HX-Request": "true"}).text)
 
 
-def test_polls_share_a_list_of_tables_but_nothing_that_is_one_viewers_own(world, client, monkeypatch):
-    monkeypatch.setattr(lobby, "SHARED_SECONDS", 600)
+def test_lobbies_share_a_list_of_tables_but_nothing_that_is_one_viewers_own(world, client):
     table_id, [host] = world.table(1, stake=100)
 
     def poll(user, language="en"):
         client.force_login(user)
-        page = client.get("/", headers={"HX-Request": "true", "Accept-Language": language}).text
+        page = client.get("/", headers={"Accept-Language": language}).text
         offer = re.search(f'id="row-{table_id}"[^>]*>([^<]+)', page)[1]
         return offer, re.findall(r'id="balance"[^>]*>([^<]+)', page), page.count('id="row-')
 
@@ -75,8 +67,7 @@ def test_polls_share_a_list_of_tables_but_nothing_that_is_one_viewers_own(world,
     assert poll(create_guest()) == ("Sign up to play", [], 1)
     assert poll(new_player(), "vi")[0] != "Sit down"
     world.table(1)
-    assert poll(new_player(balance=9_000)) == ("Sit down", ["9,000"], 1)
-    assert client.get("/").text.count('id="row-') == 2
+    assert poll(new_player(balance=9_000)) == ("Sit down", ["9,000"], 2)
 
 
 def test_held_chips_count_against_a_refill(world, client):
@@ -111,8 +102,8 @@ def test_a_tables_link_has_a_preview(world, client):
 
 def test_the_statement_is_paged_and_a_payout_opens_to_its_deals(world, client):
     table_id, users = world.table(stake=100)
-    session = world.play(table_id).session
-    winner, net = users[session.winner], session.net(session.winner, 100)
+    state = world.play(table_id)
+    winner, net = users[state.winner], state.nets[state.winner]
     client.force_login(winner)
     lines = client.get("/api/me/statement/?limit=2").json()
     assert [(line["amount"], line["balance"], line["table"]) for line in lines["items"]] == [
@@ -121,8 +112,8 @@ def test_the_statement_is_paged_and_a_payout_opens_to_its_deals(world, client):
     ]
     assert f'<a href="/tables/{table_id}/deals/">Payout</a>' in client.get("/me/statement/").text
     assert re.findall(r"result: (\S+)", words(client.get("/me/statement/"))) == [f"+{net}"]
-    assert words(client.get(f"/tables/{table_id}/deals/")).count("+300") >= len(session.winners)
-    assert f"Against people 1 / 1 3 / {len(session.winners)} Against bots 0 / 0 0 / 0 Chips won +{net}" in words(
+    assert words(client.get(f"/tables/{table_id}/deals/")).count("+300") >= len(state.session.winners)
+    assert f"Against people 1 / 1 3 / {len(state.session.winners)} Against bots 0 / 0 0 / 0 Chips won +{net}" in words(
         client.get("/me/")
     )
 

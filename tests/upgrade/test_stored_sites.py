@@ -167,7 +167,7 @@ def test_the_site_opens_whole_and_its_tables_are_played_to_the_end(old):
     assert len(exported) >= sum(each["deals_played"] for each in totals.values())
     lines = sockets["Người chơi 1"].receive("chat_history")["lines"]
     assert [(line["seat"], line["text"]) for line in lines] == [(0, "Chào cả nhà!"), (1, "<b>heo</b>")]
-    assert "&lt;b&gt;heo" in manager.http.get("/admin/tables/chatreport/").text
+    assert "&lt;b&gt;heo" in manager.http.get("/admin/accounts/case/").text
     flows = manager.http.get("/admin/tienlen_site/pairflow/").text
     assert all(name in flows for name in ("Người chơi 1", "Người chơi 2", "Người chơi 3", "Người chơi 4"))
     assert "Lì xì" in manager.http.get("/admin/tienlen_site/staffaction/").text

@@ -71,7 +71,7 @@ def fill(clock: dates.Clock = timezone.now) -> tuple[int, int]:
 
     # A thrown session with a fresh account in it, for the report of chip flows to show.
     with dates.by(clock):
-        dumper, richest = _sign_up(DUMPER), sorted(players, key=lambda player: -selectors.standing(player).balance)
+        dumper, richest = _sign_up(DUMPER), sorted(players, key=lambda player: -selectors.holdings(player).balance)
         _session([dumper, *richest[: SEATS - 1]], 1_000, rules="standard", terms=new_terms(), thrown_to=richest[0])
     flows.forget()
     audit.run_and_keep()
@@ -88,7 +88,7 @@ def _address(name: str) -> str:
 
 def _choose_table(players: Sequence[User], terms: Terms, chance: random.Random) -> tuple[list[User], int]:
     stake = chance.choice(STAKES)
-    able = [player for player in players if selectors.standing(player).balance >= stake * terms.buy_in]
+    able = [player for player in players if selectors.holdings(player).balance >= stake * terms.buy_in]
     if len(able) < terms.size:
         stake, able = 0, list(players)
     with_bots = chance.random() < 0.25 and services.bots_allowed(stake)

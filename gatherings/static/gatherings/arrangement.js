@@ -1,9 +1,9 @@
 /** The fields that making a gathering and changing its terms share. */
-import { find } from "../site/dom.js";
+import { find, readJson } from "../site/dom.js";
 import { bindTerms, choose } from "../tables/terms_form.js";
 
 /** @type {Record<string, import("../tables/terms_form.js").Game>} */
-const games = JSON.parse(find("#games").textContent ?? "");
+const games = readJson("#games");
 
 /** @param {Gathering} state */
 export const gameOf = ({ rules, terms }) =>

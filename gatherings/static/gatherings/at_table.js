@@ -1,14 +1,15 @@
 /** A round's table: the table page, with the gathering's chat and a way back to it. */
 
 import { isOver } from "../play/result.js";
-import { chat, model } from "../play/table.js";
-import { find, write } from "../site/dom.js";
+import { createTable } from "../play/table.js";
+import { find, readJson, write } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
 import { follow, me } from "./following.js";
 
 const RESULT_MS = 8000;
 
-model.stoppedInWords = gettext("The gathering has ended");
+const setup = { ...readJson("#setup"), stoppedInWords: gettext("The gathering has ended") };
+const { chat, model } = createTable(find("#table"), setup);
 const view = follow(chat, drawScore);
 const back = find("#to-gathering", HTMLAnchorElement);
 model.home = back.href;

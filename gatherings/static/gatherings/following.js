@@ -1,6 +1,6 @@
 /** What a gathering's page and its tables' pages all do: keep its state and chat, and take a player to their seat. */
 import { post } from "../site/api.js";
-import { find, toast } from "../site/dom.js";
+import { readJson, toast } from "../site/dom.js";
 import { connect } from "../site/socket.js";
 import { withChanges } from "./changes.js";
 import { callToSeat } from "./seat_call.js";
@@ -18,7 +18,7 @@ export const ownTable = (state) => state.tables.find(({ id, over }) => id === me
 export function follow(chat, draw) {
   const view = {
     /** @type {Gathering} */
-    state: JSON.parse(find("#gathering").textContent ?? ""),
+    state: readJson("#gathering"),
     receivedAt: performance.now(),
     lost: false,
     /** Show the answer at once, without waiting for the socket. @param {string} route @param {object} [body] */

@@ -1,4 +1,4 @@
-import { find, onClick } from "../site/dom.js";
+import { find, onClick, readJson } from "../site/dom.js";
 import { recall } from "../site/storage.js";
 import { attempt, sitDown } from "../tables/actions.js";
 import { keepCurrent } from "./feed.js";
@@ -7,7 +7,7 @@ import { bindNewTable } from "./new_table.js";
 const A_YEAR = 365 * 24 * 3600;
 
 /** @type {Record<string, import("../tables/terms_form.js").Game>} */
-const games = JSON.parse(find("#games").textContent ?? "");
+const games = readJson("#games");
 let refresh = () => {};
 // By then every script that listens for its messages has run.
 document.addEventListener("DOMContentLoaded", () => {

@@ -4,7 +4,7 @@ import { find, write } from "../site/dom.js";
 import { closeSheet } from "../site/sheets.js";
 import { attempt, beSomeone } from "../tables/actions.js";
 
-const form = find("#looks-form", HTMLFormElement);
+const form = find("#avatar-sheet-form", HTMLFormElement);
 
 async function save() {
   const { name, avatar } = Object.fromEntries(/** @type {any} */ (new FormData(form)));
@@ -13,13 +13,13 @@ async function save() {
     if (name?.trim()) await post("me/name/", { name });
   } catch (error) {
     if (!(error instanceof Refusal && error.code === "bad_request")) throw error;
-    write(find("#looks-error"), error.message);
-    return find("#looks-name").focus();
+    write(find("#avatar-sheet-error"), error.message);
+    return find("#avatar-sheet-name").focus();
   }
-  write(find("#looks-error"), "");
+  write(find("#avatar-sheet-error"), "");
   if (avatar) await post("me/avatar/", { avatar });
   // A table hears of it by its socket.
-  if (document.querySelector("#table")) closeSheet(find("#looks"));
+  if (document.querySelector("#table")) closeSheet(find("#avatar-sheet"));
   else location.reload();
 }
 

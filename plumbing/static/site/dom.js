@@ -61,3 +61,6 @@ export function toast(message, way) {
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => toastElement.replaceChildren(), way ? 15_000 : 4000);
 }
+
+/** What the template gave with `json_script`. @param {string} selector */
+export const readJson = (selector) => JSON.parse(find(selector).textContent ?? "");

@@ -1,7 +1,8 @@
 /** A guided deal. It stands in for the socket, with states that the engine made beforehand. */
 
 import { cardRow } from "../board/cards.js";
-import { find } from "../site/dom.js";
+import { createTable } from "../play/table.js";
+import { find, readJson } from "../site/dom.js";
 import { keep } from "../site/storage.js";
 
 const [PLAY_MS, PASS_MS, HURRIED_MS] = [1100, 600, 220];
@@ -14,7 +15,7 @@ const [PLAY_MS, PASS_MS, HURRIED_MS] = [1100, 600, 220];
  * @param {{message: (message: ServerMessage, first: boolean) => void}} on
  * @returns {Send}
  */
-export function teach(steps, rules, on) {
+function teach(steps, rules, on) {
   // The address keeps the place, for a reload.
   let at = Math.max(0, Math.min(steps.length - 1, Number.parseInt(location.hash.slice(1), 10) || 0));
 
@@ -58,3 +59,6 @@ export function teach(steps, rules, on) {
     return true;
   };
 }
+
+const setup = readJson("#setup");
+createTable(find("#table"), setup, (_, listener) => teach(setup.lesson, setup.rules, listener));

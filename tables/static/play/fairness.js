@@ -1,6 +1,6 @@
 /** The checkable shuffle at the table: send a seed before each deal, and check the deal after it. */
 
-import { examine, findingInWords, witness } from "../shuffle/verify.js";
+import { examine, findingInWords, noteCommitment } from "../shuffle/verify.js";
 import { get } from "../site/api.js";
 import { find, toast, write } from "../site/dom.js";
 
@@ -15,7 +15,7 @@ export function keepFair(state, send, newConnection) {
   // A restored table may have gone back to an earlier deal.
   if (newConnection) [told, checkedUpTo] = [new Map(), Math.max(0, Math.min(checkedUpTo, finished))];
   if (newConnection || !state.you) seedSentFor = "";
-  const [seed, commitment] = [witness(state, told), state.next_commitment];
+  const [seed, commitment] = [noteCommitment(state, told), state.next_commitment];
   if (seed && seedSentFor !== commitment && send({ type: "seed", seed, commitment })) seedSentFor = commitment;
   if (state.you && finished > checkedUpTo) check(state.id, checkedUpTo, finished);
 }

@@ -15,7 +15,7 @@ function row(seat, own) {
 }
 
 /** @param {Model} model */
-export function bindCompany(model) {
+export function bindPlayersSheet(model) {
   function draw() {
     const { seats, you } = model.state;
     find("#player-rows").replaceChildren(

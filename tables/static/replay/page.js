@@ -4,7 +4,7 @@ import { cardRow } from "../board/cards.js";
 import { describeMove, instantWinName } from "../board/combos.js";
 import { paymentInWords } from "../board/payments.js";
 import { examine, findingInWords } from "../shuffle/verify.js";
-import { find, make, onClick, write } from "../site/dom.js";
+import { find, make, onClick, readJson, write } from "../site/dom.js";
 import { fill } from "../site/words.js";
 import { createOpenTable } from "./open_table.js";
 import { bindReview } from "./review.js";
@@ -12,7 +12,7 @@ import { bindReview } from "./review.js";
 const [PLAY_MS, PASS_MS] = [1100, 500];
 
 /** @type {import("./open_table.js").Replay} */
-const replay = JSON.parse(find("#setup").textContent ?? "");
+const replay = readJson("#setup");
 const { rules, record, frames } = replay;
 const table = createOpenTable(find("#hands"), replay);
 const { names } = table;

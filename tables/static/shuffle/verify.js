@@ -41,7 +41,7 @@ function remember(tableId, deal, change) {
  * @param {Told} told
  * @returns {string | undefined} a seed that the server does not have yet
  */
-export function witness({ id, deal, status, next_commitment, you }, told) {
+export function noteCommitment({ id, deal, status, next_commitment, you }, told) {
   if (!you) {
     // A seat that is given up before the first deal takes its seed with it.
     if (!deal) told.clear();

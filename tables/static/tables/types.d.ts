@@ -137,7 +137,7 @@ interface Setup {
   suspended: boolean;
   /** The seat that the viewer had when the page was made, even if they had left it. */
   ownSeat: number | null;
-  lesson?: import("../practice/lesson.js").Step[];
+  scripted: boolean;
 }
 
 /** All that the table page knows. */

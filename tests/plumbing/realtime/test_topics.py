@@ -32,7 +32,7 @@ class Board(Room):
 
 
 class Reader(asyncio.Queue):
-    sign_in = user = None
+    user = None
     shut = asyncio.Queue.put_nowait
 
     def push(self, text, kind=None):

@@ -8,7 +8,7 @@ from tables.bots.compiled.encoding import encode_cards
 from tables.bots.compiled.guess import STYLES
 from tables.bots.compiled.scoresheet import POINTS
 from tables.bots.options import unseen
-from tables.bots.sampling import Imagination
+from tables.bots.sampling import Sampler
 from tables.engine import penalties, scoring
 from tables.engine.deal import begin
 from tables.engine.rules import RULE_SETS, SOUTHERN, STANDARD
@@ -30,7 +30,7 @@ def late_positions(rival, count):
 def test_a_guess_shares_out_exactly_the_unseen_cards(rules):
     for deal in list(random_positions(rules, 3))[::5]:
         view = seat_view(rules, deal, 2)
-        for guess in Imagination(view, 1).guess(20).tolist():
+        for guess in Sampler(view, 1).guess(20).tolist():
             assert tuple(hand.bit_count() for hand in guess[:4]) == view.hand_sizes
             assert guess[2] == encode_cards(rules, view.hand)
             assert guess[0] | guess[1] | guess[3] == encode_cards(rules, unseen(view))
@@ -38,14 +38,14 @@ def test_a_guess_shares_out_exactly_the_unseen_cards(rules):
 
 def test_guesses_give_the_opener_the_three_of_spades():
     deal = next(random_positions(STANDARD, 4))
-    guesses = Imagination(seat_view(STANDARD, deal, (deal.turn + 1) % 4), 1).guess(50)
+    guesses = Sampler(seat_view(STANDARD, deal, (deal.turn + 1) % 4), 1).guess(50)
     assert (guesses[:, deal.turn] & encode_cards(STANDARD, cards("3S"))).all()
 
 
 def test_the_moves_seen_make_guesses_better_than_chance():
     placed = by_chance = 0
     for deal in late_positions("normal", 30):
-        guesses = Imagination(seat_view(STANDARD, deal, 0), 1).guess(100)
+        guesses = Sampler(seat_view(STANDARD, deal, 0), 1).guess(100)
         hidden = sum(hand.bit_count() for hand in deal.hands[1:])
         for seat in (1, 2, 3):
             hand = encode_cards(STANDARD, deal.hands[seat])
@@ -57,7 +57,7 @@ def test_the_moves_seen_make_guesses_better_than_chance():
 def test_tells_a_baseline_from_a_better_player():
     def taken_for_baseline(rival):
         views = [seat_view(STANDARD, deal, 0) for deal in late_positions(rival, 20)]
-        return np.mean([Imagination(view, 1).guess(50)[:, STYLES] >> 1 & 1 for view in views])
+        return np.mean([Sampler(view, 1).guess(50)[:, STYLES] >> 1 & 1 for view in views])
 
     assert taken_for_baseline("easy") > 0.5 > taken_for_baseline("normal")
 
@@ -81,7 +81,7 @@ def test_a_guess_gives_nothing_to_a_seat_that_is_out_and_knows_what_chops_have_p
         view = seat_view(rules, deal, deal.turn)
         paid = [scoring.chop_payment(rules, chop) for chop in penalties.chops(rules, deal)]
         chops_seen += len(paid)
-        for guess in Imagination(view, 1).guess(10).tolist():
+        for guess in Sampler(view, 1).guess(10).tolist():
             assert [hand.bit_count() for hand in guess[:4]] == [*view.hand_sizes, 13, 13][:4]
             assert sum(guess[:4]) == encode_cards(rules, unseen(view) | view.hand)
             assert guess[POINTS : POINTS + size] == scoring.totals([paid], size)

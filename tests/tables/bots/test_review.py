@@ -3,63 +3,59 @@ from statistics import fmean
 
 import pytest
 
-from tables.bots import arena, review
-from tables.engine.deal import PASS, begin
+from tables.bots import review
+from tables.engine.deal import PASS
 from tables.engine.rules import SOUTHERN, STANDARD
 from tables.engine.session import new_terms
-from tables.engine.view import seat_view
 from tests.bench.calibration import rate_deal
 from tests.tables.bots.positions import cards, view_of
 
 LAST_CARDS = {"sizes": (1, 1, 1), "rivals_hold": "KS KC KD"}
 
 
+def chances(view, move):
+    played, better = review.weigh_move(view, move, 1)
+    return played.chance, better and (better[0], better[1].chance)
+
+
 def test_names_the_move_that_would_have_won():
-    assert review.review_move(view_of("4S 2S", **LAST_CARDS), cards("4S"), 1) == (0, (cards("2S"), 1))
+    assert chances(view_of("4S 2S", **LAST_CARDS), cards("4S")) == (0, (cards("2S"), 1))
 
 
 def test_finds_no_fault_with_the_best_move():
-    assert review.review_move(view_of("4S 2S", **LAST_CARDS), cards("2S"), 1) == (1, None)
+    assert chances(view_of("4S 2S", **LAST_CARDS), cards("2S")) == (1, None)
 
 
 def test_finds_no_fault_where_every_move_loses():
-    assert review.review_move(view_of("4S 6S", **LAST_CARDS), cards("4S"), 1) == (0, None)
+    assert chances(view_of("4S 6S", **LAST_CARDS), cards("4S")) == (0, None)
 
 
 def test_finds_no_fault_with_a_forced_pass():
-    assert review.review_move(view_of("4S 6S", top="AH"), PASS, 1).better is None
+    assert review.weigh_move(view_of("4S 6S", top="AH"), PASS, 1).better is None
 
 
 def test_faults_a_pass_that_gave_up_going_out():
-    assert review.review_move(view_of("9S", top="8H", **LAST_CARDS), PASS, 1).better == (cards("9S"), 1)
+    assert chances(view_of("9S", top="8H", **LAST_CARDS), PASS)[1] == (cards("9S"), 1)
 
 
 def test_going_out_is_certain():
-    assert review.review_move(view_of("9S 9H"), cards("9S 9H"), 1) == (1, None)
+    assert chances(view_of("9S 9H"), cards("9S 9H")) == (1, None)
 
 
 def test_reviews_a_chop_out_of_turn():
     chop = "5S 5C 6S 6C 7S 7C 8S 8C"
     view = view_of(f"{chop} 3S", top="2H", rules=SOUTHERN, turn=1, **LAST_CARDS)
-    assert review.review_move(view, cards(chop), 1) == (1, None)
+    assert chances(view, cards(chop)) == (1, None)
 
 
 @pytest.mark.parametrize("played", ["", "4S 6S", "KH"])
 def test_refuses_a_move_that_was_not_legal(played):
     with pytest.raises(ValueError, match="not a legal move"):
-        review.review_move(view_of("4S 6S"), cards(played), 1)
+        review.weigh_move(view_of("4S 6S"), cards(played), 1)
 
 
 def test_the_chance_depends_on_whose_turn_it_is():
-    assert [review.chance(view_of("4S 4H", turn=turn, **LAST_CARDS), 1) for turn in (0, 1)] == [1, 0]
-
-
-def test_a_finished_deal_is_won_or_lost():
-    rng = random.Random(1)
-    *_, end = arena.play(STANDARD, begin(STANDARD, arena.shuffled_hands(rng)), ["easy"] * 4, rng)
-    assert [review.chance(seat_view(STANDARD, end, seat), 1) for seat in range(4)] == [
-        seat == end.winner for seat in range(4)
-    ]
+    assert [review.outlook(view_of("4S 4H", turn=turn, **LAST_CARDS), 1).chance for turn in (0, 1)] == [1, 0]
 
 
 def test_chances_are_roughly_calibrated():

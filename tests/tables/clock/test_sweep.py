@@ -124,7 +124,7 @@ def test_no_deal_starts_while_every_person_is_away_and_the_finished_deals_are_se
     table_id, [user] = world.table(1, stake=100, bots="easy")
     while (state := store.read(table_id)).status != "settled":
         world.next_event(table_id, run_tasks=state.status == "finished")
-    assert (state.ending, state.session.winner, FinishedDeal.objects.count()) == ("abandoned", None, 1)
+    assert (state.ending, state.winner, FinishedDeal.objects.count()) == ("abandoned", None, 1)
     assert balance_of(user) == (10_300 if state.session.wins(0) else 9_900)
 
 
@@ -218,4 +218,4 @@ def test_a_seat_that_idles_out_as_the_bots_come_gets_its_buy_in_back(world):
     Heartbeat.objects.update(at=world.now, resumed_at=0)
     world.pass_time(0)
     world.pass_time(0)
-    assert (store.read(table_id).status, selectors.standing(idle)) == ("playing", (10_000, 0, None))
+    assert (store.read(table_id).status, selectors.holdings(idle)) == ("playing", (10_000, 0, None))

@@ -123,13 +123,13 @@ def test_the_default_length_and_the_buy_in(scoring, size, length, buy_in):
     ],
 )
 def test_a_session_goes_to_most_points_then_most_deals_won_then_the_lowest_seat(winners, points, winner):
-    assert Session(winners).winner_under(new_terms("places", 3), points) == winner
+    assert Session(winners).winner(new_terms("places", 3), points) == winner
 
 
 def test_only_a_paid_session_ends_when_a_seat_has_nothing():
     terms = new_terms("places", 2)
     ends = [
-        Session((1,)).winner_under(terms, (-lost, lost), for_chips=paid)
+        Session((1,)).winner(terms, (-lost, lost), for_chips=paid)
         for lost, paid in [(20, True), (19, True), (25, False)]
     ]
     assert ends == [1, None, None]

@@ -2,10 +2,11 @@ from itertools import product
 
 import pytest
 
+from tables.engine import scoring
 from tables.engine.cards import names_of
 from tables.engine.deal import IllegalMove, Move, begin, legal_plays, make, timeout_cards
 from tables.engine.rules import STANDARD
-from tables.engine.session import Session, buy_in
+from tables.engine.session import Session, new_terms
 from tables.engine.shuffle import NO_SEED, Shuffle, commitment
 from tests.support.cards import after, beats, cards, dealt, position
 
@@ -110,8 +111,12 @@ def test_a_timeout_passes_or_leads_the_lowest_single_or_the_three_of_spades():
     assert timeout_cards(STANDARD, after(STANDARD, position(*HANDS), "3S"), 1) == 0
 
 
+def nets(session):
+    return scoring.totals(map(scoring.before_payments_were_stored, session.winners), 4)
+
+
 def every_session(session):
-    if session.winner is not None:
+    if session.winner(new_terms()) is not None:
         return [session]
     return [ended for seat in range(4) for ended in every_session(session.after(seat))]
 
@@ -120,13 +125,13 @@ def every_session(session):
 def test_a_session_ends_at_three_wins_within_nine_deals_and_costs_at_most_the_buy_in():
     sessions = every_session(Session())
     assert {len(session.winners) for session in sessions} == set(range(3, 10))
-    assert {session.wins(session.winner) for session in sessions} == {3}
-    assert {sum(session.net(seat, 100) for seat in range(4)) for session in sessions} == {0}
-    assert min(session.net(0, 10_000) for session in sessions) == -buy_in(10_000) == -70_000
+    assert {session.wins(session.winner(new_terms())) for session in sessions} == {3}
+    assert {sum(nets(session)) for session in sessions} == {0}
+    assert min(nets(session)[0] for session in sessions) == -new_terms().buy_in == -7
 
 
 def test_a_deals_winner_gains_three_stakes_and_each_other_seat_loses_one():
-    assert [Session((2,)).net(seat, 100) for seat in range(4)] == [-100, -100, 300, -100]
+    assert nets(Session((2,))) == [-1, -1, 3, -1]
 
 
 def test_the_protocols_example_shuffle():

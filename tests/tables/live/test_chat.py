@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from accounts.models import Case
 from accounts.services import create_guest
 from tables import chat, services
 from tables.models import ChatLine
@@ -40,11 +41,12 @@ def test_the_history_is_the_latest_50_lines_under_their_authors_names(world, set
 
 
 @pytest.mark.both_databases
-def test_a_line_is_kept_for_a_week_and_a_reported_one_for_longer(world):
+def test_a_line_is_kept_for_a_week_and_a_reported_one_stays_in_its_case(world):
     table_id, [author, reader] = world.table(2)
     lines = {text: chat.say(table_id, author.pk, text)["id"] for text in ("old", "reported", "recent")}
     chat.report(reader, table_id, lines["reported"])
     ChatLine.objects.update(at=timezone.now() - timedelta(days=7, minutes=1))
     ChatLine.objects.filter(text="recent").update(at=timezone.now() - timedelta(days=6, hours=23))
     chat.forget_old_lines()
-    assert [line["text"] for line in chat.history(table_id)["lines"]] == ["reported", "recent"]
+    assert [line["text"] for line in chat.history(table_id)["lines"]] == ["recent"]
+    assert [line["text"] for line in Case.objects.get().lines if line["reported"]] == ["reported"]

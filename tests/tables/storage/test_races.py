@@ -99,7 +99,7 @@ def test_settlement_run_several_times_at_once_pays_and_rates_once(world):
     table_id, users = world.table(stake=100)
     finished = world.play(table_id, until=lambda state: state.status == "finished")
     race(*[partial(services.settle, table_id)] * 4)
-    assert [balance_of(user) for user in users] == [10_000 + finished.session.net(seat, 100) for seat in range(4)]
+    assert [balance_of(user) for user in users] == [10_000 + finished.nets[seat] for seat in range(4)]
     assert (store.read(table_id).version, RatingChange.objects.count()) == (finished.version + 1, 4)
 
 

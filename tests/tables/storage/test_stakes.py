@@ -24,9 +24,9 @@ def _the_books_stay_right(world):
 
 def test_the_buy_in_is_held_with_the_seat_and_returned_on_leaving_a_waiting_table(world):
     table_id, [host, other] = world.table(2, stake=1_000)
-    assert selectors.standing(other) == (3_000, 7_000, table_id)
+    assert selectors.holdings(other) == (3_000, 7_000, table_id)
     services.leave(other, table_id)
-    assert selectors.standing(other) == (10_000, 0, None)
+    assert selectors.holdings(other) == (10_000, 0, None)
     services.join(other, table_id)
     services.join(other, table_id)
     assert balance_of(other) == 3_000
@@ -39,7 +39,7 @@ def test_one_chip_short_of_the_buy_in_is_refused_and_changes_nothing(world):
     before, poor = store.read(table_id), new_player(balance=699)
     with pytest.raises(Refusal, match="insufficient_balance") as refused:
         services.join(poor, table_id)
-    assert (refused.value.details, store.read(table_id), selectors.standing(poor)) == (
+    assert (refused.value.details, store.read(table_id), selectors.holdings(poor)) == (
         {"missing": 1},
         before,
         (699, 0, None),
@@ -58,7 +58,7 @@ def test_an_exact_buy_in_can_lose_the_longest_session_without_going_negative(wor
     loser = new_player(balance=700)
     table_id, _ = world.table([loser, new_player(), new_player(), new_player()], stake=100)
     state = world.play(table_id, choose=lambda view: 0 if view.top else baseline.choose(view))
-    assert (list(state.session.winners), selectors.standing(loser)) == (winners, (0, 0, None))
+    assert (list(state.session.winners), selectors.holdings(loser)) == (winners, (0, 0, None))
 
 
 def test_each_seat_ends_with_three_stakes_a_deal_won_less_one_a_deal_lost(world):
@@ -66,7 +66,7 @@ def test_each_seat_ends_with_three_stakes_a_deal_won_less_one_a_deal_lost(world)
     winners = world.play(table_id).session.winners
     for seat, user in enumerate(users):
         won = winners.count(seat)
-        assert selectors.standing(user) == (10_000 + 3_000 * won - 1_000 * (len(winners) - won), 0, None)
+        assert selectors.holdings(user) == (10_000 + 3_000 * won - 1_000 * (len(winners) - won), 0, None)
 
 
 def test_leaving_in_mid_session_dodges_no_loss_and_frees_the_player_to_sit_elsewhere(world):
@@ -76,10 +76,10 @@ def test_leaving_in_mid_session_dodges_no_loss_and_frees_the_player_to_sit_elsew
     elsewhere = services.create(leaver, stake=100, rules="standard", private=True).id
     with pytest.raises(Refusal, match="already_seated"):
         services.join(leaver, table_id)
-    assert selectors.standing(leaver) == (8_600, 1_400, elsewhere)
+    assert selectors.holdings(leaver) == (8_600, 1_400, elsewhere)
     services.leave(leaver, elsewhere)
     state = world.play(table_id)
-    assert balance_of(leaver) == 10_000 + state.session.net(0, 100)
+    assert balance_of(leaver) == 10_000 + state.nets[0]
     assert {move.by for move in state.deal.moves if move.seat == 0} == {"bot"}
 
 
@@ -107,7 +107,7 @@ def test_a_stopped_session_pays_its_finished_deals_and_not_the_unfinished_one(wo
     table_id, users = world.table(stake=100)
     [winner] = world.play(table_id, until=lambda state: state.deal_number == 2).session.winners
     services.stop(table_id)
-    assert world.play(table_id).session.winner is None
+    assert world.play(table_id).winner is None
     assert [balance_of(user) for user in users] == [10_300 if seat == winner else 9_900 for seat in range(4)]
 
 

@@ -48,7 +48,6 @@ def test_new_defaults_harm_no_stored_table(world, monkeypatch, stored_by):
             as_first_released(table_id)
     shown, totals = Client().get(f"/api/tables/{past}/").json(), list(map(selectors.totals, veterans))
 
-    monkeypatch.setattr(session, "BUY_IN_STAKES", 10)
     monkeypatch.setattr(session, "WINS_NEEDED", 4)
     services.leave(sitter, waiting)
     services.join(latecomer := new_player(), waiting)
@@ -56,7 +55,7 @@ def test_new_defaults_harm_no_stored_table(world, monkeypatch, stored_by):
     services.stop(stopped)
     for table_id, users in ((stopped, others), (playing, players)):
         end = world.play(table_id)
-        assert [balance_of(user) - 10_000 for user in users] == [end.session.net(seat, 100) for seat in range(4)]
+        assert [balance_of(user) - 10_000 for user in users] == [end.nets[seat] for seat in range(4)]
     assert end.session.wins(end.winner) == 3
     assert (Client().get(f"/api/tables/{past}/").json(), list(map(selectors.totals, veterans))) == (shown, totals)
     assert sum(each["sessions_won"] for each in totals) == 1
@@ -149,7 +148,7 @@ def test_a_table_opens_with_its_players_seated_and_tells_of_its_end_once(world, 
     users = [new_player() for _ in range(3)]
     state = services.open_seated(users, rules="southern", stake=100, terms=Terms(length=1, buy_in=1), bots="expert")
     assert (state.status, [player.user for player in state.seats]) == ("playing", [*(user.pk for user in users), None])
-    assert [selectors.standing(user) for user in users] == [(9_900, 100, state.id)] * 3
+    assert [selectors.holdings(user) for user in users] == [(9_900, 100, state.id)] * 3
     end = world.play(state.id)
     services.settle(state.id)
     assert (len(end.session.winners), listener.heard) == (1, [(state.id, end.nets, True, True)])

@@ -1,6 +1,7 @@
 import pytest
 from django.test import Client
 
+from accounts.models import Report
 from accounts.services import create_guest
 from tables import chat, services
 from tables.bots import levels
@@ -8,7 +9,7 @@ from tables.engine.cards import names_of
 from tables.engine.shuffle import Shuffle, commitment
 from tables.engine.view import seat_view
 from tables.history import reviews
-from tables.models import ChatReport, Review, Table
+from tables.models import Review, Table
 from tables.storage import store
 from tests.support.world import new_player
 
@@ -188,7 +189,7 @@ def test_a_seated_player_reports_anothers_line_once(world):
     assert [post(signed_in(users[1]), path, body).status_code for _ in range(2)] == [200, 200]
     assert refusal(post(signed_in(users[0]), path, body)) == (404, "not_found")
     assert refusal(post(signed_in(), path, body)) == (403, "not_seated")
-    assert [(report.line.text, report.reporter) for report in ChatReport.objects.all()] == [("rude", users[1])]
+    assert [(report.case.lines[0]["text"], report.reporter) for report in Report.objects.all()] == [("rude", users[1])]
 
 
 def test_guests_and_new_tables_are_rate_limited():

@@ -73,7 +73,7 @@ def test_a_state_survives_storage_and_its_repr_shows_no_hand_or_secret(rules, se
 def test_a_table_stored_in_format_1_still_opens_whole():
     sample = json.loads((Path(__file__).parent / "stored_format_1.txt").read_text())
     state = states.decode(json.dumps(sample["stored"]))
-    assert json.loads(states.encode(state)).items() >= sample["stored"].items()
+    assert json.loads(states.encode(state)).items() >= (sample["stored"] | {"format": states.FORMAT}).items()
     view, then = serializers.view(state, sample["user"], sample["now"]), sample["view"]
     added = ("points", "place", "frozen", "avatar", "program")
     view["seats"] = [{name: value for name, value in seat.items() if name not in added} for seat in view["seats"]]

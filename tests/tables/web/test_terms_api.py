@@ -25,11 +25,10 @@ HOUSE = dict.fromkeys(("instant_wins", "winner_leads", "pass_locks_out", "penalt
 SOUTHERN = {"rules": "southern"}
 
 
-def test_a_table_has_the_rule_sheets_terms_and_the_first_format_unless_it_asks(settings):
+def test_a_table_has_the_rule_sheets_terms_unless_it_asks(settings):
     settings.TIENLEN_PACE_MS = (15_000, 0, 0)
     usual = {"scoring": "winner", "size": 4, "length": 3, "turn_seconds": 15, "house": HOUSE}
     assert post(signed_in(), "tables/").json()["terms"] == post(signed_in(), "tables/", usual).json()["terms"] == usual
-    assert {json.loads(table.state)["format"] for table in Table.objects.all()} == {1}
 
 
 def test_a_private_table_has_the_terms_that_it_asks_for_however_they_are_spelt():
@@ -80,7 +79,7 @@ def test_quick_play_seats_together_only_those_who_want_one_scoring():
     assert refusal(post(signed_in(), "quick-play/", {"scoring": "cards"})) == (400, "bad_request")
 
 
-def test_the_list_shows_a_program_only_the_rule_sheets_tables_unless_it_asks(world, client):
+def test_the_list_shows_every_table_unless_it_is_filtered(world, client):
     usual, small, places = (
         world.table(1, rules="southern", terms=terms)[0] for terms in (None, new_terms(size=2), new_terms("places"))
     )
@@ -88,8 +87,8 @@ def test_the_list_shows_a_program_only_the_rule_sheets_tables_unless_it_asks(wor
     def listed(query):
         return {table["id"] for table in client.get(f"/api/tables/?{query}").json()["items"]}
 
-    assert listed("") == listed("scoring=&size=") == {usual}
-    assert (listed("size=2"), listed("scoring=PLACES"), listed("size=any")) == ({small}, {places}, {usual, small})
+    assert listed("") == listed("scoring=&size=") == listed("rules=southern") == {usual, small, places}
+    assert (listed("size=2"), listed("scoring=PLACES"), listed("scoring=winner")) == ({small}, {places}, {usual, small})
     assert listed("scoring=Any&size=any") == {usual, small, places}
     assert refusal(client.get("/api/tables/?size=5")) == (400, "bad_request")
     assert all(table in client.get("/").text for table in (usual, small, places))

@@ -105,7 +105,7 @@ def test_the_worker_audits_once_an_hour_and_keeps_the_result(world):
     tasks.upkeep()
     low_priority.thread.submit(connections.close_all).result()
     assert (AuditRun.objects.get().fault_count, schedule.is_due()) == (2, False)
-    AuditRun.objects.update(at=F("at") - schedule.EVERY)
+    AuditRun.objects.update(at=F("at") - AuditRun.EVERY)
     assert schedule.is_due()
 
 

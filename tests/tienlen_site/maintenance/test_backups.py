@@ -1,5 +1,6 @@
 import lzma
 import os
+import shutil
 import sqlite3
 import subprocess
 import time
@@ -192,6 +193,15 @@ def test_a_database_in_an_open_folder_is_private_and_a_command_may_come_before_t
     site.data.mkdir(mode=0o755)
     assert site.manage("reset_mfa", "Lan").stderr == "CommandError: Nobody is named Lan.\n"
     assert {file.stat().st_mode & 0o777 for file in site.data.glob("tienlen.sqlite3*")} == {0o600}
+
+
+def test_a_later_releases_database_is_not_served(tmp_path):
+    site = Site(tmp_path)
+    shutil.copytree(prepared_data(), site.data)
+    with closing(sqlite3.connect(site.data / DATABASE, isolation_level=None)) as database:
+        database.execute("INSERT INTO django_migrations (app, name, applied) VALUES ('tables', '9999_future', 0)")
+    refused = site.manage("serve", "--port", "0")
+    assert (refused.returncode, "from a later release" in refused.stderr) == (1, True)
 
 
 def test_postgresql_is_backed_up_daily_and_an_older_releases_dump_is_restored_whole_or_not_at_all(tmp_path):

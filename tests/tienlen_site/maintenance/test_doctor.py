@@ -53,8 +53,10 @@ def test_a_refused_sender_and_a_damaged_backup_are_found(server):
     server.answers["anyone"] = "553 5.7.1 Sender address rejected"
     daily_backups.make_if_due()
     whole = (file := daily_backups.latest()).read_bytes()
-    file.write_bytes(whole[:-8_192] + b"\xff" * 8_192)
+    file.write_bytes(whole[:-8_192])
     assert {"mail", "backups"} == findings("MEND").keys() | findings("note").keys() - {"worker", "proxy"}
+    daily_backups.make_if_due()
+    assert "backups" in findings("ok")
     assert "TIENLEN_EMAIL_FROM" in findings("MEND")["mail"]
 
 
