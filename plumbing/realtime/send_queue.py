@@ -20,7 +20,8 @@ class SendQueue:
         """`give_up` is called once the client is too far behind, or a send has failed."""
         self._send, self._give_up = send, give_up
         self._waiting: deque[tuple[str | None, Event]] = deque()
-        self._wake = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
+        self._idle = self._loop.create_future()  # cheaper than an Event
         self._closing = False
         self.behind = False  # a send is waiting for the client to read
         self._sender = asyncio.create_task(self._run())
@@ -33,20 +34,24 @@ class SendQueue:
                 self._give_up()
                 return
         self._waiting.append((kind, event))
-        self._wake.set()
+        self._wake()
 
     async def close(self, seconds: float) -> None:
         """Give what is left some time to go."""
         self._closing = True
-        self._wake.set()
+        self._wake()
         await asyncio.wait([self._sender], timeout=seconds)
         self._sender.cancel()
+
+    def _wake(self) -> None:
+        if not self._idle.done():
+            self._idle.set_result(None)
 
     async def _run(self) -> None:
         try:
             while self._waiting or not self._closing:
-                await self._wake.wait()
-                self._wake.clear()
+                await self._idle
+                self._idle = self._loop.create_future()
                 # Other tasks see this only if a send really waits.
                 self.behind = True
                 while self._waiting:

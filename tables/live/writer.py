@@ -17,7 +17,7 @@ from tables.storage import store
 
 logger = logging.getLogger(__name__)
 
-# The least time from one commit's start to the next's. A commit costs as much as five moves, so a busy site gathers.
+# How long a move waits for others to share its commit, which costs as much as five moves.
 WINDOW_SECONDS_A_TABLE, LONGEST_WINDOW_SECONDS = 0.00015, 0.008
 BUSY_FOR_SECONDS = 2  # after a move, a table counts for so long
 LOCK_WAIT_MS = 2_000
@@ -45,6 +45,7 @@ class Writer:
         while True:
             batch = [self._pending.get()]
             began = time.monotonic()
+            time.sleep(min(LONGEST_WINDOW_SECONDS, WINDOW_SECONDS_A_TABLE * len(moved_at)))
             while not self._pending.empty():
                 batch.append(self._pending.get())
             results = self._commit([change for change, _ in batch])
@@ -56,8 +57,6 @@ class Writer:
                 moved_at.move_to_end(change.table_id)
             while next(iter(moved_at.values())) < began - BUSY_FOR_SECONDS:
                 moved_at.popitem(last=False)
-            window = min(LONGEST_WINDOW_SECONDS, WINDOW_SECONDS_A_TABLE * len(moved_at))
-            time.sleep(max(0, began + window - time.monotonic()))
 
     def _commit(self, changes: list[store.Change]) -> list[store.Result]:
         was_open = connection.connection is not None

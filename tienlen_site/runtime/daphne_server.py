@@ -54,8 +54,8 @@ class SiteServer(Server):
             ready_callable=self._listen,
             websocket_max_message_size=MAX_BYTES,
             websocket_max_frame_size=MAX_BYTES,
-            # A dead peer is noticed within one turn.
-            ping_interval=5,
+            # Pings are most of what an idle socket costs. No turn waits on them: a page reports its own silence.
+            ping_interval=15,
             ping_timeout=8,
         )
         self.endpoints: list[str] = []  # its own would take the socket for IPv4
