@@ -54,7 +54,9 @@ def _online(user_ids: list[int], since: datetime) -> QuerySet[Relation, tuple[An
 
 
 def _online_for(user_ids: Collection[int]) -> dict[int, list[Followed]]:
-    found = defaultdict(list)
+    found: dict[int, list[Followed]] = defaultdict(list)
+    if not Relation.objects.filter(among("user", user_ids), kind=relations.FOLLOW).exists():
+        return found  # as for most players, and the full query is slow to build
     for user, other, name, avatar, owner, table, status in _online(list(user_ids), timezone.now() - ONLINE_WITHIN):
         shown = avatar or avatars.given_to(other)
         found[user].append(Followed(name, shown, owner is not None, True, table, status == "waiting"))

@@ -3,16 +3,19 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.contrib.auth import get_user
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.db import connection
-from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 
+from accounts.models import User
+from plumbing.db import sql
 from plumbing.db.sql import among, given
 
 from . import programs
 from .sessions import SessionStore
 
+_ACTIVE_USER = "SELECT id, password, kept_session_hash FROM accounts_user WHERE id = %s AND is_active"
 _ENDED = """
     SELECT given.* FROM {}
     WHERE NOT EXISTS (SELECT 1 FROM django_session WHERE session_key = given.session_key AND expire_date > %s)
@@ -44,15 +47,14 @@ def find_program(token: str) -> TokenSignIn:
     return TokenSignIn(programs.signed_in_by(token).pk, programs.digest(token))
 
 
-def find(session_key: str | None) -> SignIn | None:
-    if not session_key:
-        return None
-    request = HttpRequest()
-    request.session = SessionStore(session_key)
-    user = get_user(request)
-    if not user.is_authenticated:
-        return None
-    return SignIn(user.pk, session_key, user.password, user.get_session_auth_hash())
+def find(session_key: str) -> SignIn | None:
+    """What `django.contrib.auth.get_user` checks, in plain SQL: every socket asks, and thousands after a restart."""
+    session = SessionStore(session_key)
+    for pk, password, kept in sql.execute(_ACTIVE_USER, int(session.get(SESSION_KEY, 0))):
+        session_hash = User(password=password, kept_session_hash=kept).get_session_auth_hash()
+        if constant_time_compare(session.get(HASH_SESSION_KEY, ""), session_hash):
+            return SignIn(pk, session_key, password, session_hash)
+    return None
 
 
 def ended(sign_ins: Collection[AnySignIn]) -> set[AnySignIn]:
