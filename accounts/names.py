@@ -135,7 +135,7 @@ def nickname_in(name: str) -> str:
 
 
 def has_profile(name: str) -> bool:
-    """No account may take a name like a guest's, a bot's or a deleted one's. tables/labels.js says the same."""
+    """No account may take a name like a guest's, a bot's or a deleted one's. board/labels.js says the same."""
     return not re.fullmatch(r".*\)|(Guest|Khách|Deleted) \d+|Bot (Mai|Lan|Cúc|Trúc)|\??", name)
 
 

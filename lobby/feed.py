@@ -100,7 +100,7 @@ def changes(lobbies: Iterable[Lobby]) -> list[tuple[Lobby, str]]:
     for lobby, viewer, added, own, shared in drawn:
         if own is not None:
             news.append((lobby, _own_news(lobby, viewer, added, own)))
-        # Lobbies that were sent the same object and now get the same share a message. Holding the old keeps its id.
+        # Lobbies with the same old and new parts share a message. The old object is kept, so its id() is not reused.
         if (pair := (id(lobby.shared), id(shared))) not in between:
             between[pair] = lobby.shared, _message(lobby.shared, shared)
         news.append((lobby, between[pair][1]))

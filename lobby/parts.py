@@ -39,7 +39,7 @@ class Reading:
         self._shared = cache(self._draw_shared)
 
     def shared(self, choices: Choices, viewer: Viewer) -> Parts:
-        """The very same object for all who see the same. Nothing else about a viewer can reach it."""
+        """Viewers who see the same markup get the same cached object. It holds nothing private to one of them."""
         listed = viewer.table and any(row.id == viewer.table for row in self._listing(choices.wanted).rows)
         means, own_table = _rounded_down(viewer.balance), viewer.table if listed else None
         return self._shared(choices.language, choices.game, choices.wanted, means, own_table, viewer.refill_due)
@@ -55,7 +55,7 @@ class Reading:
 
 @lru_cache(maxsize=512)
 def own(choices: Choices, viewer: Viewer, crowds: Sequence[str] = ("",) * len(STAKES)) -> Parts:
-    """What follows from these alone. A socket leaves out the crowds, which are shared parts within the tiers."""
+    """The parts that depend only on these arguments. A socket sends the crowds separately, as shared parts."""
     game, balance = GAMES[choices.game], viewer.balance
     tiers = [selectors.Tier(stake, stake * new_terms(game.scoring).buy_in, 0, 0) for stake in STAKES]
     missing = [0 if balance is None else max(0, tier.buy_in - balance) for tier in tiers]

@@ -31,7 +31,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
     if "signed-out" in request.GET:  # from a page whose sign-in has changed
         if request.GET.get("player") and not registered(request) and not suspended(request):
             messages.warning(request, _("You have been signed out. Sign in again to play with your chips."))
-        kept = {name: value for name, value in request.GET.items() if value and name not in ("signed-out", "player")}
+        kept = {name: value for name in ("stake", "status", "game", "rules") if (value := request.GET.get(name))}
         return redirect(reverse("lobby", query=kept))
     chosen = choices.read(request)
     context: dict[str, Any] = {

@@ -1,4 +1,4 @@
-"""Each lesson's moves, from seat 0's opening on. A move with words is the learner's, and they come before it."""
+"""Each lesson's moves, starting with seat 0. A move that has text is the learner's, and the text is shown first."""
 
 from typing import NamedTuple
 

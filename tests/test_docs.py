@@ -1,7 +1,8 @@
-"""What the docs show is what the site does."""
+"""The docs and the packaging agree with the code."""
 
 import json
 import re
+import tomllib
 
 import pytest
 
@@ -41,3 +42,9 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], file
+
+
+def test_the_image_is_given_every_package_of_the_wheel():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    packages = project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
+    assert {f"!{name}" for name in packages} <= set((ROOT / ".dockerignore").read_text().split())

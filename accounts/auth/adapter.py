@@ -58,7 +58,7 @@ def _accounts_called(typed: str) -> list[User]:
 
 
 def _must_confirm_first(user: User) -> bool:
-    """Whoever made a superuser can run commands here, and must be able to mend the mail settings."""
+    """A superuser needs no confirmed address, so that they can sign in while mail is broken."""
     return settings.TIENLEN_CONFIRM_EMAIL and not user.is_superuser and not addresses.confirmed(user)
 
 

@@ -46,7 +46,7 @@ def for_staff(view: View) -> View:
 
 
 def missing_step(request: HttpRequest, *, then: str) -> HttpResponse | None:
-    """The way to it, for staff who have yet to set it up where it is required, or to give a code in this browser."""
+    """A redirect for staff who must set two-step sign-in up, or enter a code in this browser."""
     if settings.TIENLEN_STAFF_MFA and not is_mfa_enabled(request.user):
         return redirect_to_login(then, "mfa_activate_totp")
     return redirect_to_login(then, "mfa_reauthenticate") if _owes_a_code(request) else None

@@ -1,4 +1,4 @@
-"""What a browser is told of the mail that it has asked for. Bad news comes after the page that announced it."""
+"""Telling a browser, on a later page, that a mail which it asked for could not be sent."""
 
 import time
 

@@ -113,7 +113,7 @@ def trouble_of(error: Exception, to: str) -> Trouble:
 
 
 def _due() -> QuerySet[OutgoingMail]:
-    """What is due later than any wait lasts is from before the date was set back."""
+    """Mail that is due later than the longest wait counts as due now: the system's clock was set back."""
     now = timezone.now()
     return OutgoingMail.objects.filter(Q(due_at__lte=now) | Q(due_at__gt=now + LONGEST_WAIT + CLAIMED_FOR))
 

@@ -1,4 +1,4 @@
-"""Connection care for threads that outlive any request."""
+"""Database connections of threads that outlive any request: reconnecting, and waiting for locks."""
 
 import sqlite3
 import threading
@@ -53,7 +53,7 @@ def wait_at_most(ms: int) -> None:
 
 
 def _keep_asking(execute: Callable[..., Any], *arguments: Any) -> Any:
-    """SQLite keeps no queue, and whoever has waited longest asks least often, so a stream of pages could starve it."""
+    """SQLite's busy handler backs off, so new writers could starve an old one. This retries every millisecond."""
     deadline = time.monotonic() + _this_thread.patience_seconds
     while True:
         try:

@@ -51,7 +51,7 @@ def _key(request: HttpRequest) -> str | None:
 
 
 def _must_not_run_again(request: HttpRequest, response: HttpResponse) -> bool:
-    """Each showing of a form has its own token. A program's stays the same, so it may mean to repeat itself."""
+    """Each rendered form has its own CSRF token. A program reuses one, so its repeats are not duplicates."""
     cookie = response.cookies.get(settings.SESSION_COOKIE_NAME)
     new_sign_in = cookie is not None and cookie.value != request.COOKIES.get(cookie.key)
     return response.status_code == 302 and (TOKEN in request.POST or new_sign_in)

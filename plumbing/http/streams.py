@@ -1,4 +1,4 @@
-"""Long answers, made a part at a time and no faster than they are read. A slow reader holds no thread."""
+"""Streaming responses with backpressure. A slow reader holds no thread."""
 
 import zlib
 from collections import Counter

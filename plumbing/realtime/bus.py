@@ -1,4 +1,4 @@
-"""Telling other processes what was committed. Messages may be lost: rooms also check their versions."""
+"""Redis pub/sub between processes. Messages may be lost, so rooms also check their versions."""
 
 import os
 import time

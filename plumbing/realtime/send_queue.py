@@ -1,4 +1,4 @@
-"""The one way out of a socket: a bounded queue, which a task of its own sends in order."""
+"""A socket's outgoing messages: a bounded queue, which a task of its own sends in order."""
 
 import asyncio
 import logging

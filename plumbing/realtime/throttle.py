@@ -1,4 +1,4 @@
-"""The limit on one socket's messages."""
+"""The rate limit on one socket's messages: a sliding window of one second."""
 
 from collections import deque
 

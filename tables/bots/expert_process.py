@@ -28,7 +28,7 @@ SILENT_SECONDS, HUNG_SECONDS = 3, 6
 OPENED_AT, BEAT_AT = range(2)  # in `_clock`
 
 # A caller sends one end of a new pipe through this, so there is no address for anyone else to find.
-_door: tuple[socket.socket, socket.socket] | None = None
+_channel: tuple[socket.socket, socket.socket] | None = None
 
 
 _clock = memoryview(b"").cast("d")  # readings of the monotonic clock, in memory that forks share
@@ -38,19 +38,19 @@ class Gone(Exception):
     """The process is not there, or did not answer in time."""
 
 
-def open_door() -> None:
-    """Before the process and its callers are forked. A process that has no door thinks for itself."""
-    global _door, _clock
-    _door = socket.socketpair(socket.AF_UNIX, socket.SOCK_DGRAM)
-    _door[0].setblocking(False)
-    _door[1].settimeout(BEAT_SECONDS)
+def open_channel() -> None:
+    """Create the socket pair, before forking. Without it, `ask` runs its function in the calling process."""
+    global _channel, _clock
+    _channel = socket.socketpair(socket.AF_UNIX, socket.SOCK_DGRAM)
+    _channel[0].setblocking(False)
+    _channel[1].settimeout(BEAT_SECONDS)
     _clock = memoryview(mmap.mmap(-1, 16)).cast("d")
     _clock[OPENED_AT] = time.monotonic()
 
 
 def status() -> Literal["ready", "starting", "down"]:
     now = time.monotonic()
-    if _door is None or (_clock[BEAT_AT] and now - _clock[BEAT_AT] < SILENT_SECONDS):
+    if _channel is None or (_clock[BEAT_AT] and now - _clock[BEAT_AT] < SILENT_SECONDS):
         return "ready"
     return "starting" if not _clock[BEAT_AT] and now - _clock[OPENED_AT] < LONGEST_START_SECONDS else "down"
 
@@ -63,7 +63,7 @@ def has_hung(started_at: float) -> bool:
 
 def ask(function: Callable[..., Value], *arguments: Any, seconds: float = float("inf")) -> Value:
     """Call a pure function there. It waits only while the process shows signs of life."""
-    if _door is None:
+    if _channel is None:
         return function(*arguments)
     if status() != "ready":
         raise Gone
@@ -72,7 +72,7 @@ def ask(function: Callable[..., Value], *arguments: Any, seconds: float = float(
     with ours:
         try:
             with theirs:
-                socket.send_fds(_door[0], [b"?"], [theirs.fileno()])
+                socket.send_fds(_channel[0], [b"?"], [theirs.fileno()])
             ours.send((function, arguments))
             while not ours.poll(BEAT_SECONDS):
                 if status() != "ready" or time.monotonic() > give_up_at:
@@ -86,7 +86,7 @@ def ask(function: Callable[..., Value], *arguments: Any, seconds: float = float(
 
 
 def serve() -> NoReturn:
-    assert _door is not None
+    assert _channel is not None
     from . import expert  # noqa: F401
 
     # Compiling leaves much memory behind, so another process fills numba's cache.
@@ -97,7 +97,7 @@ def serve() -> NoReturn:
     while True:
         _clock[BEAT_AT] = time.monotonic()
         with suppress(TimeoutError):
-            _, [pipe], *_ = socket.recv_fds(_door[1], 1, 1)
+            _, [pipe], *_ = socket.recv_fds(_channel[1], 1, 1)
             os.set_blocking(pipe, True)
             threading.Thread(target=_answer, args=[Connection(pipe)], daemon=True).start()
 
@@ -109,7 +109,7 @@ def _answer(caller: "Connection[Any, Any]") -> None:
 
 @lru_cache(maxsize=128)
 def _thought(question: bytes) -> "Future[object]":
-    """A caller that gave up and asks again waits for the thought that it began."""
+    """Cached, so that a request which is sent again waits for the computation that is already running."""
     return ThreadPoolExecutor(1).submit(_think, *pickle.loads(question))
 
 

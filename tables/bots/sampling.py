@@ -1,4 +1,4 @@
-"""The deals that a seat cannot tell from the real one, and how moves fare in them."""
+"""Monte Carlo sampling: guess the hidden hands from what a seat has seen, and play moves out in them."""
 
 import random
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Signs of life from web processes and from the clock, so that an outage costs nobody a turn."""
+"""Heartbeats of web processes and of the clock. After a gap, every live turn gets a fresh clock."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""A web process's signs of life, for itself and for the people at its tables."""
+"""A web process's heartbeat, and the timestamps that show who is connected to its tables."""
 
 from collections.abc import Collection
 

@@ -1,4 +1,4 @@
-"""A page cannot ask for a pause once its connection is lost, so it asks beforehand."""
+"""Automatic pause: a page asks in advance to be paused if its socket closes or goes quiet."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

@@ -41,7 +41,7 @@ def pay_out(state: TableState, *, paid_in: Mapping[int, int]) -> None:
 
 
 def return_buy_ins(table_id: str, seats: Sequence[Seat]) -> None:
-    """By the rows alone. The house makes good an escrow that is short, and takes what is over."""
+    """Refund from the seats' rows, without the state. The house covers a shortfall, and takes any surplus."""
     escrow, house = ledger.account(Account.Kind.ESCROW, table_id), ledger.house()
     backers = {seat: Account.objects.get(user=seat.user_id) if seat.user_id else house for seat in seats}
     short = sum(seat.held for seat in seats) - ledger.lock(escrow, house, *backers.values())[escrow.pk]

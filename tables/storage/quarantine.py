@@ -1,4 +1,4 @@
-"""A table that cannot go on is set aside, so that it harms no other, until staff end it."""
+"""Quarantine: a table that cannot go on is set aside, so that it harms no other, until staff end it."""
 
 import logging
 import secrets
@@ -32,7 +32,7 @@ UNSETTLED = (*OPEN, "finished")
 
 @contextmanager
 def on_failure(table_id: str) -> Iterator[None]:
-    """For the server's own steps. Only an outage of the database gets through."""
+    """Wraps the server's own steps. It catches every error except an outage of the database."""
     try:
         yield
     except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""States as clients get them. Each is built from a list of what may be seen."""
+"""A table's state as JSON for clients. Each view is built from an allow-list, never by hiding fields."""
 
 from dataclasses import fields
 from typing import Any, TypeAlias

@@ -29,6 +29,7 @@ COMBINING = unicodedata.normalize("NFD", "mật-khẩu-của-tôi")
 def fill():
     from django.contrib.auth.models import Group
     from django.test import Client
+    from tienlen_site.staff import actions
 
     from accounts.services import create_guest
     from tables import services
@@ -36,7 +37,6 @@ def fill():
     from tables.live import chat
     from tests.support.world import World, new_player
     from tienlen_site.maintenance import audit
-    from tienlen_site.staff import actions
 
     world = World(pytest.MonkeyPatch(), seed="format 1")
     players = [new_player(name) for name in NAMES]

@@ -62,7 +62,7 @@ def run(say: Callable[[str], None], *, web: Web | None, worker: bool) -> None:
             for number in range(1, web.processes + 1):
                 supervisor.start(_web_child(number, web.host, listener))
         if worker:
-            expert_process.open_door()
+            expert_process.open_channel()
             supervisor.start(Child("The worker", "tienlen celery", _without(listener, celery_worker.run)))
             # It starts later, so as to leave the cores to those that bring play back.
             expert = Child(

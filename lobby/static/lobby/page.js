@@ -1,5 +1,5 @@
 import { find, onClick, readJson } from "../site/dom.js";
-import { recall } from "../site/storage.js";
+import { keep, recall } from "../site/storage.js";
 import { attempt, sitDown } from "../tables/actions.js";
 import { keepCurrent } from "./feed.js";
 import { bindNewTable } from "./new_table.js";
@@ -43,6 +43,9 @@ function showGame() {
 }
 
 for (const radio of radios) radio.addEventListener("change", () => remember(radio.value));
+// An earlier release kept the choice of rules here.
+if (recall("rules", "") in games) remember(recall("rules", ""));
+keep("rules", null);
 // The rules page links to the game that was being read.
 if (new URLSearchParams(location.search).has("chosen")) remember(chosenGame());
 if (recall("taught", false)) document.querySelector("#learn")?.remove();

@@ -13,9 +13,9 @@ from tests.support.programs import wait_for
 
 @pytest.fixture
 def start(monkeypatch):
-    monkeypatch.setattr(expert_process, "_door", None)
+    monkeypatch.setattr(expert_process, "_channel", None)
     monkeypatch.setattr(levels, "warm_up", lambda: None)
-    expert_process.open_door()
+    expert_process.open_channel()
     started = []
 
     def start():
@@ -29,7 +29,7 @@ def start(monkeypatch):
     for process in started:
         process.kill()
         process.join()
-    for end in expert_process._door:
+    for end in expert_process._channel:
         end.close()
 
 
@@ -40,7 +40,7 @@ def test_an_answer_or_an_error_comes_back_from_the_other_process(start):
     assert expert_process.ask(os.getpid) == process.pid
 
 
-def test_a_caller_hears_of_a_death_and_the_next_thinker_answers_at_the_same_door(start):
+def test_a_caller_hears_of_a_death_and_the_next_process_answers_on_the_same_channel(start):
     start()
     with pytest.raises(expert_process.Gone):
         expert_process.ask(os._exit, 1)

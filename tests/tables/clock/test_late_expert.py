@@ -38,7 +38,7 @@ def test_it_is_waited_for_until_its_turn_ends_and_the_record_names_who_moved(wor
 
 
 def test_a_task_does_not_wait_for_one_that_is_not_there(experts_turn, monkeypatch):
-    monkeypatch.setattr(expert_process, "_door", ())
+    monkeypatch.setattr(expert_process, "_channel", ())
     monkeypatch.setattr(expert_process, "status", lambda: "starting")
     tasks.think(experts_turn.id)
     assert store.read(experts_turn.id) == experts_turn

@@ -12,7 +12,7 @@ from tests.support.site import Site, is_my_turn
 UPKEEP = """
 from tienlen_site.celery import app
 from tienlen_site.maintenance import daily_backups
-from tienlen_site.staff.models import AuditRun
+from staff.models import AuditRun
 daily_backups.files()[0].unlink()
 AuditRun.objects.all().delete()
 from django.core.cache import cache
