@@ -38,7 +38,7 @@ def new_page(browser):
     def open_page(*, expected_errors=(), **options):
         def note(message):
             if message.type == "error" and not any(word in message.text for word in expected_errors):
-                errors.append(message.text)
+                errors.append(f"{message.text} {message.location['url']}")
 
         contexts.append(browser.new_context(**(DESKTOP | options)))
         page = contexts[-1].new_page()

@@ -44,7 +44,7 @@ def test_friends_meet_by_link_chat_report_and_are_watched(site, new_page):
     expect(friend.locator("#hand .card")).to_have_count(13)
     watcher.goto(link)
     expect(host.locator("#watchers")).to_have_accessible_name("1 watching")
-    expect(watcher.locator("#advice")).to_have_text("You are watching.")
+    expect(watcher.locator("#advice")).to_have_text("You are watching. The session has begun, and has no free seat.")
     expect(watcher.get_by_role("link", name="Find a table of your own")).to_be_visible()
     assert (cards_in(watcher), watcher.is_visible("#open-chat")) == ([], False)
 

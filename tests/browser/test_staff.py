@@ -181,5 +181,7 @@ def test_an_announcement_appears_live_on_every_kind_of_page_as_text(site, manage
         expect(player.locator("#announcement")).to_be_empty()
     finally:  # other tests share the site
         page.goto(f"{site.url}/admin/plumbing/siteinfo/announce/")
+        for language in ("In English", "In Vietnamese"):
+            page.get_by_label(language).clear()
         page.get_by_role("button", name="Post").click()
         expect(stranger.locator("#announcement")).to_be_empty()

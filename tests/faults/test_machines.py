@@ -200,6 +200,6 @@ def test_serve_spreads_a_table_over_two_web_processes(tmp_path):
 
 def test_a_site_on_another_database_number_of_one_redis_hears_nothing_of_this_one(cluster, tmp_path):
     neighbour = Site(tmp_path, REDIS_URL=f"{cluster.redis.url}?db=1")
-    asked = "from plumbing import bus; print(bus.alive(), bus.no_web_process_listens())"
+    asked = "from plumbing.realtime import bus; print(bus.alive(), bus.no_web_process_listens())"
     answers = [site.manage("shell", "-v0", "-c", asked).stdout.split() for site in (cluster.webs[0], neighbour)]
     assert answers == [["True", "False"], ["True", "True"]]

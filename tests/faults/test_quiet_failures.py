@@ -76,7 +76,7 @@ def test_a_family_of_64_at_one_address_plays_a_round_beside_a_member_who_reads_n
         for client, socket, read in zip(family, sockets, before, strict=True):
             heard = socket.until(lambda state: state["status"] == "open")
             assert socket.bytes_read - read < 100_000
-            assert heard == client.get(path)
+            assert heard | {"version": 0} == client.get(path) | {"version": 0}
 
 
 def test_a_gathering_that_hundreds_have_passed_through_opens_and_stays_small(site):

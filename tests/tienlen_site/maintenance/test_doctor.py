@@ -21,7 +21,8 @@ def server(settings, tmp_path):
     with MailServer() as server:
         settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-        settings.TIENLEN_BACKUP_DIR = tmp_path
+        # The usual folder is PostgreSQL's too, and so another user's.
+        settings.TIENLEN_DATA_DIR = settings.TIENLEN_BACKUP_DIR = tmp_path
         yield server
 
 
