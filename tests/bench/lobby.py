@@ -23,6 +23,7 @@ from tests.support.site import Site
 
 NEW_TABLES = 20
 ROW = re.compile(rb'<li id=\\"table-(\w{10})')
+PING = re.compile(rb"\x89\x0c(.{12})", re.DOTALL)
 SIGN_IN_PLAYERS = """
 from django.db import transaction
 from django.test import Client
@@ -54,6 +55,8 @@ class Lobby(asyncio.Protocol):
             self.heard.setdefault(table_id.decode(), time.monotonic())
             self.drawn.set()
         self.tail = data[-30:]
+        for payload in PING.findall(data):
+            self.transport.write(Frame(Opcode.PONG, payload).serialize(mask=True))
 
     def speak(self):
         self.transport.write(Frame(Opcode.TEXT, b'{"type":"ping"}').serialize(mask=True))

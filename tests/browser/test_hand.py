@@ -151,7 +151,7 @@ def test_a_silently_dead_connection_is_noticed_within_5_seconds_and_retried_with
     page.route("**/players/notices.*", lambda route: route.fulfill(content_type="text/javascript"))
     table = ScriptedTable(site, page)
     table.show(position(*HANDS))
-    table.sockets[-1].on_message(lambda text: None)
+    table.is_dead = True
     expect(page.locator("#connection")).to_be_empty()
     page.clock.run_for(5_000)
     assert page.locator("#connection").text_content() == "Reconnecting…"

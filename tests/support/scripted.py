@@ -17,7 +17,7 @@ class ScriptedTable:
         client = client or site.guest()
         terms = new_terms(scoring, size)
         self.page, self.rules = as_client(page, client), RULE_SETS[rules].under(terms)
-        self.sent, self.sockets = [], []
+        self.sent, self.sockets, self.is_dead = [], [], False
         self.state = TableState(
             id=client.post("/api/tables/", rules=rules, private=True, scoring=scoring, size=size)["id"],
             status="playing",
@@ -37,6 +37,8 @@ class ScriptedTable:
         socket.on_message(self._hear)
 
     def _hear(self, text):
+        if self.is_dead:
+            return
         message = json.loads(text)
         if message["type"] == "ping":
             self.push(type="pong")
