@@ -9,7 +9,7 @@ from accounts.auth.access import caller
 from plumbing.refusal import Refusal
 from tables import selectors, services
 from tables.engine.cards import names_of
-from tables.history import reviews
+from tables.history import replays, reviews
 from tables.models import ID_PATTERN
 from tables.state import TableState
 from tables.storage import store
@@ -30,6 +30,7 @@ from .web.schemas import (
     TableFilter,
     TableIn,
     TableSummary,
+    TricksOut,
 )
 from .web.serializers import Json
 
@@ -76,9 +77,7 @@ def create_table(request: HttpRequest, body: TableIn = ANY_TABLE) -> Json:
 def quick_play(request: HttpRequest, body: QuickPlayIn = ANY_GAME) -> Json:
     """A seat at the fullest waiting table that quick play made, or at a new one."""
     user = caller(request, "new_table")
-    return shown(
-        request, services.quick_play(user, stake=body.stake, rules=body.rules, scoring=body.scoring, now=body.now)
-    )
+    return shown(request, services.quick_play(user, **body.model_dump()))
 
 
 @router.get("/tables/{table_id}/", response=StateOut)
@@ -128,8 +127,16 @@ def rematch(request: HttpRequest, table_id: str) -> Json:
 @router.post("/tables/{table_id}/hint/", response=HintOut, openapi_extra=refuses(*AS_A_SEAT, "not_your_turn"))
 def hint(request: HttpRequest, table_id: str) -> Json:
     """What the normal bot would play in the caller's seat, and why. No cards is a pass."""
-    turn, (cards, reason) = services.hint(caller(request), checked(table_id))
-    return {"turn": turn, "cards": names_of(cards), "reason": reason, "why": str(hints.REASONS[reason])}
+    turn, moves = services.hints(caller(request), checked(table_id))
+    best, *others = ({"cards": names_of(cards), "reason": why, "why": str(hints.REASONS[why])} for cards, why in moves)
+    return best | {"turn": turn, "others": others}
+
+
+@router.get("/tables/{table_id}/tricks/", response=TricksOut)
+def tricks(request: HttpRequest, table_id: str) -> Json:
+    """The moves of the current or latest deal, trick by trick."""
+    state = store.read(checked(table_id))
+    return {"deal": state.deal_number, "tricks": replays.tricks(state.rule_set, state.deal) if state.deal else []}
 
 
 @router.post("/tables/{table_id}/report/", openapi_extra=refuses("not_seated"))

@@ -20,8 +20,9 @@ from plumbing.refusal import Refusal
 
 from . import selectors, timing
 from . import state as states
-from .bots import levels, normal
+from .bots import levels
 from .bots.advice import Advice
+from .bots.hints import sensible
 from .clock import heartbeats
 from .engine import session
 from .engine.cards import Cards
@@ -108,8 +109,10 @@ def join(user: User, table_id: str) -> TableState:
 
 
 @transaction.atomic
-def quick_play(user: User, *, stake: int, rules: str, scoring: str = WINNER.name, now: bool = False) -> TableState:
-    """With `now`, at stake 0, the table has started, and bots have the seats that people do not."""
+def quick_play(
+    user: User, *, stake: int, rules: str, scoring: str = WINNER.name, now: bool = False, level: str = levels.DEFAULT
+) -> TableState:
+    """With `now`, at stake 0, the table has started, and bots of `level` have the seats that people do not."""
     if user.is_program:
         raise Refusal("not_eligible", why="programs_play_free")
     terms = session.new_terms(scoring)
@@ -119,14 +122,17 @@ def quick_play(user: User, *, stake: int, rules: str, scoring: str = WINNER.name
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s, %s)", [QUICK_PLAY_LOCK, stake])
     drop_in, current = now and not stake, selectors.table_of(user.pk)
-    offered = _drop_ins_for(user, rules, scoring, current) if drop_in else selectors.quick_tables(stake, rules, scoring)
+    if drop_in:
+        offered = _drop_ins_for(user, rules, scoring, level, current)
+    else:
+        offered = selectors.quick_tables(stake, rules, scoring)
     for table_id in [current] if current in offered else _in_welcome_company(user, offered):
         try:
             return join(user, table_id)
         except Refusal as refusal:
             if refusal.code not in ("table_full", "unavailable") and refusal.details.get("why") != "cannot_sit":
                 raise
-    return _open(user, replace(_empty(stake, rules, False, terms), drop_in=drop_in), quick=not drop_in)
+    return _open(user, replace(_empty(stake, rules, False, terms), drop_in=drop_in), quick=not drop_in, level=level)
 
 
 def leave(user: User, table_id: str) -> TableState:
@@ -251,15 +257,15 @@ def move_bot(table_id: str, *, choose: Callable[[str, SeatView, int], Cards]) ->
             store.change(table_id, partial(play.thought, turn=state.turn.id, move=Move(state.mover, cards, "bot")))
 
 
-def hint(user: User, table_id: str) -> tuple[int, Advice]:
-    """The turn, and what the default bot would play in it from this user's seat."""
+def hints(user: User, table_id: str) -> tuple[int, list[Advice]]:
+    """The turn, and its sensible moves from this user's seat, the default bot's first."""
     state = store.read(table_id)
     seat = seat_or_refuse(state, user.pk)
     if state.stake or state.rated:
         raise Refusal("not_eligible", why="no_hints")
     if state.turn is None or state.deal is None or state.mover != seat:
         raise Refusal("not_your_turn")
-    return state.turn.id, normal.advise(seat_view(state.rule_set, state.deal, seat))
+    return state.turn.id, sensible(seat_view(state.rule_set, state.deal, seat))
 
 
 def welcome(user: User) -> None:
@@ -318,7 +324,9 @@ def check_terms(terms: Terms, *, stake: int, rules: str, private: bool) -> None:
         raise Refusal("bad_request", why=f"bad_{name}")
 
 
-def _open(user: User, empty: TableState, *, quick: bool = False, after: TableState | None = None) -> TableState:
+def _open(
+    user: User, empty: TableState, *, quick: bool = False, after: TableState | None = None, level: str = levels.DEFAULT
+) -> TableState:
     stake = empty.stake
     _check_may_sit(user, stake)
     bots_at = timing.now_ms() + automatic.QUICK_PLAY_WAIT_MS if quick and bots_allowed(stake) else None
@@ -330,19 +338,21 @@ def _open(user: User, empty: TableState, *, quick: bool = False, after: TableSta
     def seat_everyone(state: TableState, moment: Moment) -> TableState:
         if after and not state.drop_in:
             state = seating.hold_seats(state, moment, after=after)
-        for player in (_player(user, state.rules), *(Player("", bot=level) for level in bots)):
+        for player in (_player(user, state.rules), *(Player("", bot=bot) for bot in bots)):
             state = seating.sit(state, moment, player=player)
-        return seating.seat_bots(state, moment, level=levels.DEFAULT) if state.drop_in else state
+        return seating.seat_bots(state, moment, level=bots[0] if bots else level) if state.drop_in else state
 
     return store.create(empty, seat_everyone, quick=quick)
 
 
-def _drop_ins_for(user: User, rules: str, scoring: str, current: str | None) -> list[str]:
+def _drop_ins_for(user: User, rules: str, scoring: str, level: str, current: str | None) -> list[str]:
     """A second press of Play finds the seat that the first gave."""
     if current and (own := store.read(current)).drop_in and (own.rules, own.terms.scoring) == (rules, scoring):
         return [current]
     welcoming = [
-        state for state in selectors.drop_in_tables(rules, scoring) if dropping_in.is_welcoming(state, user.pk)
+        state
+        for state in selectors.drop_in_tables(rules, scoring)
+        if dropping_in.is_welcoming(state, user.pk) and any(player.bot == level for _, player in state.players)
     ]
     return [state.id for state in sorted(welcoming, key=lambda state: -len(state.staying))]
 

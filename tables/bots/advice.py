@@ -23,6 +23,9 @@ Reason: TypeAlias = Literal[
     "saves_combo",
     "avoids_freezing",
     "sheds_penalty",
+    "or_whole",
+    "or_breaking",
+    "or_passing",
 ]
 
 

@@ -1,6 +1,6 @@
-"""A finished deal, played through the engine again."""
+"""A deal, played through the engine again."""
 
-from tables.engine.deal import Deal
+from tables.engine.deal import Deal, make
 from tables.engine.rules import RULE_SETS, RuleSet
 from tables.models import FinishedDeal
 from tables.state import terms_in
@@ -14,3 +14,13 @@ def rules_of(finished: FinishedDeal) -> RuleSet:
 def positions(finished: FinishedDeal) -> list[Deal]:
     before = FinishedDeal.objects.filter(table=finished.table_id, number=finished.number - 1).first()
     return records.replay(rules_of(finished), finished.record, before.record if before else None)
+
+
+def tricks(rules: RuleSet, deal: Deal) -> list[list[records.Json]]:
+    """The moves so far, passes included. They are all that the table has seen."""
+    by_start: dict[int, list[records.Json]] = {}
+    step = Deal(deal.dealt, deal.moves[0].seat if deal.moves else None)
+    for move in deal.moves:
+        by_start.setdefault(step.trick_start, []).append(records.of_move(move))
+        step = make(rules, step, move)
+    return list(by_start.values())

@@ -109,6 +109,7 @@ class TermsIn(GameIn):
 class QuickPlayIn(GameIn):
     stake: Stake = 0
     now: StrictBool = Field(default=False, description="At stake 0: a seat at a started table, beside bots.")
+    level: Level = Field(default=levels.DEFAULT, description="Of the bots that `now` seats you with.")
 
 
 class TableIn(TermsIn):
@@ -266,11 +267,20 @@ class StateOut(TableSummary):
     you: YouOut | None
 
 
-class HintOut(BaseModel):
-    turn: int
+class AdviceOut(BaseModel):
     cards: list[str]
     reason: str
     why: str
+
+
+class HintOut(AdviceOut):
+    turn: int
+    others: list[AdviceOut] = Field(description="Other sensible moves, best first.")
+
+
+class TricksOut(BaseModel):
+    deal: int
+    tricks: list[list[MoveOut]]
 
 
 class BetterPlay(BaseModel):

@@ -38,6 +38,14 @@ def test_play_gives_a_started_table_with_bots_and_a_second_press_the_same_one(wo
     assert press_play(user).id == state.id
 
 
+def test_play_seats_bots_of_the_chosen_level_and_a_rematch_keeps_it_for_a_seat_that_a_person_had(world):
+    user, other = create_guest(), create_guest()
+    first = press_play(user, level="easy").id
+    assert press_play(other, level="easy").id == first
+    world.play(first)
+    assert [player.bot for player in services.rematch(user, first).seats] == [None, "easy", "easy", "easy"]
+
+
 def test_people_who_press_play_apart_meet_and_take_bots_hands_until_the_table_is_full(world):
     first = press_play(create_guest()).id
     world.next_event(first)
@@ -50,7 +58,7 @@ def test_people_who_press_play_apart_meet_and_take_bots_hands_until_the_table_is
     assert press_play(create_guest()).id != first
 
 
-@pytest.mark.parametrize("other", [{"rules": "southern"}, {"now": False}, {"stake": 100}])
+@pytest.mark.parametrize("other", [{"rules": "southern"}, {"level": "easy"}, {"now": False}, {"stake": 100}])
 def test_play_takes_no_bots_seat_in_another_game_or_where_now_was_not_asked(world, other):
     first = press_play(create_guest()).id
     assert press_play(new_player(), **other).id != first

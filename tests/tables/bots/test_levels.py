@@ -54,7 +54,7 @@ def test_at_a_real_table_hidden_cards_change_no_move_or_hint_though_they_would_a
             services.move_bot(table_id, choose=choose)
             moves.append(store.read(table_id).deal.moves[-1])
         stored(deal, Player("An", user.pk))
-        return moves, services.hint(user, table_id)
+        return moves, services.hints(user, table_id)
 
     def cheat(level, view, seed):
         peeked = store.read(table_id).deal.hands[view.seat - 1]

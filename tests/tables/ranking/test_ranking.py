@@ -155,7 +155,7 @@ def test_a_deleted_player_leaves_the_boards_and_is_not_put_back_by_a_late_settle
 def test_a_rated_or_paid_table_has_no_hints(world, people, options):
     table_id, users = world.table([new_player() for _ in range(people)], bots="easy", **options)
     with pytest.raises(Refusal, match="not_eligible"):
-        services.hint(users[0], table_id)
+        services.hints(users[0], table_id)
 
 
 def lose_to_the_first(world, users):

@@ -158,6 +158,18 @@ def test_a_hint_is_the_normal_bots_play_on_your_turn_only(world):
     assert refusal(post(signed_in(users[state.mover - 1]), f"tables/{table_id}/hint/")) == (409, "not_your_turn")
 
 
+def test_anyone_may_read_the_tricks_so_far_which_hold_no_card_that_is_in_a_hand(world):
+    table_id, _ = world.table(rules="southern")
+    state = world.play(table_id, until=lambda state: state.deal.trick_start > 10 and state.deal.top)
+    told = Client().get(f"/api/tables/{table_id}/tricks/").json()
+    moves = [(move["seat"], move["cards"]) for trick in told["tricks"] for move in trick]
+    assert (told["deal"], moves) == (1, [(move.seat, names_of(move.cards)) for move in state.deal.moves])
+    assert len(told["tricks"][-1]) == len(state.deal.moves) - state.deal.trick_start
+    assert [sum(not move["cards"] for move in trick) for trick in told["tricks"][:-1]] == [3] * (
+        len(told["tricks"]) - 1
+    )
+
+
 def test_a_review_is_made_once_on_request_one_at_a_time_and_kept(world):
     table_id, users = world.table()
     state = world.play(table_id, until=lambda state: state.session.winners)
