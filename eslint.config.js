@@ -5,7 +5,7 @@ import compat from "eslint-plugin-compat";
 // The rule counts by the year in which all browsers had a feature. Of the later ones, ours have these:
 const supported = ["border-block", "color-scheme", "inset", "margin-block", "margin-inline", "outline"];
 supported.push("padding-block", "padding-inline", "scroll-margin-bottom");
-const alsoPrefixed = ["appearance", "mask", "user-select"];
+const alsoPrefixed = ["appearance", "mask", "mask-image", "mask-position", "mask-size", "user-select"];
 const mayBeIgnored = ["accent-color", "forced-color-adjust", "overscroll-behavior"];
 const baseline = {
   available: 2020,

@@ -40,7 +40,7 @@ def listed_game(request: HttpRequest) -> Game | None:
 
 def _filter(request: HttpRequest) -> Filter:
     game = listed_game(request)
-    of_game: dict[str, Any] = {"rules": game.rules, "scoring": game.scoring} if game else {"scoring": None}
+    of_game: dict[str, Any] = {"rules": game.rules, "scoring": game.scoring} if game else {}
     try:
         wanted = TableFilter.model_validate(request.GET.dict() | of_game | {"size": None})
     except ValidationError:

@@ -15,6 +15,7 @@ from tables.web.stakes import way_on
 from .choices import Filter
 
 TABLES_SHOWN = 30
+LONG_LIST = 6  # from this many rows, filters are of use
 
 
 class Sitter(NamedTuple):
@@ -39,6 +40,7 @@ class Listing(NamedTuple):
     rows: list[Row]
     more: int
     any_playing: bool
+    is_filtered: bool
 
 
 def read(wanted: Filter) -> Listing:
@@ -47,19 +49,23 @@ def read(wanted: Filter) -> Listing:
     states, now = list(store.readable(stored)), timing.now_ms()
     more = tables.count() - TABLES_SHOWN if len(stored) == TABLES_SHOWN else 0
     playing = any(state.status == "playing" for state in states)
-    return Listing([_row(state, now) for state in states], max(0, more), playing)
+    return Listing([_row(state, now) for state in states], max(0, more), playing, wanted != Filter())
 
 
 def draw(listing: Listing, *, means: int | None, own_table: str | None, refill_due: bool = False) -> str:
     """`means` is None for someone with no account."""
     language = get_language()
     rows = "\n".join(_draw_row(row, _offer(row, means, own_table, refill_due), language) for row in listing.rows)
-    context = {"rows": mark_safe(rows), "more_tables": listing.more, "any_playing": listing.any_playing}
-    return render_to_string("lobby/tables.html", context)
+    context = {"rows": mark_safe(rows), "more_tables": listing.more, "is_long": len(listing.rows) >= LONG_LIST}
+    context |= {"any_playing": listing.any_playing, "is_filtered": listing.is_filtered}
+    return render_to_string("lobby/tables.html", context).strip()
 
 
 def _row(state: TableState, now: int) -> Row:
-    sitters = tuple(Sitter(each.name, each.program, each.rating, each.provisional) for _, each in state.players)
+    rated = state.counts_for_boards if state.status == "waiting" else state.rated
+    sitters = tuple(
+        Sitter(each.name, each.program, each.rating if rated else None, each.provisional) for _, each in state.players
+    )
     scoring, size = state.terms.scoring, state.terms.size
     return Row(state.id, sitters, state.rules, scoring, size, state.stake, state.buy_in, state.has_seat_for(None, now))
 

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from accounts.auth.access import registered, signed_in, suspended
@@ -19,13 +20,15 @@ from tables import timing
 from tables.engine.games import GAMES
 from tables.engine.session import STAKES
 from tables.steps import Pace
-from tables.web import terms_form
+from tables.web import labels, terms_form
+from tables.web.game_choice import chosen_level
 
 from . import choices, parts, regulars, viewers
 from .parts import Parts, Reading
 
 
 @require_safe
+@gzip_page
 @ensure_csrf_cookie
 def lobby(request: HttpRequest) -> HttpResponse:
     if "signed-out" in request.GET:  # from a page whose sign-in has changed
@@ -37,6 +40,10 @@ def lobby(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {
         "parts": _parts(request, chosen),
         "wanted": chosen.wanted,
+        "is_filtered": chosen.wanted != choices.Filter(),
+        "levels": labels.LEVELS,
+        "level": (level := chosen_level(request)),
+        "level_chosen": labels.LEVELS[level],
         "player": registered(request),
         "listed_game": choices.listed_game(request),
         "regular": regulars.about(signed_in(request)),

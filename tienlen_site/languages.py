@@ -3,17 +3,11 @@
 Django's own prefixes would make every released address English.
 """
 
-import hashlib
-from functools import cache
-
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from django.middleware.locale import LocaleMiddleware
 from django.urls import Resolver404, resolve
 from django.utils import translation
-from django.views.decorators.gzip import gzip_page
-from django.views.decorators.http import etag
-from django.views.i18n import JavaScriptCatalog
 
 PREFIX = "/vi"
 LISTED = (
@@ -52,19 +46,6 @@ class LanguageMiddleware(LocaleMiddleware):
                 samesite="Lax",
             )
         return super().process_response(request, response)
-
-
-@cache
-def _catalog(language: str) -> tuple[bytes, str]:
-    script = JavaScriptCatalog(packages=["tienlen_site"]).get(HttpRequest()).content
-    return script, hashlib.sha256(script).hexdigest()[:16]
-
-
-@gzip_page
-@etag(lambda _: _catalog(translation.get_language())[1])
-def words(request: HttpRequest) -> HttpResponse:
-    """The scripts' translations. Every page asks, and nearly always has them already."""
-    return HttpResponse(_catalog(translation.get_language())[0], content_type='text/javascript; charset="utf-8"')
 
 
 def addresses(request: HttpRequest) -> dict[str, str]:

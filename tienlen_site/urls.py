@@ -4,7 +4,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import TemplateView
 from django.views.i18n import set_language
 
-from . import errors, languages, views
+from . import errors, views
 from .api import api
 from .maintenance import health, metrics
 
@@ -18,7 +18,6 @@ urlpatterns = [
     path("accounts/", include("accounts.urls")),
     # Harmless, and a tab that was opened before a sign-in holds an old token.
     path("language/", csrf_exempt(set_language), name="set_language"),
-    path("words.js", languages.words, name="words"),
     path("admin/", include("staff.urls")),
     path("about/", views.about, name="about"),
     path("contact/", TemplateView.as_view(template_name="site/contact.html"), name="contact"),
@@ -29,6 +28,8 @@ urlpatterns = [
     path("robots.txt", views.robots),
     path("sitemap.xml", sitemap, {"sitemaps": {"pages": views.Pages}}, name="sitemap"),
     path("manifest.webmanifest", views.manifest, name="manifest"),
+    path("service-worker.js", views.service_worker),
+    path("offline/", views.offline),
     path("metrics", metrics.metrics),
     path("healthz", health.healthz),
 ]

@@ -1,9 +1,13 @@
 """The pages about the site, and what search engines read."""
 
+from pathlib import Path
+
 from django.conf import settings
 from django.contrib.sitemaps import Sitemap
+from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import get_language
@@ -20,7 +24,7 @@ from .config import locations
 from .maintenance import daily_backups
 
 NIGHT = "#45100d"
-NOT_FOR_ROBOTS = ("/admin/", "/api/", "/accounts/", "/me/", "/watch/")
+NOT_FOR_ROBOTS = ("/admin/", "/api/", "/accounts/", "/me/", "/watch/", "/offline/")
 
 
 class Pages(Sitemap[str]):
@@ -78,3 +82,17 @@ def manifest(request: HttpRequest) -> JsonResponse:
     app = {"name": site_info.current().name, "start_url": "/", "display": "standalone", "icons": icons}
     colours = {"theme_color": NIGHT, "background_color": NIGHT}
     return JsonResponse(app | colours, content_type="application/manifest+json")
+
+
+@require_safe
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """From the root, as a worker looks after only the pages below its own address."""
+    script = Path(str(finders.find("site/service_worker.js"))).read_bytes()
+    return HttpResponse(script, content_type="text/javascript", headers={"Cache-Control": "no-cache"})
+
+
+@require_safe
+def offline(request: HttpRequest) -> HttpResponse:
+    """Browsers keep it, so it is made without the request and says nothing of the visitor."""
+    site_info.current()
+    return HttpResponse(render_to_string("offline.html"))

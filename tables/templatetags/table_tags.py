@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from tables.web import labels
+from tables.web.reactions import REACTIONS
 
 register = template.Library()
 
@@ -42,6 +43,11 @@ def rules_name(rules: str) -> str:
 @register.simple_tag
 def rule_sets() -> list[str]:
     return list(labels.RULE_NAMES)
+
+
+@register.simple_tag
+def reactions() -> list[tuple[str, str, str]]:
+    return [(drawing, line, str(_(line))) for drawing, line in REACTIONS.items()]
 
 
 @register.simple_tag

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from accounts import names
@@ -24,6 +25,7 @@ from tables.signals import table_page_opened
 from tables.state import TableState
 from tables.storage import records, store
 from tables.web import labels, serializers
+from tables.web.game_choice import chosen_level
 from tables.web.stakes import way_on
 
 
@@ -52,10 +54,12 @@ def rules_for_display(rules: RuleSet, size: int = SEATS) -> dict[str, Any]:
 
 
 @require_safe
+@gzip_page
 @ensure_csrf_cookie
 def table(request: HttpRequest, table_id: str) -> HttpResponse:
     state = table_or_404(table_id)
     context = table_context(state, request.user.pk) | _preview(state)
+    context |= {"levels": labels.LEVELS, "level": chosen_level(request)}
     if not registered(request):
         context["way"] = way_on(state.buy_in, None)
     context["setup"]["suspended"] = suspended(request) is not None

@@ -34,6 +34,7 @@ HOUSE_RULES = {
     "pass_locks_out": (_("A pass lasts the whole trick"), _("After a pass you may play again in the same trick.")),
     "penalties": (_("Penalties"), _("No penalties for chops, frozen hands or leftovers.")),
 }
+LEVELS = {"easy": _("Easy bots"), "normal": _("Normal bots"), "expert": _("Expert bots")}
 PAYMENT_KINDS = {
     "deal": pgettext_lazy("payment", "Deal lost"),
     "place": pgettext_lazy("payment", "Place"),

@@ -57,7 +57,7 @@ def memory_mb(site):
 
 def kinds_of_work(site, stack):
     stranger, player, tables = site.stranger().http, site.player().http, []
-    style = re.search(r"/static/site/site\.\w+\.css", stranger.get("/").text)[0]
+    style = re.search(r"/static/site/\w+\.\w+\.css", stranger.get("/").text)[0]
 
     def seat_a_guest():
         """The three requests and the socket that bring a stranger to a seat, four to a table."""
@@ -70,7 +70,6 @@ def kinds_of_work(site, stack):
         "strangers_me": lambda: stranger.get("/api/me/").raise_for_status(),
         "players_me": lambda: player.get("/api/me/").raise_for_status(),
         "lobby_page": lambda: player.get("/").raise_for_status(),
-        "words": lambda: player.get("/words.js").raise_for_status(),
         "static_file": lambda: stranger.get(style).raise_for_status(),
     }
 

@@ -11,7 +11,7 @@ TIMES = 40
 PAGES = (
     "rules/ learn/ fairness/ watch/ leaderboard/ gatherings/ about/ privacy/ accounts/login/ accounts/signup/ nowhere/"
 )
-FILES = "words.js bot.py robots.txt sitemap.xml manifest.webmanifest healthz api/docs api/openapi.json api/me/"
+FILES = "offline/ bot.py robots.txt sitemap.xml manifest.webmanifest healthz api/docs api/openapi.json api/me/"
 
 
 def paths(site):

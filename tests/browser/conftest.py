@@ -35,12 +35,14 @@ def new_page(browser):
     """Opens a page in a browser of its own. A script error or an unexpected console error fails the test."""
     contexts, errors = [], []
 
-    def open_page(*, expected_errors=(), **options):
+    def open_page(*, expected_errors=(), auto_pass=False, **options):
         def note(message):
             if message.type == "error" and not any(word in message.text for word in expected_errors):
                 errors.append(f"{message.text} {message.location['url']}")
 
         contexts.append(browser.new_context(**(DESKTOP | options)))
+        if not auto_pass:  # its wait before each pass would add minutes to the sessions
+            contexts[-1].add_init_script("if (origin !== 'null') localStorage.autoPass ??= 'false'")
         page = contexts[-1].new_page()
         page.on("console", note)
         page.on("pageerror", lambda error: errors.append(error.stack))

@@ -76,6 +76,7 @@ def test_a_drag_selects_across_cards_and_the_hand_sorts_by_combo(table):
     table.show(position(*HANDS))
     card(page, "3S").drag_to(card(page, "6C"), source_position=CORNER["position"], target_position=CORNER["position"])
     page.click("#sort")
+    page.click("#sort")
     assert cards_in(page) == "9S KS AH 2D 3S 4H 5D 6C 8H 8D JH JD JC".split()  # noqa: SIM905
     assert cards_in(page, PICKED) == ["3S", "4H", "5D", "6C"]
     page.keyboard.press("Enter")
@@ -112,7 +113,8 @@ def test_a_play_chosen_while_waiting_is_made_as_an_answer_or_a_lead_or_else_the_
 def test_the_automatic_pass_is_made_only_when_nothing_beats(table):
     page = table.page
     table.show(following(table, "7H"))
-    page.get_by_role("switch", name="Auto pass").check()
+    page.click("[data-opens=menu]")
+    page.get_by_role("switch", name="Pass for me when nothing beats").check()
     table.show(following(table, "7D"))
     table.show(following(table, "2S"))
     assert table.until(lambda: table.sent) == [{"type": "pass", "turn": table.state.turn.id}]
@@ -148,7 +150,7 @@ def test_a_page_that_was_just_opened_says_i_am_back_and_later_the_button_does(ta
 def test_a_silently_dead_connection_is_noticed_within_5_seconds_and_retried_with_jitter(site, new_page):
     page = with_time_stopped(new_page())
     # The notices have a socket of their own, whose retries would be counted among the table's.
-    page.route("**/players/notices.*", lambda route: route.fulfill(content_type="text/javascript"))
+    page.route_web_socket("**/ws/me/", lambda socket: socket.on_message(lambda _: socket.send('{"type": "pong"}')))
     table = ScriptedTable(site, page)
     table.show(position(*HANDS))
     table.is_dead = True
@@ -210,31 +212,40 @@ def test_combos_stand_apart_and_a_tap_on_the_felt_puts_a_selection_back(site, ne
     table.show(position("3S 3H 5D 5C 7H 8D 9S TH JD QC", *HANDS[1:]))
     tap(page, "3S")
     page.click("#sort")
+    page.click("#sort")
     pair, next_pair = (card(page, name).bounding_box() for name in ("3S", "5D"))
     assert pair["x"] + pair["width"] < next_pair["x"]
     assert cards_in(page, PICKED) == ["3S"]
-    page.tap(".felt")
+    page.tap(".mat", position={"x": 30, "y": 150})
     expect(page.locator(f"#hand {PICKED}")).to_have_count(0)
 
 
 def test_the_parts_work_on_a_page_that_is_no_table_and_two_do_not_mix(site, new_page):
     page = new_page()
+    page.goto(f"{site.url}/learn/")
+    setup = page.text_content("#setup")
     page.goto(f"{site.url}/rules/")
-    page.evaluate("""async () => {
-        const names = ["hand", "input", "pile", "seats"];
+    page.evaluate(
+        """async (setup) => {
+        const names = ["holding", "pile", "seats"];
         const parts = await Promise.all(names.map((name) => import(`/static/board/${name}.js`)));
-        const { createHand, listenToPointer, createPile, createSeats } = Object.assign({}, ...parts);
+        const { createHolding, createPile, createSeats } = Object.assign({}, ...parts);
         for (const [id, cards] of Object.entries({ one: ["3S", "4S"], two: ["KH"] })) {
             const [lesson, held, middle] = [1, 2, 3].map(() => document.createElement("div"));
             [lesson.id, held.className] = [id, "hand"];
             lesson.append(middle, held);
             document.querySelector("main").prepend(lesson);
-            const [hand, pile] = [createHand(held), createPile(middle, { rules: { suits: "SCDH" } })];
+            const { rules } = JSON.parse(setup);
+            const pile = createPile(middle, { rules });
             createSeats(lesson, { winsNeeded: 1 }).draw({ seats: [null], labels: [id], viewpoint: 0, mover: null });
-            hand.draw({ groups: [cards], selected: new Set(), playable: null });
-            listenToPointer(hand, { tap: (card) => pile.draw({ plays: [[card]], caption: card }), choose() {} });
+            const changed = () => pile.draw({ plays: [[...holding.selected]], caption: "" });
+            const holding = createHolding(held, { rules, changed });
+            holding.take({ deal: id, cards, legal: [] });
+            holding.draw();
         }
-    }""")
+    }""",
+        setup,
+    )
     page.click("#two [data-card=KH]")
     expect(page.locator("#two .top .card")).to_have_attribute("data-card", "KH")
     expect(page.locator("#one .card")).to_have_count(2)

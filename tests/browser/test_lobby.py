@@ -33,6 +33,13 @@ def row(page, table_id):
     return page.locator(f"#table-{table_id}")
 
 
+def test_a_newcomer_to_an_empty_site_sees_one_way_in_and_no_stakes_filters_or_list(site, new_page):
+    page = new_page()
+    page.goto(site.url)
+    assert page.locator("main .primary:visible").all_inner_texts() == ["Play"]
+    assert page.locator(":is(.tier, #filters, #open-tables, input):visible").count() == 0
+
+
 def test_tables_come_and_go_under_a_filter_while_the_focus_stays_and_nothing_is_asked_for(site, new_page):
     player, host, rich = site.player(), site.guest(), site.player()
     first = host.post("/api/tables/")["id"]
@@ -47,6 +54,9 @@ def test_tables_come_and_go_under_a_filter_while_the_focus_stays_and_nothing_is_
     expect(row(page, first)).to_contain_text("2/4")
     expect(page.locator(f"#row-{first}")).to_be_focused()
 
+    expect(page.locator("#filters")).to_be_hidden()
+    for _ in range(4):
+        site.guest().post("/api/tables/")
     page.select_option("#filters [name=stake]", "100")
     expect(row(page, first)).to_be_hidden()
     player.post(f"/api/tables/{paid}/join/")
@@ -55,7 +65,7 @@ def test_tables_come_and_go_under_a_filter_while_the_focus_stays_and_nothing_is_
     expect(page.locator("#crowd-100")).to_contain_text("2 players")
     for client in (player, rich):
         client.post(f"/api/tables/{paid}/leave/")
-    expect(page.locator("#tables")).to_contain_text("No open table here yet")
+    expect(page.locator("#tables")).to_contain_text("No open table is like that")
     assert asked == []
 
 
@@ -91,7 +101,7 @@ def test_a_stranger_is_seated_although_scripts_see_the_new_cookie_late(site, new
 
 def test_the_filters_outlast_a_reload(site, new_page):
     page, chosen = new_page(), {"stake": "100", "game": "cards", "status": "playing"}
-    page.goto(site.url)
+    page.goto(f"{site.url}/?stake=0")
     for name, value in chosen.items():
         page.select_option(f"#filters [name={name}]", value)
     page.goto(page.url)

@@ -53,14 +53,28 @@ def test_two_who_press_play_apart_sit_together_and_the_first_is_told(site, new_p
 
 
 def test_a_lone_player_chooses_the_pace_and_the_automatic_pass_at_the_table(site, new_page):
-    page = new_page(**PHONE)
+    page = new_page(auto_pass=True, **PHONE)
     client, table = with_bots(site, page)
     page.tap("#fast")
     expect(page.locator("#fast")).to_have_attribute("aria-pressed", "true")
     assert client.get(table)["fast"]
-    page.get_by_role("switch", name="Auto pass").check()
+    page.tap("[data-opens=menu]")
+    page.get_by_role("switch", name="Pass for me when nothing beats").uncheck()
     page.reload()
-    expect(page.get_by_role("switch", name="Auto pass")).to_be_checked()
+    expect(page.locator("#auto-pass")).not_to_be_checked()
+
+
+def test_a_lone_player_chooses_the_bots_in_the_lobby_which_remembers_them(site, new_page):
+    page = new_page(**PHONE)
+    page.goto(f"{site.url}/?chosen=southern")
+    page.tap("#choices summary")
+    page.get_by_role("radio", name="Easy bots").check()
+    page.reload()
+    expect(page.locator("#choices summary")).to_have_text("Southern winner · Easy bots")
+    page.tap("#play")
+    page.wait_for_url("**/tables/*/")
+    assert [seat["bot"] for seat in state_of(page)["seats"]] == [None, "easy", "easy", "easy"]
+    expect(page.locator(".level[data-level=easy]")).to_have_count(3)
 
 
 def test_a_pause_says_when_it_ends_and_outlasts_a_restart(new_page, tmp_path):

@@ -73,6 +73,6 @@ def test_an_older_browser_is_told_so(site, new_page):
     page = new_page()
     page.goto(site.url)
     expect(page.get_by_text("This browser is too old")).to_be_hidden()
-    page.route("**/site*.css", as_if_unsupported)
+    page.route("**/base*.css", as_if_unsupported)
     page.reload()
     expect(page.get_by_text("This browser is too old")).to_be_visible()

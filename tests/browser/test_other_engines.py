@@ -45,6 +45,7 @@ def test_a_stranger_plays_a_session(patient_site, engine):
     with engine() as browser:
         browser.set_window_size(1_000, 800)
         browser.get(patient_site.url)
+        browser.execute_script("localStorage.autoPass = 'false'")
         click("[data-opens=new-table]")
         click("#new-table-form button")
         path = wait_for(
@@ -65,5 +66,5 @@ def test_a_stranger_plays_a_session(patient_site, engine):
         assert state["ending"] == "won"
         assert "the session" in wait_for(lambda: shown("#rematch") and shown("#result-title"))[0].text
         assert wait_for(lambda: shown("#fairness"))[0].get_attribute("data-finding") in ("proved", "unseeded")
-        assert shown(".felt")[0].size["height"] > 200
+        assert shown("#result")[0].size["height"] > 200
         assert not shown(".too-old")

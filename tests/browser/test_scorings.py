@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tables.engine import scoring
 from tests.browser.test_accessibility import faults_on
+from tests.browser.test_hand import with_time_stopped
 from tests.support import browsing
 from tests.support.browsing import CORNER, PHONE, as_client, card, make_move, play_to_the_end, state_of
 from tests.support.cards import after, position
@@ -30,7 +31,7 @@ def number_in(text):
 def test_a_phone_plays_paid_places_in_vietnamese_and_finds_its_balance_explained(new_page, patient_site):
     page = as_client(new_page(**VIETNAMESE_PHONE), patient_site.player())
     page.goto(patient_site.url)
-    expect(page.get_by_role("radio", name="Nhất nhì ba bét")).to_be_checked()
+    expect(page.locator("#game-chosen")).to_have_text("Nhất nhì ba bét")
     expect(page.locator(".tier[data-stake='100']")).to_contain_text("Cần 2.000 chip")
     page.tap(".tier[data-stake='100'] button")
     page.wait_for_url("**/tables/*/")
@@ -48,6 +49,7 @@ def test_a_phone_plays_paid_places_in_vietnamese_and_finds_its_balance_explained
     expect(page.locator("#fairness")).to_have_attribute("data-finding", re.compile("proved|unseeded"))
     faults = faults_on(page)
 
+    page.tap("[data-opens=menu]")
     page.tap(".balance")
     page.get_by_text("Xem từng khoản").tap()
     assert sum(map(number_in, page.locator(".payments .amount").all_inner_texts())) == net
@@ -94,11 +96,11 @@ def test_two_people_play_by_cards_on_a_sixty_second_clock(new_page, site):
     assert faults_on(friend) == []
 
     host.goto(site.url)
-    expect(host.get_by_role("radio", name="Southern by cards")).to_be_checked()
+    expect(host.locator("#game-chosen")).to_have_text("Southern by cards")
 
 
 def test_places_chops_and_a_frozen_seat_are_shown_as_they_happen(new_page, site):
-    table = ScriptedTable(site, new_page(**VIETNAMESE_PHONE), "southern", scoring="places")
+    table = ScriptedTable(site, with_time_stopped(new_page(**VIETNAMESE_PHONE)), "southern", scoring="places")
     page, deal = table.page, position(f"3S {THREE_PAIRS}", "3C 2H KS KH", "3D 7D", "8S 9S 2S")
 
     def go_on(*moves):
@@ -109,6 +111,8 @@ def test_places_chops_and_a_frozen_seat_are_shown_as_they_happen(new_page, site)
     go_on("7D")
     expect(page.locator(".seat .tag")).to_have_text(["", "", "Nhất", "Cóng"])
     expect(page.locator("#flash")).to_have_text("Tới!Chi · Nhất")
+    page.clock.run_for(1_400)
+    expect(page.locator("#flash")).to_have_text("Cóng!Dũng")
     deal = position(f"3S {THREE_PAIRS}", "3C 2H KS KH", "3D 7D 8D", "3H 9S 2S")
     go_on("3S", "3C", "3D", "3H", "pass", "pass", "pass", "9S", "pass", "2H", "pass", "pass", "KS", "pass", "2S")
     go_on(THREE_PAIRS)
@@ -120,6 +124,7 @@ def test_places_chops_and_a_frozen_seat_are_shown_as_they_happen(new_page, site)
     go_on("3S", "2H", "pass", "pass")
     go_on(THREE_PAIRS)
     expect(page.locator("#flash")).to_have_text("Chặt!Bình trả An 2 điểm")
+    page.clock.resume()
     assert faults_on(page) == []
     deal = after(table.rules, deal, "pass", "KD")
     table.tell(
@@ -150,6 +155,7 @@ def test_three_sit_round_the_table_and_the_opening_card_is_named(new_page, site)
 def test_the_lobby_prices_the_chosen_game_and_remembers_it(new_page, site):
     page = as_client(new_page(), site.player())
     page.goto(site.url)
+    page.click("#choices summary")
     page.get_by_role("radio", name="Southern by cards").check()
     expect(page.locator(".tier[data-stake='100']")).to_contain_text("Buy-in 7,000")
     expect(page.locator(".tier[data-stake='1000']")).to_contain_text("You need 60,000 more chips")

@@ -8,6 +8,7 @@ from playwright.sync_api import Locator, expect
 from tests.support import browsing
 from tests.support.browsing import CORNER, PHONE, card, cards_in, make_move, my_turn, play_to_the_end, state_of
 from tests.support.site import Site
+from tests.support.touch import Finger
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +56,7 @@ def test_a_stranger_plays_by_clicking_reloads_sees_a_timeout_and_gets_a_rematch(
 def test_a_new_player_signs_up_plays_for_100_and_finds_the_right_balance(new_page, patient_site):
     page = new_page(reduced_motion="reduce")
     page.goto(patient_site.url)
+    page.click("#stakes > summary")
     page.click(".tier[data-stake='100'] a")
     browsing.sign_up(page, "Đức Việt")
     expect(page.locator("#balance")).to_have_text("10,000")
@@ -67,8 +69,9 @@ def test_a_new_player_signs_up_plays_for_100_and_finds_the_right_balance(new_pag
     end = play_to_the_end(page)
     won = end["seats"][0]["wins"]
     balance = f"{10_000 + 300 * won - 100 * (end['deal'] - won):,}"
-    expect(page.locator("#result-note")).to_have_text("Chips are paid.")
+    expect(page.locator("#result-note")).to_have_text(f"Chips are paid. You have {balance}.")
     expect(page.locator("#balance")).to_have_text(balance)
+    page.click("[data-opens=menu]")
     page.click(".balance")
     expect(page.locator("tbody tr").first.locator("td").last).to_have_text(balance)
 
@@ -87,7 +90,9 @@ def test_a_new_player_signs_up_plays_for_100_and_finds_the_right_balance(new_pag
 def test_a_southern_session_by_touch_on_a_phone_in_vietnamese(new_page, patient_site):
     page = new_page(locale="vi-VN", reduced_motion="reduce", **PHONE)
     page.goto(patient_site.url)
+    page.tap("#choices summary")
     page.get_by_label("Nhất ăn tất").first.tap()
+    page.tap("#stakes > summary")
     expect(page.locator("details.terms:visible")).to_contain_text("♥")
     page.get_by_role("button", name="Chơi ngay").tap()
     page.wait_for_url("**/tables/*/")
@@ -95,8 +100,8 @@ def test_a_southern_session_by_touch_on_a_phone_in_vietnamese(new_page, patient_
     my_turn(page)
     assert cards_in(page) == state_of(page)["you"]["hand"]  # the protocol's order is the Southern one
     fingers = {
-        "pick": lambda name: card(page, name).tap(**CORNER),
-        "play": page.locator("#play").tap,
+        "pick": (finger := Finger(page)).tap,
+        "play": lambda: finger.flick(cards_in(page, "[aria-pressed=true]")[0]),
         "pass_": page.get_by_role("button", name="Bỏ lượt").tap,
     }
     assert play_to_the_end(page, fingers)["rules"] == "southern"

@@ -34,7 +34,7 @@ def test_a_first_visitor_is_guided_through_a_whole_deal(site, new_page, locale, 
     expect(page.locator("#result-title")).to_contain_text(won)
     assert faults_on(page) == []
     page.tap("#play-for-real")
-    page.wait_for_selector("#quick-game")
+    page.wait_for_selector("#choices")
     expect(page.locator("#learn")).to_have_count(0)
 
 
@@ -51,7 +51,7 @@ def test_the_lesson_refuses_another_move_kindly_and_keeps_its_place_on_a_reload(
     expect(page.locator("#coach")).to_contain_text("Beat a card with a higher one")
 
 
-def test_a_hint_picks_its_cards_and_says_why(site, new_page):
+def test_a_hint_picks_its_cards_and_says_why_and_steps_through_the_others(site, new_page):
     client = site.guest()
     table_id = client.post("/api/tables/", private=True, turn_seconds=300)["id"]
     client.post(f"/api/tables/{table_id}/bots/")
@@ -59,9 +59,10 @@ def test_a_hint_picks_its_cards_and_says_why(site, new_page):
     page.goto(f"{site.url}/tables/{table_id}/")
     my_turn(page)
     hint = client.post(f"/api/tables/{table_id}/hint/")
-    page.click("#hint")
-    expect(page.locator("#advice")).to_have_text(hint["why"])
-    assert set(cards_in(page, "[aria-pressed=true]")) == set(hint["cards"])
+    for move in (hint, *hint["others"], hint):
+        page.click("#hint")
+        expect(page.locator("#advice")).to_have_text(move["why"])
+        assert set(cards_in(page, "[aria-pressed=true]")) == set(move["cards"])
 
 
 @pytest.fixture(scope="module")
@@ -90,10 +91,10 @@ def test_the_replay_is_the_table_with_open_hands_a_move_list_autoplay_and_the_ne
 
 def test_the_review_is_one_tap_from_the_result(site, new_page, played):
     client, table_id, _ = played
-    page = as_client(new_page(), client)
+    page = as_client(new_page(**PHONE), client)
     page.goto(f"{site.url}/tables/{table_id}/")
     page.click("#review-deal")
-    expect(page.locator("#lessons li").first).to_be_visible(timeout=120_000)
+    expect(page.locator("#lessons li").first).to_be_in_viewport(ratio=1, timeout=120_000)
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

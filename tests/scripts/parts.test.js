@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
-import { fan } from "../../tables/static/board/fan.js";
+import { arranged, moved } from "../../tables/static/board/arranging.js";
+import { fan, rowBreak } from "../../tables/static/board/fan.js";
 import { labels } from "../../tables/static/board/labels.js";
-import { advice, canPass, canPlay, canQueue, tap } from "../../tables/static/play/selection.js";
+import { tap as tapCard } from "../../tables/static/board/picking.js";
+import { beat } from "../../tables/static/play/auto_pass.js";
+import { advice, canPass, canPlay, canQueue } from "../../tables/static/play/selection.js";
 
 const PAGES = ["page.js", "forms.js", "appearance.js"];
 
@@ -17,13 +20,17 @@ test("no part touches the page on import, as there is none here", async () => {
   for (const part of parts) assert.ok(Object.keys(await import(`../../${part}`)).length, part);
 });
 
+const ofSizes = (sizes) => sizes.map((size) => Array.from({ length: size }, (_, n) => `${n}S`));
+const groupsOf = (text) => text.split(" | ").map((group) => group.split(" "));
+const tap = (model, card) => tapCard(model, card, { legal: model.state.you.legal, following: Boolean(model.state.top) });
+
 test("a fan stays in its room, in order, however the hand is grouped", () => {
   for (const groups of [[1], [8], [9], [13], [1, 2, 3, 3, 4], Array(13).fill(1)]) {
     for (const space of [
-      { width: 61, room: 344, rows: 2 },
-      { width: 58, room: 452, rows: 1 },
+      { width: 61, room: 344, cut: rowBreak(ofSizes(groups), () => true) },
+      { width: 58, room: 452, cut: 0 },
     ]) {
-      const places = fan(groups, space);
+      const places = fan(ofSizes(groups), space);
       assert.equal(
         places.length,
         groups.reduce((sum, size) => sum + size),
@@ -36,9 +43,24 @@ test("a fan stays in its room, in order, however the hand is grouped", () => {
   }
 });
 
-test("two rows break between combos", () => {
-  const upper = (groups) => fan(groups, { width: 61, room: 344, rows: 2 }).filter(({ row }) => row === "upper").length;
-  assert.deepEqual([upper([8]), upper([13]), upper([6, 7]), upper([8, 5])], [0, 7, 6, 8]);
+test("two rows break between combos, however uneven that leaves them", () => {
+  const upper = (sizes) => rowBreak(ofSizes(sizes), () => true);
+  assert.deepEqual([[8], [6, 7], [8, 5], [2, 9, 2], [1, 12]].map(upper), [0, 6, 8, 11, 1]);
+});
+
+test("a hand by rank keeps a rank in one row", () => {
+  assert.equal(rowBreak(groupsOf("3S 4S 5S 6S 7S 9S 9C 9D JS QS KS AS 2S"), () => false), 8);
+});
+
+test("a card that is moved joins the group of the one whose place it takes", () => {
+  const bySuit = arranged(["4H", "3S", "9H", "KS"], "suit", { suits: "SCDH" });
+  assert.deepEqual(bySuit, groupsOf("3S KS | 4H 9H"));
+  assert.deepEqual(moved(bySuit, "3S", 2), groupsOf("KS | 4H 3S 9H"));
+  assert.deepEqual(moved(groupsOf("3S | 4H"), "4H", 0), groupsOf("4H 3S"));
+});
+
+test("the automatic pass takes as long as one of the player's own, and never most of a turn", () => {
+  assert.deepEqual([beat([1000, 3000], 15_000, () => 0.5), beat([9000], 5000, () => 0.5)], [3000, 2500]);
 });
 
 test("labels keep the given name, and no two are the same", () => {
@@ -64,6 +86,14 @@ test("one tap picks the only answer that holds a card, and tapping its other car
   assert.deepEqual([...model.selected].sort(), ["9D", "9S"]);
   tap(model, "9D");
   assert.equal(model.selected.size, 0);
+});
+
+test("a tap that leaves one way to finish a lead picks the rest of it", () => {
+  const model = answering(null, "5S", "6C", "7D", "5S 6C 7D");
+  tap(model, "5S");
+  assert.deepEqual([...model.selected], ["5S"]);
+  tap(model, "7D");
+  assert.deepEqual([...model.selected].sort(), ["5S", "6C", "7D"]);
 });
 
 test("nothing is sent twice in a turn, or offline, and a leader cannot pass", () => {

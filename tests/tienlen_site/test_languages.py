@@ -53,10 +53,3 @@ def test_an_invitations_preview_names_the_host_and_the_game_in_the_hosts_languag
     made = host.post(f"/api/{kind}/", body, content_type="application/json", headers={"Accept-Language": "vi"}).json()
     page = client.get(f"/{kind}/{made['id']}/")
     assert (f'og:title" content="{preview}' in page.text, language_of(page)) == (True, "en")
-
-
-def test_the_scripts_words_are_sent_again_only_in_another_language(client):
-    vietnamese = client.get("/words.js", headers={"Accept-Language": "vi"})
-    assert "B\\u1ecf l\\u01b0\\u1ee3t" in vietnamese.text
-    asked = [{"Accept-Language": language, "If-None-Match": vietnamese["ETag"]} for language in ("vi", "en")]
-    assert [client.get("/words.js", headers=headers).status_code for headers in asked] == [304, 200]

@@ -29,7 +29,7 @@ def test_the_lobby_counts_each_tier_states_its_buy_in_and_says_what_is_missing(w
     private, _ = world.table(1, stake=100, private=True)
     client.force_login(new_player(balance=6_999))
     page = client.get("/")
-    assert "100 Buy-in 700 7 players · 1 open table Quick play" in words(page)
+    assert "100 Buy-in 700 7 players · 1 open table Find a table" in words(page)
     assert "Buy-in 7,000 You need 1 more chips" in words(page)
     assert private not in page.text
 

@@ -28,10 +28,8 @@ from tienlen_site.maintenance import health
 THREADS = 19
 HEALTH, METRICS = "/healthz", "/metrics"
 MONITORING_THREADS = 2
-WORDS = "/words.js"  # a page that has been served does not work without it
-WORDS_THREADS = 1
 HASHING_THREADS = max(1, min(4, (os.cpu_count() or 1) // 2))
-PAGE_THREADS = THREADS - MONITORING_THREADS - WORDS_THREADS - streams.THREADS - HASHING_THREADS
+PAGE_THREADS = THREADS - MONITORING_THREADS - streams.THREADS - HASHING_THREADS
 MOST_WAITING = 256
 
 
@@ -79,7 +77,6 @@ class PageHandler(ASGIHandler):
         self.load_middleware(is_async=False)
         self._pages = Lane(PAGE_THREADS, patience_seconds=10)
         self._monitoring = Lane(MONITORING_THREADS, patience_seconds=10)
-        self._words = Lane(WORDS_THREADS, patience_seconds=30)
         self._hashing = Lane(HASHING_THREADS, patience_seconds=30)
         self._threads = ThreadPoolExecutor(THREADS - streams.THREADS, "page")
 
@@ -100,8 +97,6 @@ class PageHandler(ASGIHandler):
     def _lane_for(self, scope: Any) -> Lane:
         if scope["path"] in (HEALTH, METRICS):
             return self._monitoring
-        if scope["path"] == WORDS:
-            return self._words
         return self._hashing if _hashes_a_password(scope) else self._pages
 
     async def _answer(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:

@@ -1,6 +1,6 @@
 /** A round's table: the table page, with the gathering's chat and a way back to it. */
 
-import { isOver } from "../play/result.js";
+import { isOver } from "../play/progress.js";
 import { createTable } from "../play/table.js";
 import { find, readJson, write } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";

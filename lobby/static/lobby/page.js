@@ -1,10 +1,8 @@
-import { find, onClick, readJson } from "../site/dom.js";
-import { keep, recall } from "../site/storage.js";
+import { find, onClick, readJson, write } from "../site/dom.js";
+import { keep, recall, tellTheServer } from "../site/storage.js";
 import { attempt, sitDown } from "../tables/actions.js";
 import { keepCurrent } from "./feed.js";
 import { bindNewTable } from "./new_table.js";
-
-const A_YEAR = 365 * 24 * 3600;
 
 /** @type {Record<string, import("../tables/terms_form.js").Game>} */
 const games = readJson("#games");
@@ -16,19 +14,22 @@ document.addEventListener("DOMContentLoaded", () => {
 
 const radios = [...find("#quick-game").querySelectorAll("input")];
 const chosenGame = () => find("#quick-game :checked", HTMLInputElement).value;
+const chosenLevel = () => find("#quick-level :checked", HTMLInputElement).value;
 const newTable = bindNewTable(games, remember);
 
-/** In a cookie, so that pages arrive with it. @param {string} game */
+/** @param {string} game */
 function remember(game) {
-  // biome-ignore lint/suspicious/noDocumentCookie: Safari 15 has no cookieStore
-  document.cookie = `game=${game}; path=/; max-age=${A_YEAR}; samesite=lax`;
+  tellTheServer("game", game);
   for (const radio of radios) radio.checked = radio.value === game;
   showGame();
 }
 
 function showGame() {
   const game = chosenGame();
-  for (const radio of radios) radio.parentElement?.classList.toggle("chosen", radio.checked);
+  for (const radio of find("#choices").querySelectorAll("input")) {
+    radio.parentElement?.classList.toggle("chosen", radio.checked);
+    if (radio.checked) write(find(`#${radio.name.replace("quick-", "")}-chosen`), radio.dataset.label ?? "");
+  }
   for (const terms of document.querySelectorAll("details[data-game]")) {
     terms.toggleAttribute("hidden", terms.getAttribute("data-game") !== game);
   }
@@ -43,6 +44,10 @@ function showGame() {
 }
 
 for (const radio of radios) radio.addEventListener("change", () => remember(radio.value));
+find("#quick-level").addEventListener("change", () => {
+  tellTheServer("level", chosenLevel());
+  showGame();
+});
 // An earlier release kept the choice of rules here.
 if (recall("rules", "") in games) remember(recall("rules", ""));
 keep("rules", null);
@@ -52,11 +57,25 @@ if (recall("taught", false)) document.querySelector("#learn")?.remove();
 showGame();
 addEventListener("pageshow", showGame); // Back may have put the radio buttons as they were
 
+/** The list appears with its first table, and its filters once it is long. They then stay, so that nothing jumps. */
+function showTables() {
+  find("#open-tables").hidden = !find("#tables").children.length;
+  if (document.querySelector("#tables [data-long]")) find("#filters").hidden = false;
+}
+showTables();
+document.addEventListener("redrawn", showTables);
+
 onClick('[data-opens="new-table"]', () => newTable.offer(chosenGame()));
 onClick("[data-quick-play]", (button) => {
   const ownTable = document.querySelector("#back-to-table");
   const { rules, scoring } = games[chosenGame()];
-  const game = { stake: Number(button.dataset.quickPlay), rules, scoring, now: button.id === "play" };
+  const game = {
+    stake: Number(button.dataset.quickPlay),
+    rules,
+    scoring,
+    level: chosenLevel(),
+    now: button.id === "play",
+  };
   if (game.now && ownTable instanceof HTMLElement) ownTable.click();
   else attempt(button, () => sitDown("quick-play/", game));
 });

@@ -1,7 +1,7 @@
 /** Invitations, and the call to a gathering's round, on whatever page a player has open. */
 
 import { callToSeat } from "../gatherings/seat_call.js";
-import { find, make, onClick, rebuild } from "../site/dom.js";
+import { find, make, onClick, rebuild, toast } from "../site/dom.js";
 import { keep, recall } from "../site/storage.js";
 import { fill } from "../site/words.js";
 
@@ -25,7 +25,10 @@ function draw() {
   // The lobby and a gathering's own page have a button that leads there.
   const seat = table && isNew(table, `/tables/${table}/`) && !document.querySelector("#to-seat, #back-to-table");
   const call = invitations.find(({ id, link }) => isNew(id, link));
-  rebuild(notice, seat ? table : (call ?? null), () => (seat ? toSeat(table) : call ? invitation(call) : []));
+  const build = () => (seat ? toSeat(table) : call ? invitation(call) : []);
+  const words = rebuild(notice, seat ? table : (call ?? null), build) && notice.querySelector("p")?.textContent;
+  // A table has no room for it during a deal.
+  if (words && !notice.offsetParent) toast(words);
 }
 
 /** @param {string} table */

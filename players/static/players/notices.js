@@ -1,6 +1,6 @@
 /** What may arrive on any page: the site's announcement, word of a restore, and the player's inbox. */
 
-import { find, make, onClick, rebuild } from "../site/dom.js";
+import { find, make, onClick, rebuild, toast } from "../site/dom.js";
 import { connect } from "../site/socket.js";
 import { keep, recall } from "../site/storage.js";
 import { dateAndTime, fill } from "../site/words.js";
@@ -18,11 +18,13 @@ let lapse = 0;
 
 function draw() {
   const [key, words] = Object.entries(notices).find(([each]) => !read().includes(each)) ?? [];
-  rebuild(card, [key, words], () => {
+  const isNew = rebuild(card, [key, words], () => {
     if (!key || !words) return [];
     const button = Object.assign(make("button", "button", gettext("Got it")), { value: key });
     return [make("p", "grow", words), button];
   });
+  // A table has no room for it during a deal.
+  if (isNew && words && !card.offsetParent) toast(words);
 }
 
 /** @param {Announcement} announcement */
@@ -49,6 +51,8 @@ function hear(message) {
   else if (message.type === "state") showInbox(message);
 }
 
-// The lobby's own socket brings them.
-document.addEventListener("notice", (event) => hear(/** @type {CustomEvent} */ (event).detail));
-if (!document.body.matches(".in-lobby")) connect("me/", { message: hear, lost() {} }, { inBackground: true });
+export function listenForNotices() {
+  // The lobby's own socket brings them.
+  document.addEventListener("notice", (event) => hear(/** @type {CustomEvent} */ (event).detail));
+  if (!document.body.matches(".in-lobby")) connect("me/", { message: hear, lost() {} }, { inBackground: true });
+}

@@ -5,6 +5,7 @@
   try {
     root.dark = localStorage.getItem("dark") ?? root.dark;
     root.fourColours = localStorage.getItem("fourColours") ?? "false";
+    root.largeCards = localStorage.getItem("largeCards") ?? "false";
   } catch {
     // Storage is blocked, so the defaults stand.
   }

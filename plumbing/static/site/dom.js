@@ -54,8 +54,8 @@ let toastTimer = 0;
 export function toast(message, way) {
   const toastElement = find("#toast");
   // An open dialog covers all that is outside it.
-  const parent = document.querySelector("dialog[open]") ?? document.body;
-  if (toastElement.parentNode !== parent) parent.append(toastElement);
+  const parent = document.querySelector("dialog[open]") ?? document.querySelector("[data-toasts]") ?? document.body;
+  if (toastElement.parentNode !== parent) parent.prepend(toastElement);
   toastElement.textContent = message;
   if (way) toastElement.append(" ", Object.assign(make("a", "", way.words), { href: way.href }));
   clearTimeout(toastTimer);

@@ -5,10 +5,13 @@ const DEFAULTS = {
     return document.documentElement.dataset.dark === "true";
   },
   fourColours: false,
+  largeCards: false,
   sound: true,
-  autoPass: false,
+  get buzz() {
+    return !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  },
+  autoPass: true,
   chat: true,
-  byCombo: false,
   fast: false,
 };
 

@@ -25,3 +25,11 @@ export function keep(name, value) {
     unsaved.set(name, JSON.stringify(value));
   }
 }
+
+const A_YEAR = 365 * 24 * 3600;
+
+/** In a cookie, so that pages arrive with it. @param {string} name @param {string} value */
+export function tellTheServer(name, value) {
+  // biome-ignore lint/suspicious/noDocumentCookie: Safari 15 has no cookieStore
+  document.cookie = `${name}=${value}; path=/; max-age=${A_YEAR}; samesite=lax`;
+}

@@ -7,6 +7,7 @@ import { pointsInBrief, pointsInWords } from "./payments.js";
 export const SHORT_HAND = 3;
 /** By the size of the table. Play goes anticlockwise, as it does in Vietnam. @type {Record<number, string[]>} */
 const PLACES = { 2: ["bottom", "top"], 3: ["bottom", "right", "left"], 4: ["bottom", "right", "top", "left"] };
+const SHORT_NAME = 9;
 const BUBBLE_MS = 4000;
 
 /**
@@ -15,6 +16,7 @@ const BUBBLE_MS = 4000;
  * @property {string[]} labels a free seat's is empty, unless it is held for someone
  * @property {number} viewpoint the seat at the bottom
  * @property {number | null} mover null outside a deal
+ * @property {boolean} [rated] only then are ratings shown
  * @typedef {{seat: number, seconds: number, share: number, hurry: boolean}} Countdown
  */
 
@@ -35,7 +37,7 @@ export function createSeats(element, { winsNeeded, size = 4, placeNames = [] }) 
   const at = (/** @type {number} */ seat) => places[(seat - bottom + places.length) % places.length];
 
   /** @param {SeatsView} view */
-  function draw({ seats, labels, viewpoint, mover }) {
+  function draw({ seats, labels, viewpoint, mover, rated = false }) {
     bottom = viewpoint;
     for (const [number, seat] of seats.entries()) {
       const [place, live] = [at(number), mover !== null];
@@ -46,7 +48,7 @@ export function createSeats(element, { winsNeeded, size = 4, placeNames = [] }) 
       place.classList.toggle("to-move", mover === number);
       place.classList.toggle("resting", Boolean(live && seat?.passed) || placed);
       place.classList.toggle("placed", placed);
-      place.classList.toggle("frozen", placed && Boolean(seat?.frozen));
+      place.classList.toggle("frozen", Boolean(seat?.frozen));
       place.classList.toggle("short", Boolean(live && seat && !placed && seat.cards <= SHORT_HAND));
       if (seat) part("face").dataset.avatar = seat.avatar;
       else part("face").removeAttribute("data-avatar");
@@ -54,14 +56,17 @@ export function createSeats(element, { winsNeeded, size = 4, placeNames = [] }) 
       part("count").hidden = !live || !seat?.cards;
       write(part("count"), String(seat?.cards ?? ""));
       write(part("name"), labels[number] || gettext("Free seat"));
+      part("name").classList.toggle("long", labels[number].length > SHORT_NAME);
+      part("level").dataset.level = seat?.bot ?? "";
       write(part("tag"), tag);
       write(
         part("net"),
         !seat ? "" : winsNeeded ? (seat.net ? signedChips(seat.net) : "") : pointsInBrief(seat.points),
       );
-      write(part("rating"), seat ? standing(seat) : "");
+      write(part("rating"), seat && !seat.bot ? standing(seat, rated) : "");
+      part("rating").classList.toggle("starred", Boolean(seat?.rating));
       rebuild(part("wins"), seat?.wins ?? null, () => (seat ? winMarks(seat.wins, winsNeeded) : []));
-      place.setAttribute("aria-label", seat ? spoken(seat, tag, winsNeeded) : gettext("Free seat"));
+      place.setAttribute("aria-label", seat ? spoken(seat, { tag, winsNeeded, rated }) : gettext("Free seat"));
     }
   }
 
@@ -75,10 +80,13 @@ export function createSeats(element, { winsNeeded, size = 4, placeNames = [] }) 
     }
   }
 
-  /** @param {number} seat @param {string} words */
-  function say(seat, words) {
+  /** @param {number} seat @param {string} words @param {string} [picture] the name of a reaction's, shown with them */
+  function say(seat, words, picture) {
     const bubble = find(".bubble", HTMLElement, at(seat));
-    write(bubble, words);
+    const drawing = make("i", "");
+    drawing.dataset.reaction = picture;
+    bubble.classList.toggle("pictured", Boolean(picture));
+    bubble.replaceChildren(picture ? drawing : "", make("span", "", words));
     clearTimeout(bubbleTimers.get(bubble));
     bubbleTimers.set(bubble, setTimeout(write, BUBBLE_MS, bubble, ""));
   }
@@ -90,7 +98,7 @@ export function createSeats(element, { winsNeeded, size = 4, placeNames = [] }) 
 function emptyPlace(where) {
   const spans = (/** @type {string[]} */ ...names) => names.map((name) => make("span", name));
   const about = make("div", "about", make("p", "name"), make("p", "score", ...spans("wins", "net", "rating")));
-  const parts = [make("div", "avatar", ...spans("face", "count")), about, make("p", "tag"), make("p", "bubble")];
+  const parts = [make("div", "avatar", ...spans("face", "level")), about, ...spans("count", "tag", "bubble")];
   for (const part of parts) part.setAttribute("aria-hidden", "true"); // the seat's own label says it all
   const place = make("div", "seat", ...parts);
   place.dataset.place = where;
@@ -98,32 +106,32 @@ function emptyPlace(where) {
   return place;
 }
 
-/** A bot's level, a player's rating, or the mark of a program or of a guest who has a nickname. @param {Seat} seat */
-export function standing({ name, bot, program, rating, provisional }) {
+/**
+ * A bot's level, a player's rating, or the mark of a program or of a guest who has a nickname.
+ * @param {Seat} seat @param {boolean} rated
+ */
+export function standing({ name, bot, program, rating, provisional }, rated) {
   if (program) return gettext("Program");
   /** @type {Record<string, string>} */
   const levels = { easy: gettext("Easy bot"), normal: gettext("Normal bot"), expert: gettext("Expert bot") };
-  return bot
-    ? levels[bot]
-    : rating === null
-      ? nicknameIn(name)
-        ? gettext("Guest")
-        : ""
-      : `★${rating}${provisional ? "?" : ""}`;
+  if (bot) return levels[bot];
+  if (rating === null) return nicknameIn(name) ? gettext("Guest") : "";
+  return rated ? `★${rating}${provisional ? "?" : ""}` : "";
 }
 
 /** @param {Seat} seat @param {string[]} placeNames */
 function tagOf(seat, placeNames) {
   if (seat.place) return seat.frozen ? gettext("Frozen") : placeNames[seat.place - 1];
-  const absence = seat.left ? gettext("Left") : seat.away ? gettext("Away") : "";
-  const move = seat.passed ? gettext("Passed") : seat.cards === 1 ? gettext("Last card!") : "";
-  return [absence, move].filter(Boolean).join(" · ");
+  if (seat.away) return seat.left ? gettext("Left") : gettext("Away");
+  return seat.passed ? gettext("Passed") : seat.cards === 1 ? gettext("Last card!") : "";
 }
 
-/** @param {Seat} seat @param {string} tag @param {number} winsNeeded */
-function spoken(seat, tag, winsNeeded) {
+/** @param {Seat} seat @param {{tag: string, winsNeeded: number, rated: boolean}} table */
+function spoken(seat, { tag, winsNeeded, rated }) {
   const cards = fill(ngettext("%(count)s card", "%(count)s cards", seat.cards), { count: seat.cards });
   const wins = fill(ngettext("%(count)s win", "%(count)s wins", seat.wins), { count: seat.wins });
   const score = winsNeeded ? wins : pointsInWords(seat.points);
-  return [seat.name, standing(seat), cards, score, seat.net && signedChips(seat.net), tag].filter(Boolean).join(", ");
+  return [seat.name, standing(seat, rated), cards, score, seat.net && signedChips(seat.net), tag]
+    .filter(Boolean)
+    .join(", ");
 }

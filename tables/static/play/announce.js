@@ -1,19 +1,18 @@
 /** What has just happened, for the ears and for screen readers. */
 
-import { describeMove, kindOf } from "../board/combos.js";
-import { labelOf } from "../board/labels.js";
+import { describeMove } from "../board/combos.js";
 import { paymentInWords } from "../board/payments.js";
 import { SHORT_HAND } from "../board/seats.js";
 import { find, make, toast } from "../site/dom.js";
 import { fill } from "../site/words.js";
-import { sound } from "../tables/sounds.js";
+import { buzz, sound } from "../tables/sounds.js";
 import { WARNING_SECONDS } from "./clock.js";
-import { isOver, resultTitle, winnerShown } from "./result.js";
+import { momentsOf } from "./moments.js";
+import { hasMoved, hasNewResult } from "./progress.js";
+import { resultTitle } from "./result.js";
 import { advice, isMyTurn, mySeat } from "./selection.js";
 
 const LINES_KEPT = 12;
-
-/** @typedef {(moment: "chop" | "bomb" | "out", words: string, note?: string) => void} Flash */
 
 /** @param {string} words */
 export function say(words) {
@@ -22,8 +21,8 @@ export function say(words) {
   if (log.children.length > LINES_KEPT) log.children[0].remove();
 }
 
-/** @param {State} before @param {Model} model @param {Flash} flash */
-export function announce(before, model, flash) {
+/** @param {State} before @param {Model} model */
+export function announce(before, model) {
   const { state } = model;
   const newTurn = state.turn?.id !== before.turn?.id;
   announceCompany(before, state);
@@ -33,28 +32,26 @@ export function announce(before, model, flash) {
   if (state.deal !== before.deal) {
     say(fill(gettext("Deal %(number)s"), { number: state.deal }));
     sound("deal");
-  } else if (state.last && newTurn && state.ending !== "stopped" && moved(before, state)) {
-    announceMove(state.last, model, flash);
+  } else if (state.last && hasMoved(before, state)) {
+    announceMove(state.last, model);
+    for (const { words, note } of momentsOf(before, model)) say(`${words} ${note ?? ""}`);
   }
-  if ((state.result && (!before.result || state.deal !== before.deal)) || (isOver(state) && !isOver(before))) {
+  if (hasNewResult(before, state)) {
     say(resultTitle(model));
     const names = state.seats.map((seat) => seat?.name ?? "");
     const paid = state.result?.payments.map(
       (each) => `${paymentInWords(each, names)}: ${model.rules.paymentKinds[each.kind]}.`,
     );
     if (paid && model.rules.byPoints) say(paid.join(" "));
-    if (state.you) sound(winnerShown(state) === state.you.seat ? "win" : "lose");
   }
   const nowAway = mySeat(state)?.away && !mySeat(before)?.away;
   if (nowAway || (newTurn && (isMyTurn(state) || state.you?.legal.length) && !mySeat(state)?.away)) {
     say(advice(model));
+    if (model.passing) return;
     sound("turn");
+    buzz();
   }
 }
-
-/** A turn is also given anew when someone takes a bot's seat. @param {State} before @param {State} state */
-const moved = (before, state) =>
-  JSON.stringify([before.last, before.turn?.seat]) !== JSON.stringify([state.last, state.turn?.seat]);
 
 /** @param {State} before @param {State} state */
 function announceCompany(before, state) {
@@ -69,34 +66,17 @@ function announceCompany(before, state) {
   }
 }
 
-/** @param {Move} move @param {Model} model @param {Flash} flash */
-function announceMove(move, { state, rules }, flash) {
+/** @param {Move} move @param {Model} model */
+function announceMove(move, { state, rules }) {
   const seat = state.seats[move.seat];
   say(describeMove(seat?.name ?? "", move, rules));
   if (move.by === "timeout" && move.seat === state.you?.seat && !seat?.away) {
     toast(gettext("Time ran out. Once more, and a bot plays for you."));
   }
-  const kind = kindOf(move.cards, rules);
-  const names = state.seats.map((_, number) => labelOf(state, number));
-  const chop = isChop(move, state, rules);
-  const moment = chop ? gettext("Chop!") : kind === "bomb" ? gettext("Bomb!") : "";
-  const worth = state.chop ? paymentInWords(state.chop, names) : "";
-  const place = kind && state.turn && seat?.place ? rules.placeNames[seat.place - 1] : "";
-  if (moment) flash(chop ? "chop" : "bomb", moment, worth);
-  else if (place) flash("out", gettext("Out!"), `${names[move.seat]} · ${place}`);
-  if (worth) say(`${moment} ${worth}.`);
-  if (place) say(`${seat?.name}: ${place}`);
-  sound(moment ? "bomb" : kind ? "play" : "pass");
-  if (kind && seat?.cards && seat.cards <= SHORT_HAND) {
+  sound(move.cards.length ? "play" : "pass", move.cards.length);
+  if (move.cards.length && seat?.cards && seat.cards <= SHORT_HAND) {
     say(`${seat.name}: ${fill(ngettext("%(count)s card", "%(count)s cards", seat.cards), { count: seat.cards })}`);
   }
-}
-
-/** Where chops pay, the server says which are. @param {Move} move @param {State} state @param {Rules} rules */
-function isChop({ cards }, state, rules) {
-  if (rules.penalties) return state.chop !== null;
-  const kind = kindOf(cards, rules);
-  return !rules.bombBeatsAll && state.trick.length > 1 && (kind === "bomb" || kind === "pairs");
 }
 
 /** @type {number | null} */

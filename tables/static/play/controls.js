@@ -1,7 +1,8 @@
 /** The buttons, the line of advice, the bar above the felt and the tab's title. */
 import { find, write } from "../site/dom.js";
-import { prefers } from "../site/preferences.js";
 import { fill } from "../site/words.js";
+import { hintsAllowed } from "./hints.js";
+import { isOver } from "./progress.js";
 import {
   advice,
   canPass,
@@ -18,7 +19,10 @@ const ONE_LINE = 38; // letters of advice, on a small phone
 const button = (/** @type {string} */ id) => find(`#${id}`, HTMLButtonElement);
 
 /** @param {State} state */
-export const hintsAllowed = (state) => !state.stake && !state.rated;
+function stageOf(state) {
+  if (state.status === "waiting" || state.status === "closed") return "waiting";
+  return isOver(state) ? "over" : state.result ? "result" : "deal";
+}
 
 /** @param {Model} model @param {string} plainTitle the tab's, while it is not your turn */
 export function drawControls(model, plainTitle) {
@@ -26,10 +30,11 @@ export function drawControls(model, plainTitle) {
   const absence = /** @type {HTMLElement | null} */ (document.querySelector("#absence"));
   const playing = state.status === "playing" && state.you !== null;
   const away = playing && Boolean(mySeat(state)?.away);
-  const myTurn = isMyTurn(state) && !away;
+  const myTurn = isMyTurn(state) && !away && !model.passing;
 
   find("#moves").classList.toggle("idle", !playing);
   find("#table").classList.toggle("my-turn", myTurn);
+  find("#table").dataset.stage = stageOf(state);
   find("#table").dataset.turn = String(model.online && state.turn?.id);
   find("#own-table").hidden = state.status !== "playing" || state.you !== null || absence !== null;
   button("retake").hidden = !mayRetake(model) && !mayDropIn(state);
@@ -37,16 +42,18 @@ export function drawControls(model, plainTitle) {
   find("#ends-with-you").hidden = !isLastPresent(state);
   if (absence) absence.hidden = state.you !== null;
   button("back").hidden = !away;
-  button("play").hidden = away;
+  button("queue").hidden = away || !canQueue(model) || canPlay(model);
+  button("queue").setAttribute("aria-pressed", String(model.queued));
+  button("play").hidden = away || !button("queue").hidden;
   button("play").disabled = !canPlay(model);
   button("pass").disabled = away || !canPass(model);
   write(button("play"), !isMyTurn(state) && state.you?.legal.length ? gettext("Chop!") : gettext("Play"));
 
-  find("#tools").hidden = !playing || !state.turn || Boolean(mySeat(state)?.place);
-  button("queue").hidden = !canQueue(model);
-  button("queue").setAttribute("aria-pressed", String(model.queued));
-  button("hint").hidden = !myTurn || !hintsAllowed(state);
-  button("sort").setAttribute("aria-pressed", String(prefers("byCombo")));
+  const hasCards = playing && state.turn !== null && !mySeat(state)?.place;
+  button("sort").hidden = !hasCards;
+  button("hint").hidden = !hasCards || !hintsAllowed(model);
+  button("hint").disabled = !myTurn;
+  button("open-tricks").disabled = !state.turn || model.scripted;
   const words = advice(model);
   write(find("#advice"), words);
   find("#advice").classList.toggle("long", words.length > ONE_LINE);
@@ -60,4 +67,12 @@ export function drawControls(model, plainTitle) {
   write(find("#watcher-count"), String(watchers));
   const title = myTurn ? `● ${gettext("Your turn")} · ${find(".brand").textContent}` : plainTitle;
   if (document.title !== title) document.title = title;
+}
+
+/** A sheet covers the hand and the clock, so it tells of a turn. @param {Model} model @param {number | null} seconds */
+export function drawTurnCalls({ state, passing }, seconds) {
+  for (const call of document.querySelectorAll(".turn-call")) {
+    call.toggleAttribute("hidden", !isMyTurn(state) || passing);
+    write(call, fill(gettext("Your turn: %(seconds)s s. Back to the cards"), { seconds: seconds ?? 0 }));
+  }
 }

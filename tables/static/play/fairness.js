@@ -23,7 +23,7 @@ export function keepFair(state, send, newConnection) {
 /** @param {string} tableId @param {number} after @param {number} upTo */
 async function check(tableId, after, upTo) {
   checkedUpTo = upTo;
-  if (find("#fairness").dataset.finding !== "broken") write(find("#result-fairness"), "");
+  if (find("#fairness").dataset.finding !== "broken") find("#fairness").hidden = true;
   /** @type {{deals: DealRecord[]} | null} */
   const record = await get(`tables/${tableId}/record/`).catch(() => null);
   if (!record) checkedUpTo = Math.min(checkedUpTo, after); // tried again with the next state
@@ -39,9 +39,8 @@ function show(finding) {
   // A warning stays for the rest of the session.
   if (badge.dataset.finding === "broken") return;
   const words = findingInWords(finding);
-  [badge.hidden, badge.dataset.finding, badge.title] = [false, finding, words];
-  const brief = finding === "unseeded" ? gettext("Shuffle matches") : gettext("Shuffle not checked");
-  write(badge, finding === "proved" || finding === "broken" ? words : brief);
-  write(find("#result-fairness"), words);
-  if (finding === "broken" || finding === "unrecorded") toast(words);
+  [badge.hidden, badge.dataset.finding] = [false, finding];
+  write(badge, words);
+  if (finding === "broken") write(find("#shuffle-warning"), words);
+  if (finding === "unrecorded") toast(words);
 }

@@ -66,6 +66,7 @@ export function createPause(model, send) {
     const shown = state.pause !== null && !(state.pause.automatic && state.you);
     const appears = shown && panel.hidden;
     panel.hidden = !shown;
+    find("#table").classList.toggle("is-paused", shown);
     if (!state.pause || !shown) return;
     resume.hidden = !mayResume(state);
     const minutes = Math.max(1, Math.ceil(remaining(model, state.pause.ms_left) / 60_000));

@@ -6,9 +6,15 @@ import { openSheet } from "../site/sheets.js";
 import { nameLink } from "../tables/name_link.js";
 import { portrait } from "./podium.js";
 
-/** @param {Seat} seat @param {boolean} own */
-function row(seat, own) {
-  const about = make("p", "grow", nameLink(seat.name), make("br", ""), make("span", "muted small", standing(seat)));
+/** @param {Seat} seat @param {boolean} own @param {boolean} rated */
+function row(seat, own, rated) {
+  const about = make(
+    "p",
+    "grow",
+    nameLink(seat.name),
+    make("br", ""),
+    make("span", "muted small", standing(seat, rated)),
+  );
   const report = make("button", "button small", gettext("Report"));
   Object.assign(report.dataset, { opens: "report", name: seat.name });
   return make("li", "", portrait(seat), about, seat.bot || own ? "" : report);
@@ -17,13 +23,13 @@ function row(seat, own) {
 /** @param {Model} model */
 export function bindPlayersSheet(model) {
   function draw() {
-    const { seats, you } = model.state;
+    const { seats, you, rated } = model.state;
     find("#player-rows").replaceChildren(
-      ...seats.flatMap((seat, number) => (seat ? row(seat, number === you?.seat) : [])),
+      ...seats.flatMap((seat, number) => (seat ? row(seat, number === you?.seat, rated) : [])),
     );
   }
   onClick('[data-opens="players"]', draw);
-  onClick(".seat:not(.vacant, [data-place=bottom]) .avatar", () => {
+  onClick(".seat:not(.vacant, [data-place=bottom])", () => {
     draw();
     openSheet(find("#players"));
   });

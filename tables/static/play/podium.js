@@ -22,7 +22,7 @@ export function podium({ state, rules }) {
     const seat = seats[number];
     const name = labelOf(state, number);
     const wins = fill(ngettext("%(count)s win", "%(count)s wins", seat.wins), { count: seat.wins });
-    return make(
+    const item = make(
       "li",
       number === state.winner ? "winner" : "",
       portrait(seat),
@@ -41,6 +41,8 @@ export function podium({ state, rules }) {
         ratingChange(state.rating_changes?.[number] ?? null),
       ),
     );
+    item.dataset.seat = String(number);
+    return item;
   });
 }
 

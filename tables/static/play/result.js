@@ -8,13 +8,8 @@ import { winMarks } from "../board/seats.js";
 import { find, make, rebuild, write } from "../site/dom.js";
 import { chips, fill, signedChips } from "../site/words.js";
 import { podium, portrait } from "./podium.js";
+import { isOver, winnerShown } from "./progress.js";
 import { mySeat } from "./selection.js";
-
-/** @param {State} state */
-export const isOver = (state) => state.status === "finished" || state.status === "settled";
-
-/** Of the session once it is over, which may be nobody; until then, of the deal. @param {State} state */
-export const winnerShown = (state) => (isOver(state) ? state.winner : state.result?.winner);
 
 /** @param {Model} model */
 export function resultTitle({ state, stoppedInWords }) {
@@ -38,7 +33,8 @@ export function drawResult(model) {
   write(find("#result-note"), note(model));
 
   const shown = [state.result, state.seats, state.status];
-  panel.classList.toggle("over", over);
+  panel.classList.toggle("mine", winnerShown(state) === state.you?.seat);
+  drawHaul(model);
   find("#podium").hidden = !over;
   rebuild(find("#podium"), shown, () => (over ? podium(model) : []));
   const dealWinner = over ? null : state.seats[state.result?.winner ?? -1];
@@ -59,6 +55,13 @@ export function drawResult(model) {
   if (document.querySelector("#rematch")) drawRematch(model);
   // The title and not Rematch, which a last press of Enter would otherwise hit.
   if (justEnded && state.you && !document.querySelector("dialog[open]")) title.focus({ preventScroll: true });
+}
+
+/** What the deal was worth to the player. @param {Model} model */
+function drawHaul({ state, rules }) {
+  const points = state.you && state.result && !isOver(state) ? pointsOf(state.result.payments, state.you.seat) : null;
+  const worthShowing = points !== null && (state.stake > 0 || rules.byPoints);
+  write(find("#haul"), !worthShowing ? "" : state.stake ? signedChips(state.stake * points) : pointsInBrief(points));
 }
 
 /** In a new tab while the session goes on. @param {State} state */
@@ -93,14 +96,17 @@ function ranked({ state, rules }) {
 }
 
 /** @param {Model} model */
-function note({ state, rules }) {
+function note({ state, rules, meAfterPayout }) {
   const { result, status, stake, seats } = state;
   const nothingWon = status === "settled" && seats.every((seat) => !seat?.wins);
   if (stake && nothingWon) return gettext("The buy-ins are returned.");
   const instant = result?.instant_win ? instantWinName(result.instant_win) : "";
   const paid = !stake ? "" : { finished: gettext("Paying out…"), settled: gettext("Chips are paid.") }[String(status)];
   const early = rules.byPoints && state.ending === "won" && state.deal < state.terms.length;
-  return [instant, early && gettext("It ended early, as a seat has nothing left."), paid].filter(Boolean).join(" · ");
+  const balance = stake && state.you && meAfterPayout && !meAfterPayout.guest && chips(meAfterPayout.balance);
+  const notes = [early && gettext("It ended early, as a seat has nothing left."), paid];
+  if (balance) notes.push(fill(gettext("You have %(amount)s."), { amount: balance }));
+  return [instant, notes.filter(Boolean).join(" ")].filter(Boolean).join(" · ");
 }
 
 /** @param {Model} model @param {number} number */
@@ -120,7 +126,7 @@ function row({ state, rules, winsNeeded }, number) {
       ...(badge ? [make("span", "badge", badge), " "] : []),
       number === state.you?.seat ? fill(gettext("%(name)s (you)"), { name }) : name,
     ),
-    rules.byPoints ? make("span", "points", pointsInBrief(points)) : wins(seat, winsNeeded),
+    rules.byPoints ? make("span", "points", stake ? "" : pointsInBrief(points)) : wins(seat, winsNeeded),
     make("strong", "amount", stake ? signedChips(stake * points) : ""),
   );
   // The seat that ended the deal shows the play that did it; the others, what was left.

@@ -1,8 +1,9 @@
-/** Choosing cards, and what may be done with the choice. */
+/** What the player may do now, with the cards that they have picked. */
 
 import { cardSign } from "../board/cards.js";
 import { comboName, kindOf } from "../board/combos.js";
 import { labelOf } from "../board/labels.js";
+import { isAmong } from "../board/picking.js";
 import { fill } from "../site/words.js";
 
 /** @param {State} state */
@@ -27,12 +28,8 @@ export const isLastPresent = ({ seats, you }) =>
 const mayMove = ({ state, online, sentForTurn }) =>
   online && !state.paused && state.turn !== null && sentForTurn !== state.turn.id;
 
-/** @param {string[][]} plays @param {string[]} cards */
-const holding = (plays, cards) => plays.filter((play) => cards.every((card) => play.includes(card)));
-
 /** @param {Model} model */
-const isLegal = ({ state, selected }) =>
-  holding(state.you?.legal ?? [], [...selected]).some((play) => play.length === selected.size);
+const isLegal = ({ state, selected }) => isAmong(state.you?.legal ?? [], selected);
 
 /** @param {Model} model */
 export const canPlay = (model) => mayMove(model) && isLegal(model);
@@ -43,26 +40,6 @@ export const canPass = (model) => mayMove(model) && isMyTurn(model.state) && mod
 /** @param {Model} model */
 export const canQueue = ({ state, selected, rules }) =>
   state.turn !== null && !isMyTurn(state) && !mySeat(state)?.place && kindOf([...selected], rules) !== null;
-
-/** @param {Model} model @param {string} card */
-export function tap(model, card) {
-  const { state, selected } = model;
-  const legal = state.you?.legal ?? [];
-  const plays = holding(legal, [card]);
-  if (selected.has(card)) {
-    // Many players go on to tap the rest of a play that one tap has picked. A second tap puts it back.
-    if (model.pickedAlong.delete(card)) return;
-    if (plays.length === 1 && state.top && isLegal(model)) selected.clear();
-    else selected.delete(card);
-    model.pickedAlong.clear();
-    return;
-  }
-  // A card that cannot join a finished answer starts another.
-  if (state.top && plays.length && isLegal(model) && !holding(plays, [...selected]).length) selected.clear();
-  model.pickedAlong = new Set(selected.size === 0 && plays.length === 1 ? plays[0] : []);
-  for (const each of [card, ...model.pickedAlong]) selected.add(each);
-  model.pickedAlong.delete(card);
-}
 
 /** @param {Model} model */
 export const mayRetake = ({ state, ownSeat }) => Boolean(state.seats[ownSeat ?? -1]?.left);
@@ -103,6 +80,7 @@ export function advice(model) {
     if (rules.passLocksOut && mySeat(state)?.passed) return gettext("You passed, so you are out until the next trick.");
     return fill(gettext("Waiting for %(name)s"), { name: labelOf(state, turn.seat) });
   }
+  if (model.passing) return gettext("Nothing in your hand beats this. Passing…");
   if (!you.legal.length) return gettext("Nothing in your hand beats this. Pass.");
   if (!selected.size) {
     if (state.opening) return fill(gettext("Your lead. It must include %(card)s."), { card });

@@ -1,29 +1,29 @@
 /** A table to play at: one model, changed by its channel and the player, and drawn whole after each change. */
 
 import { readMe } from "../accounts/balance.js";
-import { cardName } from "../board/cards.js";
-import { listenToKeys, listenToPointer } from "../board/input.js";
-import { post } from "../site/api.js";
+import { createHolding } from "../board/holding.js";
 import { find, onClick, toast, write } from "../site/dom.js";
-import { prefer, prefers } from "../site/preferences.js";
 import { closeSheet } from "../site/sheets.js";
 import { connect } from "../site/socket.js";
-import { attempt } from "../tables/actions.js";
-import { allowSounds } from "../tables/sounds.js";
+import { createWakeLock } from "../site/wake_lock.js";
+import { allowSounds, sound } from "../tables/sounds.js";
 import { announce, countDown, say } from "./announce.js";
+import { createAutoPass } from "./auto_pass.js";
 import { countdown } from "./clock.js";
-import { drawControls, hintsAllowed } from "./controls.js";
+import { drawControls, drawTurnCalls } from "./controls.js";
 import { keepFair } from "./fairness.js";
 import { createFelt } from "./felt.js";
+import { createHints } from "./hints.js";
+import { createMoments } from "./moments.js";
 import { createPause } from "./pause.js";
 import { bindPlayersSheet } from "./players_sheet.js";
 import { drawResult } from "./result.js";
 import { bindScores } from "./scores.js";
 import * as selection from "./selection.js";
-import { createChat, drawChatControls } from "./table_chat.js";
+import { createChat, drawChatControls, showReactions } from "./table_chat.js";
+import { createTricks } from "./tricks.js";
 import { bindSeating, drawWaiting } from "./waiting.js";
 
-const AUTO_PASS_MS = 700; // long enough to see what was played
 const RETURN_MS = 6000; // long enough to find that the connection died while the page slept
 
 /** @typedef {Parameters<typeof connect<ServerMessage>>[1]} Listener */
@@ -42,31 +42,47 @@ export function createTable(element, setup, open) {
     online: false,
     watchers: 0,
     selected: new Set(),
-    pickedAlong: new Set(),
+    passing: false,
     queued: false,
     sentForTurn: null,
     hinted: null,
     meAfterPayout: null,
   };
   const felt = createFelt(element, model);
+  const showMoments = createMoments(model, felt.seats.at);
+  const autoPass = createAutoPass(model, pass);
+  const tricks = createTricks(model);
+  const hint = createHints(model, (cards) => holding.choose(cards));
+  const holding = createHolding(find(".hand", HTMLElement, element), {
+    rules: model.rules,
+    dealtFrom: felt.pile.element,
+    shortcuts: { p: passByHand, h: hint, t: tricks.open },
+    play,
+    say,
+    changed,
+  });
+  model.selected = holding.selected;
+  const stayAwake = createWakeLock();
   const plainTitle = document.title;
   let justOpened = true;
   let signInEnded = false;
+  let passedUnasked = false;
 
   /** @type {Listener} */
   const listener = {
     message(message, first) {
       if (message.type === "pong") return;
-      if (message.type === "state") take(message, first);
-      else if (message.type === "chat") ownChat()?.hear(message);
+      if (message.type === "state") return take(message, first);
+      if (message.type === "chat") ownChat()?.hear(message);
       else if (message.type === "chat_history") ownChat()?.catchUp(message.lines);
       else if (message.type === "watchers") model.watchers = message.count;
       else if (message.type === "error" && message.why === "set_aside") location.reload();
       else if (message.type === "error") {
         model.sentForTurn = null;
         ownChat()?.lineRefused();
-        // A pause that the page asked for by itself may cross with someone sitting down.
-        if (message.why !== "no_pause") toast(message.message);
+        // What the page asked for by itself may cross with someone sitting down, or with a second tab's pass.
+        const unasked = message.why === "no_pause" || (message.code === "stale_turn" && passedUnasked);
+        if (!unasked) toast(message.message);
       }
       draw();
     },
@@ -101,9 +117,7 @@ export function createTable(element, setup, open) {
       if (justOpened && selection.mySeat(state)?.away) send({ type: "back" });
       justOpened = false;
     }
-    for (const card of model.selected) {
-      if (state.deal !== before.deal || !state.you?.hand.includes(card)) model.selected.delete(card);
-    }
+    hold();
     // A play that was queued to follow one's own is meant as the lead. One queued as an answer ends with its trick.
     if (model.queued && before.top && !state.top && !selection.isMyTurn(state)) {
       dropQueued(gettext("The trick is over, so your cards were not played."));
@@ -112,8 +126,31 @@ export function createTable(element, setup, open) {
     if (state.you && state.deal !== before.deal) closeSheet(find("#invitation"));
     if (!model.scripted) keepFair(state, send, first);
     pause.tend(first);
-    announce(before, model, felt.flash);
-    if (first || state.turn?.id !== before.turn?.id || before.paused) moveUnasked();
+    const newTurn = first || state.turn?.id !== before.turn?.id;
+    if (newTurn || state.paused !== before.paused) autoPass.newTurn();
+    else if (selection.mySeat(state)?.away !== selection.mySeat(before)?.away) autoPass.tend();
+    if (newTurn && selection.isMyTurn(state) && !model.passing) showReactions(false);
+    announce(before, model);
+    if (newTurn || before.paused) playQueued();
+    tricks.keepUp();
+    stayAwake(state.status === "playing" && !state.paused);
+    draw();
+    showMoments(before);
+  }
+
+  function hold() {
+    const { id, deal, turn, top, you } = model.state;
+    const [cards, legal] = turn && you ? [you.hand, you.legal] : [[], []];
+    const toMove = selection.isMyTurn(model.state);
+    holding.take({ deal: `${id} ${deal}`, cards, legal, following: top !== null, toMove, turn: turn?.id });
+  }
+
+  /** @param {boolean} picked or else the order has changed */
+  function changed(picked) {
+    model.queued &&= !picked;
+    draw();
+    sound("pick");
+    if (picked && selection.isMyTurn(model.state)) say(selection.advice(model));
   }
 
   /** @param {State} state */
@@ -124,8 +161,7 @@ export function createTable(element, setup, open) {
     draw();
   }
 
-  /** The play that was queued, or the pass that the player asked to have made for them. */
-  function moveUnasked() {
+  function playQueued() {
     const { state } = model;
     if (state.paused) return;
     if (!selection.isMyTurn(state)) {
@@ -134,20 +170,6 @@ export function createTable(element, setup, open) {
     }
     if (model.queued && !play()) dropQueued(gettext("The cards that you chose cannot be played now."));
     model.queued = false;
-    passUnasked();
-  }
-
-  function passUnasked() {
-    const { state } = model;
-    if (
-      prefers("autoPass") &&
-      selection.isMyTurn(state) &&
-      !state.you?.legal.length &&
-      !selection.mySeat(state)?.away
-    ) {
-      // At an uneven pace, so that the pass says less about the hand.
-      setTimeout(() => model.state.turn?.id === state.turn?.id && pass(), AUTO_PASS_MS * (1 + Math.random()));
-    }
   }
 
   /** @param {string} why */
@@ -167,6 +189,7 @@ export function createTable(element, setup, open) {
   function sendMove(move) {
     const turn = model.state.turn?.id ?? null;
     if (send({ ...move, turn })) model.sentForTurn = turn;
+    passedUnasked = model.passing;
     draw();
   }
 
@@ -180,25 +203,10 @@ export function createTable(element, setup, open) {
     if (selection.canPass(model)) sendMove({ type: "pass" });
   }
 
-  /** @param {string[]} cards */
-  function choose(cards) {
-    Object.assign(model, { selected: new Set(cards), pickedAlong: new Set(), queued: false });
-    draw();
+  function passByHand() {
+    if (selection.canPass(model)) autoPass.learn();
+    pass();
   }
-
-  function hint() {
-    if (model.scripted || !hintsAllowed(model.state) || !selection.isMyTurn(model.state)) return;
-    attempt(find("#hint"), async () => {
-      /** @type {NonNullable<Model["hinted"]>} */
-      const hinted = await post(`${path}hint/`);
-      if (hinted.turn !== model.state.turn?.id) return;
-      model.hinted = hinted;
-      choose(hinted.cards);
-      say([hinted.cards.map(cardName).join(", "), hinted.why].filter(Boolean).join(". "));
-    });
-  }
-
-  const sort = () => prefer("byCombo", !prefers("byCombo"));
 
   function drawTime() {
     if (model.state.held) felt.drawSeats();
@@ -208,43 +216,31 @@ export function createTable(element, setup, open) {
     const seconds = clock?.seconds ?? null;
     felt.seats.drawClock(clock);
     countDown(model.state, model.state.paused ? null : seconds);
-    drawChatControls(chat, model.state, seconds);
+    drawChatControls(chat);
+    drawTurnCalls(model, seconds);
   }
 
   function draw() {
     drawControls(model, plainTitle);
     felt.draw();
+    holding.draw();
+    write(find("#order"), holding.orderName());
     drawResult(model);
     chat.draw();
     drawTime();
   }
 
-  /** @type {import("../board/input.js").Intents} */
-  const intents = {
-    play,
-    pass,
-    sort,
-    hint,
-    choose,
-    tap(card) {
-      selection.tap(model, card);
-      model.queued = false;
-      draw();
-      if (selection.isMyTurn(model.state)) say(selection.advice(model));
-    },
-  };
-  listenToPointer(felt.hand, intents);
-  listenToKeys(felt.hand, intents);
   // A button that was clicked would keep the focus, and so the keys.
-  for (const button of document.querySelectorAll("#tools button, #moves button, #fast")) {
+  for (const button of document.querySelectorAll("#tools button, #reactions button, #moves button, #fast")) {
     button.addEventListener("mousedown", (event) => event.preventDefault());
   }
   allowSounds();
   onClick("#play", play);
-  onClick("#pass", pass);
+  onClick("#pass", passByHand);
   onClick("#hint", hint);
-  onClick("#sort", sort);
-  find(".felt").addEventListener("click", ({ target }) => target instanceof HTMLButtonElement || choose([]));
+  onClick("#sort", holding.sort);
+  onClick("[data-shift]", ({ dataset }) => holding.shift(dataset.shift === "left" ? -1 : 1));
+  onClick(".mat", () => model.selected.size && holding.choose([]));
   onClick("#back, #back-from-result", () => send({ type: "back" }));
   onClick("#queue", () => {
     model.queued = !model.queued;
@@ -256,9 +252,14 @@ export function createTable(element, setup, open) {
   addEventListener("pageshow", ({ persisted }) => persisted && returned());
   document.addEventListener("visibilitychange", () => document.hidden || returned());
   document.addEventListener("preference", draw);
-  find("#auto-pass").addEventListener("change", () => setTimeout(passUnasked));
-  addEventListener("resize", draw);
+  find("#auto-pass").addEventListener("change", () =>
+    setTimeout(() => {
+      autoPass.tend();
+      draw();
+    }),
+  );
   setInterval(drawTime, 100);
+  hold();
   draw();
   return { model, chat };
 }

@@ -3,6 +3,7 @@
 import { post, Refusal } from "../site/api.js";
 import { find, make, onClick, rebuild, write } from "../site/dom.js";
 import { closeSheet, openSheet } from "../site/sheets.js";
+import { tellTheServer } from "../site/storage.js";
 import { chips, fill } from "../site/words.js";
 import { attempt, go, sitDown } from "../tables/actions.js";
 import { bindInvitation } from "../tables/invitation.js";
@@ -15,7 +16,6 @@ export function drawWaiting(model) {
   find("#waiting").hidden = state.status !== "waiting" && !closed;
   find("#leave").hidden = !state.you || state.status !== "playing";
   find("#table").classList.toggle("closed", closed);
-  find("#table").classList.toggle("waiting", !find("#waiting").hidden);
   if (find("#waiting").hidden) return;
 
   const count = state.seats.filter((seat) => !seat).length;
@@ -91,6 +91,7 @@ export function bindSeating(model) {
     if (model.state.you && model.state.bots_in_ms !== null) attempt(level, () => post(`${table}keep-open/`));
   }
   for (const event of ["pointerdown", "change"]) level.addEventListener(event, callOffTheBots);
+  level.addEventListener("change", () => tellTheServer("level", level.value));
   onClick("[data-invite]", callOffTheBots);
   const nickname = /** @type {HTMLInputElement | null} */ (document.querySelector("#nickname"));
   onClick("#sit, #retake", (button) => attempt(button, () => sitDown(`${table}join/`, {}, nickname?.value)));

@@ -27,7 +27,7 @@ export function handsAt(record, step) {
 /** @param {HTMLElement} felt @param {Replay} replay */
 export function createOpenTable(felt, { rules, winsNeeded, seats, record, frames, seat }) {
   const placeNames = rules.placeNames.length ? rules.placeNames : [pgettext("place", "First")];
-  const ring = createSeats(felt, { winsNeeded, size: seats.length, placeNames });
+  const ring = createSeats(find(".seats", HTMLElement, felt), { winsNeeded, size: seats.length, placeNames });
   const pile = createPile(find(".pile", HTMLElement, felt), { rules });
   const names = labels(seats.map(({ name }) => name));
   const shown = seats.map(() => make("div", "open-hand"));

@@ -1,8 +1,7 @@
 /** A position of the player's, as they saw it, to try again before the better play is shown. */
 
-import { sorted } from "../board/cards.js";
-import { createHand } from "../board/hand.js";
-import { listenToKeys, listenToPointer } from "../board/input.js";
+import { createHolding } from "../board/holding.js";
+import { isAmong } from "../board/picking.js";
 import { find, onClick, write } from "../site/dom.js";
 import { handsAt } from "./open_table.js";
 
@@ -16,21 +15,17 @@ const spelt = (cards) => `${[...cards].sort()}`;
  * @param {{draw: (step: number, options: {faceUp: boolean}) => void}} table
  * @param {(move: number, found: boolean) => void} done
  */
-export function createRetry({ record, frames, rules, seat }, table, done) {
-  const hand = createHand(find("#hand"));
+export function createRetry({ table: id, record, frames, rules, seat }, table, done) {
   /** @type {{move: number, cards: string[]} | null} */
   let better = null;
-  /** @type {Set<string>} */
-  let selected = new Set();
-  const isLegal = () =>
-    better !== null && frames[better.move].legal.some((play) => spelt(play) === spelt([...selected]));
+  const holding = createHolding(find("#hand"), { rules, play, changed: draw, shortcuts: { p: pass } });
+  const isLegal = () => better !== null && isAmong(frames[better.move].legal, holding.selected);
 
   function draw() {
     const frame = better && frames[better.move];
     find(".replay").classList.toggle("trying", frame !== null);
-    [hand.element.hidden, find("#retry").hidden, find("#stepper").hidden] = [!frame, !frame, Boolean(frame)];
-    const held = better ? handsAt(record, better.move)[seat ?? 0] : [];
-    hand.draw({ groups: [sorted(held, rules)], selected, playable: new Set(frame?.legal.flat()) });
+    [holding.element.hidden, find("#retry").hidden, find("#stepper").hidden] = [!frame, !frame, Boolean(frame)];
+    holding.draw();
     find("#play", HTMLButtonElement).disabled = !isLegal();
     find("#pass", HTMLButtonElement).disabled = !frame?.trick.length;
   }
@@ -48,41 +43,35 @@ export function createRetry({ record, frames, rules, seat }, table, done) {
       ? gettext("That is what you played. Look for something else.")
       : gettext("That is not the play that the review found. Try another.");
     write(find("#step-caption"), words);
-    intents.choose([]);
+    holding.choose([]);
   }
 
-  /** @type {import("../board/input.js").Intents} */
-  const intents = {
-    choose(cards) {
-      selected = new Set(cards);
-      draw();
-    },
-    tap: (card) =>
-      intents.choose(selected.has(card) ? [...selected].filter((each) => each !== card) : [...selected, card]),
-    play() {
-      const legal = isLegal();
-      if (legal) answer([...selected]);
-      return legal;
-    },
-    pass: () => better && frames[better.move].trick.length > 0 && answer([]),
-    sort() {},
-    hint() {},
-  };
-  listenToPointer(hand, intents);
-  listenToKeys(hand, intents);
-  onClick("#play", intents.play);
-  onClick("#pass", intents.pass);
+  function play() {
+    const legal = isLegal();
+    if (legal) answer([...holding.selected]);
+    return legal;
+  }
+
+  function pass() {
+    if (better && frames[better.move].trick.length) answer([]);
+  }
+
+  onClick("#play", play);
+  onClick("#pass", pass);
   onClick("#reveal", () => better && done(better.move, false));
-  addEventListener("resize", draw);
 
   /** @param {{move: number, cards: string[]} | null} lesson none to stop */
   function set(lesson) {
     better = lesson;
-    intents.choose([]);
+    const { legal = [], trick = [] } = lesson ? frames[lesson.move] : {};
+    const cards = lesson ? handsAt(record, lesson.move)[seat ?? 0] : [];
+    const deal = `${id} ${record.number}`;
+    holding.take({ deal, cards, legal, following: trick.length > 0, toMove: true, turn: lesson?.move });
+    holding.choose([]);
     if (!lesson) return;
     table.draw(lesson.move, { faceUp: false });
     write(find("#step-caption"), gettext("This is what you saw. Find a better move than the one you made."));
-    hand.cards()[0]?.focus({ preventScroll: true });
+    find(".card", HTMLElement, holding.element).focus({ preventScroll: true });
   }
 
   return { set };

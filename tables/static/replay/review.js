@@ -39,6 +39,7 @@ export function bindReview(replay, { table, goTo, current }) {
   /** @type {Review} */
   let review = { status: "none", chances: [], better: [] };
   let wait = FIRST_WAIT_MS;
+  let wasAsked = false;
 
   /** @param {Review} latest */
   function take(latest) {
@@ -57,6 +58,9 @@ export function bindReview(replay, { table, goTo, current }) {
     drawChart();
     drawLessons();
     mark(current());
+    // On a phone it lies below the table.
+    if (wasAsked) find("#review-panel").scrollIntoView({ block: "nearest" });
+    wasAsked = false;
   }
 
   function drawChart() {
@@ -142,11 +146,14 @@ export function bindReview(replay, { table, goTo, current }) {
   }
 
   const load = () => get(path).then(take, loadLater);
-  const askFor = () => attempt(ask, async () => take(await post(path)));
+  function askFor() {
+    wasAsked = true;
+    find("#review-panel").scrollIntoView({ block: "nearest" });
+    attempt(ask, async () => take(await post(path)));
+  }
   onClick("#ask-review", askFor);
   // A result's link asks for the review at once.
-  if (new URLSearchParams(location.search).has("review")) {
-    askFor().then(() => find("#review-panel").scrollIntoView({ block: "nearest" }));
-  } else load();
+  if (new URLSearchParams(location.search).has("review")) askFor();
+  else load();
   return { mark };
 }

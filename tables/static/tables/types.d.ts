@@ -150,7 +150,8 @@ interface Model extends Setup {
   online: boolean;
   watchers: number;
   selected: Set<string>;
-  pickedAlong: Set<string>;
+  /** The page is about to pass by itself. */
+  passing: boolean;
   queued: boolean;
   sentForTurn: number | null;
   hinted: { turn: number; cards: string[]; why: string } | null;

@@ -61,15 +61,15 @@ def test_a_request_whose_client_has_gone_is_never_begun_and_the_rest_keep_their_
     assert asyncio.run(scene()) == ["/a", "/c", "/d"]
 
 
-def test_past_a_full_queue_requests_are_told_to_come_back_but_not_monitors_nor_a_served_pages_words():
+def test_past_a_full_queue_requests_are_told_to_come_back_but_not_monitors():
     async def scene():
         handler = OneAtATime()
         waiting = [Request(handler, "/") for _ in range(1 + load_shedding.MOST_WAITING)]
         await settle()
         answers = [await Request(handler, "/api/me/").answer(), await Request(handler, "/", "vi").answer()]
-        waiting += [Request(handler, path) for path in ("/healthz", "/metrics", "/words.js")]
+        waiting += [Request(handler, path) for path in ("/healthz", "/metrics")]
         await settle()
-        assert handler.begun == ["/", "/healthz", "/metrics", "/words.js"]
+        assert handler.begun == ["/", "/healthz", "/metrics"]
         handler.go_on.set()
         await asyncio.gather(*(each.done for each in waiting))
         assert len(handler.begun) == len(waiting)

@@ -86,7 +86,7 @@ def test_a_huge_body_is_refused_before_it_has_all_been_sent(site):
 
 def test_static_files_come_whole_in_part_compressed_or_not_at_all(site):
     http = site.stranger().http
-    path = re.search(r"/static/site/site\.\w+\.css", http.get("/").text)[0]
+    path = re.search(r"/static/site/base\.\w+\.css", http.get("/").text)[0]
     stored, answer = (site.data / path[1:]).read_bytes(), http.get(path)
     assert (answer.content, answer.headers["content-encoding"]) == (stored, "gzip")
     assert "immutable" in answer.headers["cache-control"]
