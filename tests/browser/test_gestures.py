@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE, card, cards_in
+from tests.support.browsing import PHONE, SETTLED, card, cards_in
 from tests.support.cards import after, position
 from tests.support.scripted import ScriptedTable
 from tests.support.touch import Finger
@@ -144,6 +144,7 @@ def test_a_picked_card_hides_no_suit(table):
             page.locator("[data-preference=largeCards]").dispatch_event("click")
         for width, height in [(320, 568), (390, 844), (568, 320), (844, 340)]:
             page.set_viewport_size({"width": width, "height": height})
+            page.evaluate(SETTLED)
             for keys in ("Escape", "Space", "Space"):
                 for name in BY_RANK[:: -2 if page.locator(PICKED).count() else 1] if keys == "Space" else ["3S"]:
                     card(page, name).press(keys)

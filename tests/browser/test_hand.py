@@ -149,8 +149,8 @@ def test_a_page_that_was_just_opened_says_i_am_back_and_later_the_button_does(ta
 
 def test_a_silently_dead_connection_is_noticed_within_5_seconds_and_retried_with_jitter(site, new_page):
     page = with_time_stopped(new_page())
-    # The notices have a socket of their own, whose retries would be counted among the table's.
-    page.route_web_socket("**/ws/me/", lambda socket: socket.on_message(lambda _: socket.send('{"type": "pong"}')))
+    # Outside the lobby the notices have a socket of their own, whose retries would be counted among the table's.
+    page.add_init_script("document.onreadystatechange = () => document.body.classList.add('in-lobby')")
     table = ScriptedTable(site, page)
     table.show(position(*HANDS))
     table.is_dead = True

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from tables.engine import scoring
 from tables.engine.session import Session
 from tables.state import Pause, Player
-from tests.support.browsing import CORNER, PHONE, as_client, card
+from tests.support.browsing import CORNER, PHONE, SETTLED, as_client, card
 from tests.support.cards import after, position
 from tests.support.programs import wait_for
 from tests.support.scripted import ScriptedTable
@@ -25,7 +25,6 @@ SCREENS = [(320, 568), (375, 667), (740, 360), (1366, 650)]
 NAMES = ["W" * 30, "Nguyễn Hoàng Phương Thảo Nghi", "Huỳnh Ngọc Quỳnh Hương Trâm", "MinhMinhMinhMinhMinhMinh2026"]
 GATHERING = "Đại gia đình họ Nguyễn ở Thủ Dầu Một ăn Tết Đinh Mùi cùng nhau"[:60]
 FINDER = ROOT / "tests/support/layout.js"
-SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 @pytest.fixture(scope="module")

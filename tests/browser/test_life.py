@@ -25,8 +25,8 @@ PHONE_PARTS = """
     new MutationObserver((changes) => {
         for (const node of changes.flatMap(({ addedNodes }) => [...addedNodes])) {
             if (!node.matches?.(".travelling, .petal")) continue;
-            const [from, to] = [0, 5].map((frame) => node.getAnimations()[0].effect.getKeyframes().at(frame)?.transform);
-            asked.push(node.matches(".petal") ? "petal" : [node.textContent, from, to]);
+            const frames = node.getAnimations()[0].effect.getKeyframes();
+            asked.push(node.matches(".petal") ? "petal" : [node.textContent, frames[0].transform, frames[5].transform]);
         }
     }).observe(document, { childList: true, subtree: true });
 """
@@ -65,7 +65,7 @@ def test_nothing_passes_for_someone_whose_turn_has_run_out_until_they_touch_the_
     expect(page.locator(".my-turn #advice")).to_have_text("Nothing in your hand beats this. Pass.")
     page.keyboard.press("Escape")
     table.show(
-        following(table, "2H"), seats=(table.state.player(0), *(replace(p, bot="easy") for p in table.state.seats[1:]))
+        following(table, "2S"), seats=(table.state.player(0), *(replace(p, bot="easy") for p in table.state.seats[1:]))
     )
     assert table.until(lambda: table.sent) == [{"type": "pass", "turn": table.state.turn.id}]
 

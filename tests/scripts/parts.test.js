@@ -22,7 +22,8 @@ test("no part touches the page on import, as there is none here", async () => {
 
 const ofSizes = (sizes) => sizes.map((size) => Array.from({ length: size }, (_, n) => `${n}S`));
 const groupsOf = (text) => text.split(" | ").map((group) => group.split(" "));
-const tap = (model, card) => tapCard(model, card, { legal: model.state.you.legal, following: Boolean(model.state.top) });
+const tap = (model, card) =>
+  tapCard(model, card, { legal: model.state.you.legal, following: Boolean(model.state.top) });
 
 test("a fan stays in its room, in order, however the hand is grouped", () => {
   for (const groups of [[1], [8], [9], [13], [1, 2, 3, 3, 4], Array(13).fill(1)]) {
@@ -49,7 +50,10 @@ test("two rows break between combos, however uneven that leaves them", () => {
 });
 
 test("a hand by rank keeps a rank in one row", () => {
-  assert.equal(rowBreak(groupsOf("3S 4S 5S 6S 7S 9S 9C 9D JS QS KS AS 2S"), () => false), 8);
+  assert.equal(
+    rowBreak(groupsOf("3S 4S 5S 6S 7S 9S 9C 9D JS QS KS AS 2S"), () => false),
+    8,
+  );
 });
 
 test("a card that is moved joins the group of the one whose place it takes", () => {

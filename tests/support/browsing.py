@@ -10,6 +10,7 @@ from .site import PASSWORD
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 # A corner that no other card covers.
 CORNER = {"position": {"x": 12, "y": 16}}
+SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def as_client(page, client):

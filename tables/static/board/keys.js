@@ -11,7 +11,7 @@ export function listenToKeys(hand, on, shortcuts) {
   /** @param {KeyboardEvent} event @returns {boolean} whether the key was ours */
   function handle(event) {
     const [cards, focused] = [hand.cards(), cardAt(event.target)];
-    const [at, step] = [cards.findIndex((card) => card.tabIndex === 0), focused ? 1 : 0];
+    const [at, step] = focused ? [cards.indexOf(focused), 1] : [cards.findIndex((card) => card.tabIndex === 0), 0];
     /** @type {Record<string, number>} */
     const places = { ArrowLeft: at - step, ArrowRight: at + step, Home: 0, End: -1 };
     if (event.key in places) {
