@@ -81,4 +81,57 @@ CARDS = _southern(
     closing_words=_PENALTIES,
 )
 
-SCRIPTS = {script.game.name: script for script in (STANDARD, WINNER, PLACES, CARDS)}
+
+def _northern(game: str, *, chop: StrOrPromise, going_out: StrOrPromise, closing_words: StrOrPromise) -> Script:
+    moves = (
+        *(_OPENING, "5S", "7S", "8S"),
+        ("9S", _("A play must follow suit. Spades were led, so beat this with a higher spade.")),
+        *("KS", PASS, PASS),
+        ("2C", _("You have no higher spade, but a 2 need not follow suit. Play your 2♣.")),
+        "2D",
+        ("QS QC QD QH", chop),
+        PASS,
+        ("JD JH", _("Everyone passed, so you lead. A pair must be of one colour: lead your red jacks.")),
+        *("KD KH", PASS, PASS),
+        (PASS, _("Only a higher red pair or two 2s would beat these, so pass. You are then out of this trick.")),
+        *("4D", "9D", "AD"),
+        ("2H", _("Nobody may finish on a 2, so play yours while you still have other cards.")),
+        *(PASS, PASS, PASS),
+        ("4C 5C 6C", going_out),
+    )
+    return Script(GAMES[game], moves, closing_words)
+
+
+_PAID_FOUR = _("A higher 2 beat yours, but four of a kind chops a single 2, and its player pays you.")
+_NORTHERN_PENALTIES = _(
+    "That is the game. At a real table each turn has a clock, and a 2 that you are left with costs points."
+)
+
+NORTHERN_WINNER = _northern(
+    "northern",
+    chop=_("A higher 2 beat yours, but four of a kind chops a single 2."),
+    going_out=_("Ranks in a row in one suit are a straight. Lead yours to go out first, and win the deal."),
+    closing_words=STANDARD.closing_words,
+)
+NORTHERN_PLACES = _northern(
+    "northern_places",
+    chop=_PAID_FOUR,
+    going_out=_("Ranks in a row in one suit are a straight. Lead yours to go out. The others play on for places."),
+    closing_words=_NORTHERN_PENALTIES,
+)
+NORTHERN_CARDS = _northern(
+    "northern_cards",
+    chop=_PAID_FOUR,
+    going_out=_("Ranks in a row in one suit are a straight. Lead yours to go out. The others pay for each card left."),
+    closing_words=_NORTHERN_PENALTIES,
+)
+
+_SCRIPTS = {
+    script.game.name: script
+    for script in (STANDARD, WINNER, PLACES, CARDS, NORTHERN_WINNER, NORTHERN_PLACES, NORTHERN_CARDS)
+}
+
+
+def script_for(game: Game) -> Script:
+    """A game that has no lesson of its own is taught the standard one, which the others build on."""
+    return _SCRIPTS.get(game.name, STANDARD)

@@ -23,7 +23,7 @@ from tables.views import tables
 from tables.web import serializers
 from tables.web.game_choice import chosen_game
 
-from .lessons import SCRIPTS, Script
+from .lessons import Script, script_for
 
 LEARNER = 1  # stands for a user's id
 MOMENT = Moment(0, Pace(turn=1, bot=0, pause=0))
@@ -32,7 +32,7 @@ MOMENT = Moment(0, Pace(turn=1, bot=0, pause=0))
 @require_safe
 def lesson(request: HttpRequest) -> HttpResponse:
     game, user = chosen_game(request, "game"), signed_in(request)
-    script = SCRIPTS[game.name]
+    script = script_for(game)
     table = _table(script, Player(_("Learner"), LEARNER, avatar=user.shown_avatar if user else None))
     context = tables.table_context(table, LEARNER)
     context["setup"]["lesson"] = list(steps(script, table))

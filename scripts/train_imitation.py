@@ -18,7 +18,7 @@ from tables.bots.compiled.encoding import encode_cards, encode_play, encode_rule
 from tables.bots.compiled.jit import Floats, Ints
 from tables.bots.compiled.networks import imitation_file, policy_file
 from tables.bots.compiled.policy import WINNING_SCORE, Mind, new_mind, score_moves
-from tables.bots.compiled.rulebook import EVERYONE, STRENGTH_SHIFT, list_moves
+from tables.bots.compiled.rulebook import EVERYONE, RANK_SHIFT, list_moves
 from tables.engine.cards import SEATS, gather
 from tables.engine.deal import begin, playing, top_combo
 from tables.engine.games import GAMES
@@ -47,15 +47,16 @@ def watch(rules: RuleSet, *, deals: int, seed: int) -> Ints:
 
 @njit(fastmath=True)
 def learn_from_turns(mind: Mind, turns: Ints, gradient: Floats) -> None:
-    """Add the gradient of the log-likelihood of each move's shape and rank."""
+    """Add the gradient of the log-likelihood of each move or, where its suits are not listed, its shape and rank."""
     for turn in turns:
         count = list_moves(mind.rules, turn, mind.plays)
         best = mind.scores[score_moves(mind, mind.weights, turn, count)]
         if count == 1 or best == WINNING_SCORE:
             continue
         chances = np.exp(mind.scores[:count] - best)
+        listed = (mind.plays[:count] == turn[-1]).any()
         for index, play in enumerate(mind.plays[:count]):
-            made = (play == 0) == (turn[-1] == 0) and play >> STRENGTH_SHIFT + 2 == turn[-1] >> STRENGTH_SHIFT + 2
+            made = play == turn[-1] if listed else play != 0 and play >> RANK_SHIFT == turn[-1] >> RANK_SHIFT
             add_gradient(mind, turn, play, made - np.float64(chances[index] / chances.sum()), gradient)
 
 
@@ -67,13 +68,13 @@ def main() -> None:
     options = parser.parse_args()
     rules, rng = GAMES[options.game].rule_set, np.random.default_rng(options.seed)
     turns = watch(rules, deals=options.deals, seed=options.seed)
-    weights = np.load(policy_file(rules))
+    weights = np.load(policy_file(options.game))
     mind, adam = new_mind(encode_rules(rules), encode_tariff(rules, SEATS), weights, weights), Adam(weights, STEPS)
     for _ in range(STEPS):
         gradient = np.zeros_like(weights)
         learn_from_turns(mind, rng.choice(turns, TURNS_A_STEP), gradient)
         adam.climb(gradient)
-    np.save(imitation_file(rules), weights)
+    np.save(imitation_file(options.game), weights)
 
 
 if __name__ == "__main__":

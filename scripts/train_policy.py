@@ -16,7 +16,7 @@ from numba import njit
 from tqdm import trange
 
 from tables.bots.compiled.encoding import encode_cards, encode_rules, encode_tariff
-from tables.bots.compiled.features import play_features, rivals_of, situation_features
+from tables.bots.compiled.features import rivals_of, situation_features
 from tables.bots.compiled.jit import Floats, Ints
 from tables.bots.compiled.networks import policy_file
 from tables.bots.compiled.policy import (
@@ -25,7 +25,9 @@ from tables.bots.compiled.policy import (
     WINNING_SCORE,
     Mind,
     baseline_choice,
+    feature_count,
     new_mind,
+    play_features,
     play_out,
     score_moves,
 )
@@ -33,8 +35,9 @@ from tables.bots.compiled.rulebook import EVERYONE, OPENER, RESTING, TURN, list_
 from tables.bots.compiled.scoresheet import POSITION_SIZE, SEATS, make_move, points_of
 from tables.bots.options import swing
 from tables.engine.cards import HAND_SIZE, NAMES, THREE_OF_SPADES
-from tables.engine.games import GAMES
-from tables.engine.rules import RULE_SETS, RuleSet
+from tables.engine.games import GAMES, game_of
+from tables.engine.rules import RuleSet
+from tables.engine.scoring_systems import WINNER
 
 DEALS_A_STEP = 48
 LEARNING_RATE = 0.01
@@ -138,11 +141,11 @@ def sizes_of(rules: RuleSet) -> Iterator[int]:
 
 
 def train(rules: RuleSet, *, steps: int, seed: int) -> Floats:
-    rng = np.random.default_rng(seed)
-    weights = rng.normal(0, 0.05, (OUTPUT_ROW + 1, UNITS)).astype(np.float32)
+    rng, book = np.random.default_rng(seed), encode_rules(rules)
+    weights = rng.normal(0, 0.05, (feature_count(book) + 1, UNITS)).astype(np.float32)
     weights[OUTPUT_ROW] = rng.normal(0, 0.3, UNITS)
     if rules.scoring.by_points:
-        weights = np.load(policy_file(RULE_SETS[rules.name]))
+        weights = np.load(policy_file(game_of(rules.name, WINNER.name).name))
     sizes, opener = sizes_of(rules), encode_cards(rules, THREE_OF_SPADES)
     decks = np.tile(1 << np.arange(len(NAMES), dtype=np.int64), (DEALS_A_STEP, 1))
     adam = Adam(weights, steps)
@@ -150,7 +153,7 @@ def train(rules: RuleSet, *, steps: int, seed: int) -> Floats:
         hands = rng.permuted(decks, axis=1).reshape(-1, 4, HAND_SIZE).sum(axis=2)
         gradient = np.zeros_like(weights)
         size = next(sizes)
-        mind = new_mind(encode_rules(rules), encode_tariff(rules, size), weights, weights)
+        mind = new_mind(book, encode_tariff(rules, size), weights, weights)
         learn_from_deals(
             mind, hands, opener, rules.winner_leads, swing(rules, size), int(rng.integers(2**32)), gradient
         )
@@ -165,7 +168,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     rules = GAMES[options.game].rule_set
-    np.save(policy_file(rules), train(rules, steps=options.steps, seed=options.seed))
+    np.save(policy_file(options.game), train(rules, steps=options.steps, seed=options.seed))
 
 
 if __name__ == "__main__":

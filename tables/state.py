@@ -17,7 +17,8 @@ from .engine.session import Session
 from .engine.shuffle import Shuffle
 from .engine.terms import Terms
 
-FORMAT = 2  # format 1 is the same, without terms
+# Format 2 is the same, without Northern rules and with four house rules, all given. Format 1 has no terms.
+FORMAT = 3
 TIMEOUTS_UNTIL_AWAY = 2
 
 Status: TypeAlias = Literal["waiting", "playing", "finished", "settled", "closed"]

@@ -47,7 +47,7 @@ def public(state: Snapshot) -> Json:
         "type": "state",
         **{name: getattr(state, name) for name in ("id", "version", "name", "status", "round", "host")},
         **arrangement._asdict(),
-        "terms": terms(arrangement.terms),
+        "terms": terms(arrangement.rules, arrangement.terms),
         "words": labels.in_words(arrangement),
         "public": state.public,
         "locked": state.locked,

@@ -23,6 +23,7 @@ Reason: TypeAlias = Literal[
     "saves_combo",
     "avoids_freezing",
     "sheds_penalty",
+    "spends_twos",
     "or_whole",
     "or_breaking",
     "or_passing",

@@ -110,7 +110,7 @@ def contest(
         seated = [bot if seat == own else rival for seat in range(terms.size)]
         *_, end = play(rules, begin(rules, shuffled_hands(rng)[: terms.size]), seated, rng, timed)
         score.wins += end.winner == own
-        score.points.append(scoring.points(scoring.payments(terms, end), own))
+        score.points.append(scoring.points(scoring.payments(rules, end), own))
         score.deals += 1
         after_deal()
     return score

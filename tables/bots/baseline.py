@@ -13,7 +13,7 @@ def choose(view: SeatView) -> Cards:
         return sum(map(rules.power, each(combo.cards)))
 
     if view.top is None:
-        lowest = of_rank(view.hand, lowest_rank(view.hand))
+        lowest = of_rank(view.hand, min(lowest_rank(combo.cards) for combo in view.legal))
         leads = (combo for combo in view.legal if combo.cards & lowest)
         return min(leads, key=lambda combo: (-combo.cards.bit_count(), combo.shape.kind, suits_spent(combo))).cards
     if not view.legal:

@@ -8,6 +8,7 @@ from tables.engine.view import SeatView, seat_view
 from .sampling import Sampler
 
 GUESSES = 320
+GUESSES_BY_SUIT = 160  # where plays follow suit, a deal takes twice as long to play out
 ROUNDS = 4
 CANDIDATES = 8
 HOPELESS = -9.0  # a move with a lower logit is not tried
@@ -21,12 +22,12 @@ def choose(view: SeatView, seed: int) -> Cards:
     moves = candidates(instincts)
     if len(moves) == 1:
         return moves[0]
-    guesses = sampler.guess(GUESSES)
+    guesses = sampler.guess(GUESSES_BY_SUIT if view.rules.follow_suit else GUESSES)
     totals = dict.fromkeys(moves, 0.0)
     for done in range(1, ROUNDS + 1):
         for move in moves:
             totals[move] += sampler.worth(sampler.outcomes(guesses[done - 1 :: ROUNDS], move)).sum()
-        worth = {move: totals[move] / (done * GUESSES / ROUNDS) + INSTINCT * instincts[move] for move in moves}
+        worth = {move: totals[move] / (done * len(guesses) / ROUNDS) + INSTINCT * instincts[move] for move in moves}
         moves.sort(key=worth.__getitem__, reverse=True)
         close = worth[moves[0]] - CLEAR_LEAD / done**0.5
         moves = [move for move in moves[: max(2, (len(moves) + 1) // 2)] if worth[move] >= close]

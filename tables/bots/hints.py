@@ -2,11 +2,12 @@
 
 from tables.engine.combos import Combo
 from tables.engine.deal import PASS
+from tables.engine.rules import RuleSet
 from tables.engine.view import SeatView
 
 from . import normal
 from .advice import Advice
-from .options import distinct_plays
+from .options import distinct_plays, suits_that_matter
 from .split import burden, split
 
 MOST = 5
@@ -21,19 +22,19 @@ def sensible(view: SeatView) -> list[Advice]:
     plan = split(view.rules, view.hand)
     planned = [combo for combo in plan if combo in view.legal]
     left = {combo: burden(view.rules, view.hand ^ combo.cards) for combo in (*planned, *distinct_plays(view))}
-    # Of plays that differ only in their suits, one is enough.
-    seen = {_idea(combo) for combo in view.legal if combo.cards == first.cards}
+    # Of plays that differ only in suits that do not matter, one is enough.
+    seen = {_idea(view.rules, combo) for combo in view.legal if combo.cards == first.cards}
     others = []
     for combo in sorted(left, key=lambda combo: (combo not in planned, left[combo])):
-        if _idea(combo) not in seen and (combo in planned or left[combo] <= min(left.values()) + SACRIFICE):
-            seen.add(_idea(combo))
+        if _idea(view.rules, combo) not in seen and (combo in planned or left[combo] <= min(left.values()) + SACRIFICE):
+            seen.add(_idea(view.rules, combo))
             others.append(Advice(combo.cards, "or_breaking" if _breaks(combo, plan) else "or_whole"))
     passing = [Advice(PASS, "or_passing")] if view.top and first.cards else []
     return [first, *others[: MOST - 1 - len(passing)], *passing]
 
 
-def _idea(combo: Combo) -> object:
-    return combo.shape, combo.rank
+def _idea(rules: RuleSet, combo: Combo) -> object:
+    return combo.shape, combo.rank, suits_that_matter(rules, combo)
 
 
 def _breaks(play: Combo, plan: list[Combo]) -> bool:

@@ -5,7 +5,7 @@ from tables.engine.combos import Combo
 from tables.engine.deal import PASS
 from tables.engine.view import SeatView
 
-from . import penalty_play
+from . import penalty_play, twos_play
 from .advice import Advice
 from .options import distinct_plays, finishing_play, unseen
 from .split import burden, is_reserve, split
@@ -14,6 +14,7 @@ SHORT_HAND = 3  # cards: its holder may go out on the next lead
 ENDGAME = 3  # combos left in the bot's own hand
 # How much heavier an answer may leave the hand, in the units of `split.burden`.
 CALM_SACRIFICE = 0.1
+CALM_SACRIFICE_BY_SUIT = 0.3  # where plays follow suit, the next chance to answer is further off
 ENDGAME_SACRIFICE = 1.0
 
 
@@ -25,10 +26,11 @@ def advise(view: SeatView) -> Advice:
     if last := finishing_play(view):
         return Advice(last.cards, "goes_out")
     if view.top is None:
-        return _lead(view)
+        return twos_play.urgent(view) or _lead(view)
     if not view.legal:
         return Advice(PASS, "cannot_beat")
-    return (view.rules.scoring.penalty_factor and penalty_play.urgent(view)) or _follow(view)
+    for_penalties = penalty_play.urgent(view) if view.rules.scoring.penalty_factor else None
+    return for_penalties or twos_play.urgent(view) or _follow(view)
 
 
 def _lead(view: SeatView) -> Advice:
@@ -84,7 +86,7 @@ def _follow(view: SeatView) -> Advice:
     chops_a_two = view.top is not None and best.shape != view.top.shape and is_reserve(rules, view.top)
     if chops_a_two:
         return Advice(best.cards, "chops")
-    if sacrifice <= CALM_SACRIFICE:
+    if sacrifice <= (CALM_SACRIFICE_BY_SUIT if rules.follow_suit else CALM_SACRIFICE):
         return Advice(best.cards, "spare_answer")
     if ending and sacrifice <= ENDGAME_SACRIFICE:
         return Advice(best.cards, "worth_it_late")

@@ -1,7 +1,10 @@
 """What bots work out from a view before they choose."""
 
+from functools import cache
+from itertools import islice
+
 from tables.engine.cards import DECK, Cards, each
-from tables.engine.combos import Combo, Shape
+from tables.engine.combos import MIXED, Combo, Shape, specimens
 from tables.engine.rules import RuleSet
 from tables.engine.view import SeatView
 
@@ -19,12 +22,23 @@ def swing(rules: RuleSet, size: int) -> int:
     return size * (scoring.a_seat + CARDS_LEFT * scoring.a_card) + 2 * max(scoring.by_place, default=0)
 
 
+@cache
+def minds_suits(rules: RuleSet, shape: Shape) -> bool:
+    """Whether suits do more than break ties: some make no combo of this shape, or cannot answer others."""
+    lowest = list(islice(specimens(shape), 24))  # two ranks or more
+    return not all(rules.combo(top.cards) and all(rules.follows(combo, top) for combo in lowest) for top in lowest)
+
+
+def suits_that_matter(rules: RuleSet, combo: Combo) -> int:
+    return combo.suits if minds_suits(rules, combo.shape) else MIXED
+
+
 def distinct_plays(view: SeatView) -> list[Combo]:
-    """One legal play of each shape and strength: the one that gives up the weakest suits."""
+    """One legal play of each shape and strength, and of each suit that matters: that which gives up the weakest."""
     rules = view.rules
-    cheapest: dict[tuple[Shape, int], Combo] = {}
+    cheapest: dict[tuple[Shape, int, int], Combo] = {}
     for combo in sorted(view.legal, key=lambda combo: sum(map(rules.power, each(combo.cards)))):
-        cheapest.setdefault((combo.shape, rules.strength(combo)), combo)
+        cheapest.setdefault((combo.shape, rules.strength(combo), suits_that_matter(rules, combo)), combo)
     return list(cheapest.values())
 
 

@@ -12,6 +12,7 @@ from .split import burden
 # Cards in a rival's hand, at or below which it is time...
 THAW_AT = 9  # to play anything rather than freeze
 SHED_AT = 10  # to answer with 2s, where the deal stops at the first empty hand
+SHED_BY_SUIT_AT = 2  # the same, where plays follow suit and a 2 is often the only way to the lead
 SHED_LAST_AT = 4  # the same, where only the last seat is left with cards
 
 
@@ -28,6 +29,7 @@ def urgent(view: SeatView) -> Advice | None:
         return Advice(lightest(chops), "chops")
     if view.hand.bit_count() == HAND_SIZE and min(sizes) <= THAW_AT:
         return Advice(lightest(plays), "avoids_freezing")
-    if dear and (max(sizes) <= SHED_LAST_AT if view.rules.scoring.plays_on else min(sizes) <= SHED_AT):
+    shed_at = SHED_BY_SUIT_AT if view.rules.follow_suit else SHED_AT
+    if dear and (max(sizes) <= SHED_LAST_AT if view.rules.scoring.plays_on else min(sizes) <= shed_at):
         return Advice(max(dear, key=penalties.worth).cards, "sheds_penalty")
     return None

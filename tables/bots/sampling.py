@@ -17,7 +17,7 @@ from .compiled.policy import IMITATION_SHIFT, new_mind, score_moves
 from .compiled.rulebook import EVERYONE, OPENER, PLAY_SIZE, RESTING, TURN
 from .compiled.scoresheet import CHOP_WORTH, FROZEN, ORDER, POSITION_SIZE, make_move
 from .compiled.trials import NO_MOVE, try_move
-from .options import distinct_plays, swing, unseen
+from .options import distinct_plays, suits_that_matter, swing, unseen
 
 STRONGER_SUIT_PENALTY = 1.0  # in logits: the policy was trained on the weakest suits, and cannot see this cost
 
@@ -53,7 +53,8 @@ class Sampler:
         logits = dict(zip(moves, self._mind.scores.tolist(), strict=False))
         weakest_suits: dict[object, Cards] = {}
         for combo in plays:
-            if (cheaper := weakest_suits.setdefault((combo.shape, combo.rank), combo.cards)) != combo.cards:
+            alike = combo.shape, combo.rank, suits_that_matter(view.rules, combo)
+            if (cheaper := weakest_suits.setdefault(alike, combo.cards)) != combo.cards:
                 logits[combo.cards] = logits[cheaper] - STRONGER_SUIT_PENALTY
         best = max(logits.values())
         return {cards: logits[cards] - best for cards in sorted(logits, key=lambda cards: -logits[cards])}

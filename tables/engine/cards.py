@@ -13,6 +13,8 @@ NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 TWO = RANKS.index("2")
 DECK: Cards = (1 << len(NAMES)) - 1
 THREE_OF_SPADES: Cards = 1
+SPADES, CLUBS, DIAMONDS, HEARTS = (DECK // 0b1111 << suit for suit in range(len(SUITS)))
+TWOS: Cards = 0b1111 << 4 * TWO
 SEATS = 4
 HAND_SIZE = 13
 
@@ -55,6 +57,11 @@ def names_of(cards: Cards) -> list[str]:
 @lru_cache(maxsize=8_192)  # every state that is sent names four hands, of which a move changes one
 def _names_of(cards: Cards) -> tuple[str, ...]:
     return tuple(NAMES[card] for card in each(cards))
+
+
+def suit_letters(suits: int) -> str:
+    """Of a bit for each suit: "SC" for the black ones."""
+    return "".join(SUITS[suit] for suit in each(suits))
 
 
 def of_rank(cards: Cards, rank: int) -> Cards:

@@ -5,7 +5,7 @@ from enum import IntEnum
 from itertools import product
 from typing import NamedTuple
 
-from .cards import RANKS, TWO, Cards, highest_rank, lowest_rank, of_rank
+from .cards import RANKS, SPADES, TWO, Cards, highest_rank, lowest_rank, of_rank
 
 
 class Kind(IntEnum):
@@ -33,7 +33,14 @@ class Combo(NamedTuple):
     def rank(self) -> int:
         return highest_rank(self.cards)
 
+    @property
+    def suits(self) -> int:
+        """A bit for each suit, where every rank has the same ones. Otherwise MIXED."""
+        at_top = self.cards >> 4 * self.rank
+        return MIXED if self.cards & ~(at_top * SPADES) else at_top
 
+
+MIXED = 0
 SINGLE = Shape(Kind.SINGLE, 1, 1)
 PAIR = Shape(Kind.PAIR, 2, 1)
 TRIPLE = Shape(Kind.TRIPLE, 3, 1)
@@ -92,3 +99,16 @@ def combos_in(hand: Cards, shape: Shape) -> Iterator[Combo]:
         if len(run) >= shape.length:
             for chosen in product(*run[-shape.length :]):
                 yield Combo(shape, sum(chosen))
+
+
+def specimens(shape: Shape) -> Iterator[Combo]:
+    """One combo of a shape for each case that rules can tell apart: by its top rank's cards, and whether it is mixed.
+
+    Asking a rule set about these few is how the expert and the pages learn it.
+    """
+    parts = _CHOICES[shape.width][0b1111]
+    for rank in range(shape.length - 1, len(RANKS) if shape.length == 1 else TWO):
+        lower_ranks = sum(1 << 4 * (rank - step) for step in range(1, shape.length))
+        for place, part in enumerate(parts):
+            for cards in dict.fromkeys(part << 4 * rank | lower * lower_ranks for lower in (part, parts[place - 1])):
+                yield Combo(shape, cards)

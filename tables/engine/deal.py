@@ -1,10 +1,11 @@
 """One deal, from the first lead to the first empty hand or, where places count, to the last but one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
-from .cards import SEATS, Cards, each
-from .combos import Combo, combos_in
+from .cards import SEATS, TWOS, Cards, each
+from .combos import Combo
 from .rules import RuleSet
 
 Mover: TypeAlias = Literal["player", "bot", "timeout"]
@@ -106,20 +107,22 @@ def top_combo(rules: RuleSet, deal: Deal) -> Combo | None:
 
 def legal_plays(rules: RuleSet, deal: Deal, seat: int) -> list[Combo]:
     """Every play that a seat may make now, in every choice of suits. Passing is not a play."""
-    if seat != deal.turn:
-        return _cut_ins(rules, deal, seat)
-    hand, top = deal.hands[seat], top_combo(rules, deal)
-    if top is not None:
-        return list(rules.answers(hand, top))
-    opener = deal.opener
-    return [combo for combo in rules.leads(hand) if combo.cards & opener == opener]
+    return [combo for combo in _fitting(rules, deal, seat) if rules.may_leave(deal.hands[seat] ^ combo.cards)]
+
+
+def barred_plays(rules: RuleSet, deal: Deal, seat: int) -> list[Combo]:
+    """Those that would be legal, but for the cards that they leave."""
+    if rules.house.finish_on_two or not deal.hands[seat] & TWOS:
+        return []
+    return [combo for combo in _fitting(rules, deal, seat) if not rules.may_leave(deal.hands[seat] ^ combo.cards)]
 
 
 def timeout_cards(rules: RuleSet, deal: Deal, seat: int) -> Cards:
-    """What the clock plays for a seat that ran out of time."""
+    """What the clock plays for a seat that ran out of time: a pass, or a leader's lowest legal single."""
     if deal.top is not None:
         return PASS
-    return deal.opener or 1 << min(each(deal.hands[seat]), key=rules.power)
+    legal = legal_plays(rules, deal, seat)
+    return min(legal, key=lambda combo: (combo.cards.bit_count(), rules.strength(combo))).cards
 
 
 def make(rules: RuleSet, deal: Deal, move: Move) -> Deal:
@@ -129,10 +132,21 @@ def make(rules: RuleSet, deal: Deal, move: Move) -> Deal:
     return _play(rules, deal, move) if move.cards else _pass(rules, deal, move)
 
 
+def _fitting(rules: RuleSet, deal: Deal, seat: int) -> Iterable[Combo]:
+    """The combos of a seat that fit the table now, whatever they leave."""
+    if seat != deal.turn:
+        return _cut_ins(rules, deal, seat)
+    hand, top = deal.hands[seat], top_combo(rules, deal)
+    if top is not None:
+        return rules.answers(hand, top)
+    opener = deal.opener
+    return (combo for combo in rules.leads(hand) if combo.cards & opener == opener)
+
+
 def _cut_ins(rules: RuleSet, deal: Deal, seat: int) -> list[Combo]:
     if not rules.cuts_in or deal.turn is None or deal.top is None or deal.top.seat == seat:
         return []
-    held = [combo for shape in rules.cuts_in for combo in combos_in(deal.hands[seat], shape)]
+    held = [combo for shape in rules.cuts_in for combo in rules.held(deal.hands[seat], shape)]
     if held and seat in frozen(rules, deal):
         return []
     return [combo for combo in held if (top := top_combo(rules, deal)) and rules.beats(combo, top)]
@@ -153,6 +167,8 @@ def _play(rules: RuleSet, deal: Deal, move: Move) -> Deal:
         raise IllegalMove("must_open")
     if top is not None and not rules.beats(combo, top):
         raise IllegalMove("does_not_beat")
+    if not rules.may_leave(deal.hands[move.seat] ^ move.cards):
+        raise IllegalMove("twos_last")
 
     hands = tuple(hand & ~move.cards for hand in deal.hands)
     passed = deal.passed if rules.pass_locks_out and combo.shape not in rules.cuts_in else NOBODY_PASSED

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .rules import RULE_SETS, SOUTHERN, STANDARD, RuleSet
+from .rules import NORTHERN, RULE_SETS, SOUTHERN, STANDARD, RuleSet
 from .scoring_systems import CARDS, PLACES, WINNER, ScoringName
 from .terms import Terms
 
@@ -24,6 +24,9 @@ GAMES = {
         Game("southern", SOUTHERN.name, WINNER.name),
         Game("places", SOUTHERN.name, PLACES.name),
         Game("cards", SOUTHERN.name, CARDS.name),
+        Game("northern", NORTHERN.name, WINNER.name),
+        Game("northern_places", NORTHERN.name, PLACES.name),
+        Game("northern_cards", NORTHERN.name, CARDS.name),
     )
 }
 

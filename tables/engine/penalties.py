@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from .cards import SUITS, TWO, Cards, each, of_rank
-from .combos import BOMB, Combo, combos_in, shape_of
+from .cards import SUITS, TWOS, Cards, each
+from .combos import BOMB, Combo, shape_of
 from .deal import Deal, make, top_combo
 from .rules import FOUR_PAIRS, THREE_PAIRS, RuleSet
 
@@ -30,8 +30,8 @@ def latest_chop(rules: RuleSet, deal: Deal) -> Chop | None:
     return made[-1] if made and made[-1].move == len(deal.moves) - 1 else None
 
 
-def leftovers(hand: Cards) -> int:
-    return _twos(hand) + _dearest_chops(hand & ~of_rank(hand, TWO))
+def leftovers(rules: RuleSet, hand: Cards) -> int:
+    return _twos(hand) + _dearest_chops(rules, hand & ~TWOS)
 
 
 def chops(rules: RuleSet, deal: Deal) -> list[Chop]:
@@ -53,11 +53,12 @@ def _may_chop(cards: Cards) -> bool:
 
 
 def _twos(cards: Cards) -> int:
-    return sum(WORTH_OF_A_TWO[SUITS[card & 3]] for card in each(of_rank(cards, TWO)))
+    return sum(WORTH_OF_A_TWO[SUITS[card & 3]] for card in each(cards & TWOS))
 
 
-def _dearest_chops(hand: Cards) -> int:
-    """Of those that use no card twice."""
+def _dearest_chops(rules: RuleSet, hand: Cards) -> int:
+    """Of those that the rules have, and that use no card twice."""
+    shapes = [shape for shape in WORTH_OF_A_CHOP if shape in rules.shapes]
     # Suits make no difference, so one combo of each shape and rank will do.
-    held = {(shape, combo.rank): combo.cards for shape in WORTH_OF_A_CHOP for combo in combos_in(hand, shape)}
-    return max((WORTH_OF_A_CHOP[shape] + _dearest_chops(hand ^ cards) for (shape, _), cards in held.items()), default=0)
+    held = {(shape, combo.rank): combo for shape in shapes for combo in rules.held(hand, shape)}
+    return max((worth(combo) + _dearest_chops(rules, hand ^ combo.cards) for combo in held.values()), default=0)

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from . import penalties
+from .cards import SEATS
 from .deal import Deal, frozen, places
-from .rules import SOUTHERN, RuleSet
-from .terms import Terms
+from .rules import RuleSet
+from .scoring_systems import WINNER, Scoring
 
 PaymentKind: TypeAlias = Literal["deal", "place", "cards", "chop", "frozen", "leftovers", "instant_win"]
 
@@ -21,18 +22,12 @@ class Payment(NamedTuple):
 Payments: TypeAlias = tuple[Payment, ...]
 
 
-def payments(terms: Terms, deal: Deal) -> Payments:
+def payments(rules: RuleSet, deal: Deal) -> Payments:
     """What is owed, in the order in which it is paid. See `within_means` for a paid table."""
     assert deal.winner is not None
-    # Play is looked at only for penalties, which only Southern rules have.
-    rules = SOUTHERN.under(terms)
-    winner, scoring = deal.winner, rules.scoring
-    others = [(winner + later) % terms.size for later in range(1, terms.size)]
-    if deal.instant_win:
-        return tuple(Payment(seat, winner, scoring.instant_win, "instant_win") for seat in others)
-    if not scoring.by_points:
-        return tuple(Payment(seat, winner, scoring.a_seat, "deal") for seat in others)
-    return tuple(payment for payment in _for_points(rules, deal, winner) if payment.points)
+    if deal.instant_win or not rules.scoring.by_points:
+        return _alike_from_each(rules.scoring, deal, deal.winner)
+    return tuple(payment for payment in _for_points(rules, deal, deal.winner) if payment.points)
 
 
 def chop_payment(rules: RuleSet, chop: penalties.Chop) -> Payment:
@@ -50,15 +45,15 @@ def within_means(owed: Payments, means: Sequence[int]) -> Payments:
     return tuple(paid)
 
 
-def at_table(terms: Terms, deal: Deal, *, earlier: Iterable[Payments], for_chips: bool) -> Payments:
-    """What a deal pays after the earlier ones of its session. For chips, nobody loses more than the buy-in."""
-    owed = payments(terms, deal)
-    return within_means(owed, [terms.buy_in + won for won in totals(earlier, terms.size)]) if for_chips else owed
+def at_table(rules: RuleSet, deal: Deal, *, earlier: Iterable[Payments], buy_in: int | None) -> Payments:
+    """What a deal pays after the earlier ones of its session. Nobody loses more than a buy-in, if there is one."""
+    owed = payments(rules, deal)
+    return within_means(owed, [buy_in + won for won in totals(earlier, len(deal.hands))]) if buy_in else owed
 
 
 def before_payments_were_stored(winner: int, instant_win: str | None = None) -> Payments:
     """Of a deal that is known only by its winner."""
-    return payments(Terms(), Deal((), None, winner=winner, instant_win=instant_win))
+    return _alike_from_each(WINNER, Deal((0,) * SEATS, None, instant_win=instant_win), winner)
 
 
 def points(paid: Iterable[Payment], seat: int) -> int:
@@ -73,6 +68,12 @@ def totals(deals: Iterable[Payments], size: int) -> list[int]:
             won[payer] -= amount
             won[payee] += amount
     return won
+
+
+def _alike_from_each(scoring: Scoring, deal: Deal, winner: int) -> Payments:
+    if deal.instant_win:
+        return tuple(Payment(seat, winner, scoring.instant_win, "instant_win") for seat in deal.seats_after(winner))
+    return tuple(Payment(seat, winner, scoring.a_seat, "deal") for seat in deal.seats_after(winner))
 
 
 def _for_points(rules: RuleSet, deal: Deal, winner: int) -> Iterator[Payment]:
@@ -90,4 +91,4 @@ def _for_points(rules: RuleSet, deal: Deal, winner: int) -> Iterator[Payment]:
             yield Payment(seat, winner, scoring.a_card * deal.hands[seat].bit_count(), "cards")
     for seat in others:
         payee = order[order.index(seat) - 1] if scoring.plays_on and seat not in idle else winner
-        yield Payment(seat, payee, scoring.penalty_factor * penalties.leftovers(deal.hands[seat]), "leftovers")
+        yield Payment(seat, payee, scoring.penalty_factor * penalties.leftovers(rules, deal.hands[seat]), "leftovers")

@@ -39,11 +39,12 @@ def lengths(scoring: str) -> range:
 def forbidden_term(terms: Terms, rules: RuleSet, *, stake: int, private: bool) -> str | None:
     """The name of the first term that a new table of this kind may not have."""
     usual = new_terms(terms.scoring, terms.size)
+    changed = {name for name, _ in terms.house.flags().items() - rules.house.flags().items()}
     allowed = {
         "scoring": SCORINGS[terms.scoring] in rules.scorings,
         "length": terms.length == usual.length or (private and not stake and terms.length in lengths(terms.scoring)),
         "turn_seconds": terms.turn_seconds is None or (private and terms.turn_seconds in TURN_SECONDS),
-        "house": terms.house == usual.house or (private and rules.has_house_rules),
+        "house": not changed or (private and changed <= set(rules.house_rules)),
     }
     return next((name for name, is_allowed in allowed.items() if not is_allowed), None)
 

@@ -1,6 +1,6 @@
 """What a table is made with and keeps, whatever the site's defaults later become."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from .cards import SEATS
 from .scoring_systems import SCORINGS, ScoringName
@@ -10,12 +10,21 @@ SIZES = (SEATS, 3, 2)
 
 @dataclass(frozen=True, slots=True)
 class House:
-    """Southern rules that a private table may do without."""
+    """Rules that a private table may switch on or off. One that is None is as the rule set has it."""
 
-    instant_wins: bool = True
-    winner_leads: bool = True
-    pass_locks_out: bool = True
-    penalties: bool = True
+    instant_wins: bool | None = None
+    winner_leads: bool | None = None
+    pass_locks_out: bool | None = None
+    penalties: bool | None = None
+    finish_on_two: bool | None = None
+    suited_straights: bool | None = None
+
+    def flags(self) -> dict[str, bool]:
+        """Those that are given, by name."""
+        return {name: flag for name in HOUSE_RULES if (flag := getattr(self, name)) is not None}
+
+
+HOUSE_RULES = tuple(field.name for field in fields(House))
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,8 @@ from . import Moment, Pace, seat_or_refuse
 
 # Shares of the site's time for a bot's move.
 TO_PASS = 1 / 3
+# Following suit forces so many passes that a deal would drag. All passes take alike, or the time would show the hand.
+TO_PASS_BY_SUIT, TO_PLAY_BY_SUIT = 0.12, 0.55
 AT_A_DROP_IN = 0.6
 FAST = 0.3
 FAST_BETWEEN_DEALS = 0.5
@@ -32,7 +34,8 @@ def new_turn(state: TableState, moment: Moment) -> TableState:
 
 def bot_ms(state: TableState, pace: Pace, *, early: bool = False) -> int:
     share = FAST if is_fast(state) or _people_only_watch(state) else AT_A_DROP_IN if state.drop_in else 1
-    return round(pace.bot * share * (TO_PASS if early else 1))
+    to_pass, to_play = (TO_PASS_BY_SUIT, TO_PLAY_BY_SUIT) if state.rule_set.follow_suit else (TO_PASS, 1)
+    return round(pace.bot * share * (to_pass if early else to_play))
 
 
 def between_deals_ms(state: TableState, pace: Pace) -> int:

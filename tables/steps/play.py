@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from plumbing.refusal import Refusal
 from tables.engine import deal as deals
 from tables.engine import scoring
-from tables.engine.cards import SEATS, THREE_OF_SPADES, Cards, names_of
+from tables.engine.cards import SEATS, Cards
 from tables.engine.deal import Deal, IllegalMove, Move
 from tables.engine.shuffle import NO_SEED, Shuffle, commitment
 from tables.state import Ending, TableState
 
-from . import Moment, pace, pausing, seat_or_refuse
+from . import Moment, illegal_moves, pace, pausing, seat_or_refuse
 from .seating import close, deal_once_seeded
 
 
@@ -40,9 +40,7 @@ def act(state: TableState, moment: Moment, *, turn: int, move: Move) -> TableSta
     try:
         deal = deals.make(state.rule_set, state.deal, move)
     except IllegalMove as illegal:
-        if illegal.code == "must_open" and state.deal.opener != THREE_OF_SPADES:
-            raise Refusal("must_open", why="must_open_with", card=names_of(state.deal.opener)[0]) from None
-        raise Refusal(illegal.code) from None
+        raise illegal_moves.refusal(state.rule_set, state.deal, move.cards, illegal.code) from None
     player = state.player(move.seat)
     if move.by == "timeout":
         state = state.with_seat(move.seat, replace(player, timeouts=player.timeouts + 1))
@@ -106,7 +104,8 @@ def settle(state: TableState, moment: Moment, *, rating_changes: Mapping[int, in
 def _go_on(state: TableState, moment: Moment, deal: Deal) -> TableState:
     if deal.winner is None:
         return pace.new_turn(replace(state, deal=deal), moment)
-    paid = scoring.at_table(state.terms, deal, earlier=state.payments_by_deal, for_chips=state.stake > 0)
+    buy_in = state.terms.buy_in if state.stake else None
+    paid = scoring.at_table(state.rule_set, deal, earlier=state.payments_by_deal, buy_in=buy_in)
     state = replace(
         state,
         deal=deal,

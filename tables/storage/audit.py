@@ -98,8 +98,9 @@ def _replay_faults(tables: list[tuple[str, str, str]]) -> Iterator[str]:
             deal = f"deal {number} at table {table_id}"
             try:
                 terms, stored = terms_in(state), records.payments_in(record)
-                end = records.replay(RULE_SETS[rules].under(terms), record, before)[-1]
-                owed = () if end.winner is None else scoring.at_table(terms, end, earlier=earlier, for_chips=True)
+                played = RULE_SETS[rules].under(terms)
+                end = records.replay(played, record, before)[-1]
+                owed = () if end.winner is None else scoring.at_table(played, end, earlier=earlier, buy_in=terms.buy_in)
             except (IllegalMove, LookupError, TypeError, ValueError, StopIteration) as error:
                 yield f"{deal} cannot be replayed: {error!r}"
                 continue

@@ -14,9 +14,10 @@ from tables.history import replays
 from tables.models import FinishedDeal
 from tables.storage import records
 from tables.web import serializers
+from tables.web.rules_for_pages import rules_for_display
 from tables.web.serializers import Json
 
-from .tables import payment_lines, rules_for_display, table_or_404
+from .tables import payment_lines, table_or_404
 
 
 @require_safe

@@ -15,10 +15,8 @@ from accounts import names
 from accounts.auth.access import registered, signed_in, suspended
 from plumbing.refusal import Refusal
 from tables import selectors, services, timing
-from tables.engine.cards import SEATS, THREE_OF_SPADES
-from tables.engine.combos import BOMB, SINGLE, Combo, Kind
 from tables.engine.games import game_of
-from tables.engine.rules import RULE_SETS, STANDARD, RuleSet
+from tables.engine.rules import RULE_SETS, STANDARD
 from tables.models import Table
 from tables.ranking import boards
 from tables.signals import table_page_opened
@@ -26,6 +24,7 @@ from tables.state import TableState
 from tables.storage import records, store
 from tables.web import labels, serializers
 from tables.web.game_choice import chosen_level
+from tables.web.rules_for_pages import rules_for_display
 from tables.web.stakes import way_on
 
 
@@ -36,21 +35,6 @@ def table_or_404(table_id: str) -> TableState:
         if refusal.code == "not_found":
             raise Http404 from None
         raise
-
-
-def rules_for_display(rules: RuleSet, size: int = SEATS) -> dict[str, Any]:
-    """Enough to sort cards, and to name combos, places and payments. Only the server says what is legal."""
-    runs = [shape.length for shape in rules.shapes if shape.kind == Kind.CONSECUTIVE_PAIRS]
-    return {
-        "suits": rules.suits,
-        "pairRuns": runs,
-        "passLocksOut": rules.pass_locks_out,
-        "bombBeatsAll": BOMB in rules.chops(Combo(SINGLE, THREE_OF_SPADES)),
-        "byPoints": rules.scoring.by_points,
-        "penalties": rules.scoring.penalty_factor > 0,
-        "placeNames": labels.place_names(size) if rules.scoring.plays_on else [],
-        "paymentKinds": {kind: str(name) for kind, name in labels.PAYMENT_KINDS.items()},
-    }
 
 
 @require_safe

@@ -21,6 +21,7 @@ REASONS = {
     "saves_combo": _("Pass: beating it would break up a combo that you need."),
     "avoids_freezing": _("You have played nothing yet. Play now, or you may be frozen."),
     "sheds_penalty": _("Play this while you can: left in your hand, it costs points."),
+    "spends_twos": _("You cannot finish on a 2, so play it while you still have other cards."),
     "or_whole": _("Or this, which breaks up none of your combos."),
     "or_breaking": _("Or this, though it breaks up a combo."),
     "or_passing": _("Or pass, and keep your cards for later."),

@@ -11,28 +11,49 @@ from tables.engine.rules import RULE_SETS, RuleSet
 from tables.engine.scoring import Payments
 from tables.engine.terms import Terms
 
-RULE_NAMES = {"standard": _("Standard"), "southern": _("Southern")}
+RULE_NAMES = {"standard": _("Standard"), "southern": _("Southern"), "northern": _("Northern")}
 RULE_GISTS = {
     "standard": _("♠ is highest. You may play again after a pass."),
     "southern": _("♥ is highest, with chops and instant wins."),
+    "northern": _("A play must follow suit, unless it is of 2s. Four of a kind chops a 2."),
 }
+GISTS_WITHOUT_INSTANT_WINS = {"southern": _("♥ is highest, with chops.")}
+SCORING_NAMES = {"winner": _("Winner takes all"), "places": _("For places"), "cards": _("By cards")}
 GAME_NAMES = {
     "standard": _("Standard"),
     "southern": _("Southern winner"),
     "places": _("Southern places"),
     "cards": _("Southern by cards"),
+    "northern": _("Northern winner"),
+    "northern_places": _("Northern places"),
+    "northern_cards": _("Northern by cards"),
 }
 GAME_GISTS = {
     "standard": _("♠ is highest. First out wins."),
     "southern": _("♥ is highest, with chops. First out takes all."),
     "places": _("Play on for every place, with penalties."),
     "cards": _("Pay for each card left, with penalties."),
+    "northern": _("Follow suit. First out takes all."),
+    "northern_places": _("Follow suit. Play on for every place, with penalties."),
+    "northern_cards": _("Follow suit. Pay for each card left, with penalties."),
 }
 HOUSE_RULES = {
-    "instant_wins": (_("Instant wins"), _("No instant wins.")),
-    "winner_leads": (_("The winner leads the next deal"), _("Every deal opens with the lowest card.")),
-    "pass_locks_out": (_("A pass lasts the whole trick"), _("After a pass you may play again in the same trick.")),
-    "penalties": (_("Penalties"), _("No penalties for chops, frozen hands or leftovers.")),
+    "instant_wins": _("Instant wins"),
+    "winner_leads": _("The winner leads the next deal"),
+    "pass_locks_out": _("A pass lasts the whole trick"),
+    "penalties": _("Penalties"),
+    "finish_on_two": _("You may finish on a 2"),
+    "suited_straights": _("A one-suit straight needs another to beat it"),
+}
+# What a table's terms say of a house rule that is on, or off.
+HOUSE_NOTES = {
+    ("instant_wins", False): _("No instant wins."),
+    ("winner_leads", False): _("Every deal opens with the lowest card."),
+    ("pass_locks_out", False): _("After a pass you may play again in the same trick."),
+    ("penalties", False): _("No penalties for chops, frozen hands or leftovers."),
+    ("finish_on_two", False): _("You cannot finish on a 2."),
+    ("finish_on_two", True): _("You may finish on a 2."),
+    ("suited_straights", True): _("Only a straight of one suit beats a straight of one suit."),
 }
 LEVELS = {"easy": _("Easy bots"), "normal": _("Normal bots"), "expert": _("Expert bots")}
 PAYMENT_KINDS = {
@@ -73,14 +94,16 @@ def payment_lines(paid: Payments, names: list[str], stake: int) -> list[PaymentL
     ]
 
 
-def house_rules_of(rules: RuleSet) -> list[str]:
-    """Those that make a difference to a game."""
-    names = HOUSE_RULES if rules.has_house_rules else ()
-    return [name for name in names if name != "penalties" or rules.scoring.by_points]
+def house_rules_of(rules: RuleSet) -> dict[str, bool]:
+    """Those that make a difference to a game, and whether each is on."""
+    flags = rules.house.flags()
+    return {name: flags[name] for name in rules.house_rules if name != "penalties" or rules.scoring.by_points}
 
 
-def unusual_terms(rules: RuleSet, terms: Terms) -> list[str]:
-    return [str(HOUSE_RULES[name][1]) for name in house_rules_of(rules) if not getattr(terms.house, name)]
+def house_notes(rules: RuleSet) -> list[str]:
+    """Those that are not as usual. A ban on finishing on a 2 is always told, as it refuses plays that look legal."""
+    usual = RULE_SETS[rules.name].house.flags().items() - {("finish_on_two", False)}
+    return [str(HOUSE_NOTES[flag]) for flag in house_rules_of(rules).items() if flag not in usual]
 
 
 def pace_of(terms: Terms, turn_ms: int) -> str:
@@ -100,15 +123,15 @@ def pace_of(terms: Terms, turn_ms: int) -> str:
 def terms_in_brief(rules_name: str, terms: Terms, *, turn_ms: int) -> list[str]:
     """What someone about to sit most needs to know."""
     rules = RULE_SETS[rules_name].under(terms)
-    gist = [str(GAME_GISTS[game_of(rules_name, terms.scoring).name])] if terms.house.penalties else []
-    return [*gist, pace_of(terms, turn_ms), *unusual_terms(rules, terms)]
+    gist = [str(GAME_GISTS[game_of(rules_name, terms.scoring).name])] if rules.house.penalties else []
+    return [*gist, pace_of(terms, turn_ms), *house_notes(rules)]
 
 
 def terms_in_words(rules_name: str, terms: Terms, *, turn_ms: int, stake: int | None = None) -> list[str]:
     """With no stake given, nothing is said of chips."""
     rules = RULE_SETS[rules_name].under(terms)
-    gist = RULE_GISTS[rules_name] if terms.house.instant_wins else gettext("♥ is highest, with chops.")
-    lines = [pace_of(terms, turn_ms), str(gist), *_scoring_in_words(rules, terms.size), *unusual_terms(rules, terms)]
+    gist = (RULE_GISTS if rules.instant_wins else RULE_GISTS | GISTS_WITHOUT_INSTANT_WINS)[rules_name]
+    lines = [pace_of(terms, turn_ms), str(gist), *_scoring_in_words(rules, terms.size), *house_notes(rules)]
     if stake is not None:
         lines.append(gettext("If everyone is away when a deal is due, the session ends."))
     if not stake:

@@ -3,12 +3,22 @@
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from plumbing.refusal import Refusal
 
 from .labels import chips
 
 SUIT_SIGNS = {"S": "♠", "C": "♣", "D": "♦", "H": "♥"}
+# With a context, as the North has its own word for clubs.
+SUITS_TO_FOLLOW = {
+    "S": pgettext_lazy("suit to follow", "spades"),
+    "C": pgettext_lazy("suit to follow", "clubs"),
+    "D": pgettext_lazy("suit to follow", "diamonds"),
+    "H": pgettext_lazy("suit to follow", "hearts"),
+    "SC": pgettext_lazy("suit to follow", "a black pair"),
+    "DH": pgettext_lazy("suit to follow", "a red pair"),
+}
 
 # By code, or by a refusal's `why` where one code has several causes.
 MESSAGES = {
@@ -41,7 +51,7 @@ MESSAGES = {
     "bad_scoring": _("These rules do not have that scoring."),
     "bad_length": _("Only a free private table may choose its length: 1 to 5 wins, or 1 to 12 deals for points."),
     "bad_turn_seconds": _("Only a private table may choose its turn_seconds, from 5 to 300."),
-    "bad_house": _("Only a private table with Southern rules may choose its house rules."),
+    "bad_house": _("Only a private table may choose its house rules, and only those that its game has."),
     "bad_hosted": _("Only a private table can be hosted."),
     "removed": _("The host has removed you from this table."),
     "cannot_sit": _("You cannot sit at this table. Choose another."),
@@ -74,9 +84,16 @@ MESSAGES = {
     "not_your_turn": _("It is not your turn."),
     "not_in_hand": _("You do not hold those cards."),
     "not_a_combo": _("Those cards are not a combo."),
+    "mixed_pair": _("A pair must be of one colour, unless it is of 2s."),
+    "mixed_straight": _("A straight must be all of one suit."),
     "must_open": _("The first play must include 3♠."),
     "must_open_with": _("The first play must include %(card)s."),
     "does_not_beat": _("That does not beat the cards on the table."),
+    "follow_or_two": _("Follow with %(suits)s, or play a 2."),
+    "follow_or_twos": _("Follow with %(suits)s, or play as many 2s."),
+    "follow_in_a_run": _("Follow with a straight in %(suits)s."),
+    "follow_in_one_suit": _("Only a straight of one suit beats a straight of one suit."),
+    "twos_last": _("You cannot finish on a 2, and that would leave you nothing but 2s."),
     "must_lead": _("You lead, so you cannot pass."),
 }
 
@@ -91,8 +108,13 @@ def describe(refusal: Refusal) -> dict[str, int | str]:
     details = refusal.details
     spelt = {"missing": chips(int(details.get("missing", 0))), "card": _card_sign(str(details.get("card", "3S")))}
     spelt |= {"reason": str(details.get("reason")), "until": str(details.get("until"))[:16].replace("T", " ")}
+    spelt["suits"] = _suits_in_words(str(details.get("suits", "")))
     return {"code": refusal.code, "message": str(MESSAGES[str(details.get("why", refusal.code))]) % spelt, **details}
 
 
 def _card_sign(card: str) -> str:
     return card[0].replace("T", "10") + SUIT_SIGNS[card[1]]
+
+
+def _suits_in_words(suits: str) -> str:
+    return str(SUITS_TO_FOLLOW.get(suits) or " ".join(SUIT_SIGNS[suit] for suit in suits))

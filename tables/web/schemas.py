@@ -77,14 +77,18 @@ Length = Annotated[StrictInt, *whole(1, MOST_DEALS)]
 Level = Annotated[StrictStr, *named_in(levels.LEVELS)]
 
 
-class HouseRules(BaseModel):
-    # A misspelt flag would leave its rule on, unnoticed.
+class HouseIn(BaseModel):
+    """A flag that is left out has its rule set's default."""
+
+    # A misspelt flag would leave its rule as it was, unnoticed.
     model_config = ConfigDict(extra="forbid")
 
-    instant_wins: StrictBool = True
-    winner_leads: StrictBool = True
-    pass_locks_out: StrictBool = True
-    penalties: StrictBool = True
+    instant_wins: StrictBool | None = None
+    winner_leads: StrictBool | None = None
+    pass_locks_out: StrictBool | None = None
+    penalties: StrictBool | None = None
+    finish_on_two: StrictBool | None = None
+    suited_straights: StrictBool | None = None
 
 
 class GameIn(BaseModel):
@@ -96,7 +100,7 @@ class TermsIn(GameIn):
     size: Size = SEATS
     length: Length | None = Field(default=None, description="Wins in `winner`, 1 to 5; otherwise deals, 1 to 12.")
     turn_seconds: StrictFloat | None = Field(default=None, gt=0, description="A whole number from 5 to 300.")
-    house: HouseRules | None = None
+    house: HouseIn | None = None
 
     def terms(self, sites_turn_ms: int, *, private: bool) -> Terms:
         """A table that may not choose its clock may still ask for the site's."""
@@ -174,12 +178,21 @@ class SeatOut(BaseModel):
     frozen: bool
 
 
+class HouseOut(BaseModel):
+    instant_wins: bool
+    winner_leads: bool
+    pass_locks_out: bool
+    penalties: bool
+    finish_on_two: bool
+    suited_straights: bool
+
+
 class TermsOut(BaseModel):
     scoring: str
     size: int
     length: int
     turn_seconds: int | float
-    house: HouseRules
+    house: HouseOut
 
 
 class TableSummary(BaseModel):
@@ -203,6 +216,16 @@ class PlayOut(BaseModel):
     cards: list[str]
 
 
+class FollowOut(BaseModel):
+    suits: str | None = Field(description="Those that an answer must have, such as `H` or `SC`.")
+    twos: bool = Field(description="2s need not follow.")
+    one_suit: bool = Field(description="An answer must be all of one suit, whichever that is.")
+
+
+class TopOut(PlayOut):
+    follow: FollowOut | None
+
+
 class MoveOut(PlayOut):
     by: Literal["player", "bot", "timeout"]
 
@@ -222,6 +245,7 @@ class YouOut(BaseModel):
     seat: int
     hand: list[str]
     legal: list[list[str]]
+    barred: list[list[str]] = Field(description="Plays that would be legal, but that they leave nothing but 2s.")
     seed: str | None
     may_review: bool = Field(description="The deal is over, and you made a move of your own in it.")
 
@@ -252,7 +276,7 @@ class StateOut(TableSummary):
     deal: int
     turn: TurnOut | None
     opening: bool
-    top: PlayOut | None
+    top: TopOut | None
     last: MoveOut | None
     trick: list[MoveOut]
     chop: PaymentOut | None

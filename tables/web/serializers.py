@@ -1,6 +1,5 @@
 """A table's state as JSON for clients. Each view is built from an allow-list, never by hiding fields."""
 
-from dataclasses import fields
 from typing import Any, TypeAlias
 
 from msgspec.structs import replace
@@ -9,16 +8,17 @@ from accounts import avatars
 from tables import timing
 from tables.engine import penalties, scoring
 from tables.engine.cards import names_of
-from tables.engine.deal import Deal, frozen, legal_plays, places
-from tables.engine.rules import RuleSet
+from tables.engine.deal import Deal, Move, barred_plays, frozen, legal_plays, places
+from tables.engine.rules import RULE_SETS, RuleSet
 from tables.engine.shuffle import commitment
-from tables.engine.terms import House, Terms
+from tables.engine.terms import Terms
 from tables.state import Player, TableState
 from tables.steps import pace, pausing
 from tables.storage import records
 
+from .rules_for_pages import to_follow
+
 Json: TypeAlias = dict[str, Any]
-HOUSE_RULES = [rule.name for rule in fields(House)]
 
 
 def view(state: TableState, user: int | None, now: int) -> Json:
@@ -66,7 +66,7 @@ def fleeting(state: TableState, seated: list[Json | None], now: int) -> Json:
         and {"automatic": pause.automatic, "open": pause.open, "ms_left": max(0, pausing.ends_at(pause) - now)},
         "turn": turn and {"id": turn.id, "seat": state.mover, "ms_left": max(0, turn.deadline - clock)},
         "opening": bool(turn and deal and deal.opening),
-        "top": deal and deal.top and {"seat": deal.top.seat, "cards": names_of(deal.top.cards)},
+        "top": deal and deal.top and _top(state.rule_set, deal.top),
         "last": records.of_move(deal.moves[-1]) if deal and deal.moves else None,
         "trick": [records.of_move(move) for move in deal.moves[deal.trick_start :] if move.cards] if deal else [],
         "chop": chop(state.rule_set, deal) if deal else None,
@@ -87,7 +87,7 @@ def _heading(state: TableState) -> Json:
         "stake": state.stake,
         "buy_in": state.buy_in,
         "rules": state.rules,
-        "terms": terms(state.terms, state.sites_turn_ms),
+        "terms": terms(state.rules, state.terms, state.sites_turn_ms),
     }
 
 
@@ -98,20 +98,20 @@ def about(state: TableState) -> Json:
     return {
         "rules": state.rules,
         "stake": state.stake,
-        "terms": terms(state.terms, state.sites_turn_ms),
+        "terms": terms(state.rules, state.terms, state.sites_turn_ms),
         "names": names,
         "programs": programs,
     }
 
 
-def terms(own: Terms, sites_turn_ms: int | None = None) -> Json:
+def terms(rules: str, own: Terms, sites_turn_ms: int | None = None) -> Json:
     seconds = own.turn_seconds or (sites_turn_ms or timing.pace().turn) / 1000
     return {
         "scoring": own.scoring,
         "size": own.size,
         "length": own.length,
         "turn_seconds": int(seconds) if seconds == int(seconds) else seconds,
-        "house": {rule: getattr(own.house, rule) for rule in HOUSE_RULES},
+        "house": RULE_SETS[rules].under(own).house.flags(),
     }
 
 
@@ -120,10 +120,12 @@ def private(state: TableState, seat: int | None) -> Json | None:
         return None
     deal, seed = state.deal, state.player(seat).seed
     legal = legal_plays(state.rule_set, deal, seat) if deal and state.turn else []
+    barred = barred_plays(state.rule_set, deal, seat) if deal and state.turn else []
     return {
         "seat": seat,
         "hand": names_of(deal.hands[seat]) if deal else [],
         "legal": [names_of(combo.cards) for combo in legal],
+        "barred": [names_of(combo.cards) for combo in barred],
         "seed": seed and seed.hex(),
         "may_review": bool(deal and deal.winner is not None and deal.was_played_by(seat)),
     }
@@ -168,6 +170,11 @@ def _with_hands(state: TableState, seated: list[Json | None]) -> list[Json | Non
         }
         for seat, sitter in enumerate(seated)
     ]
+
+
+def _top(rules: RuleSet, top: Move) -> Json:
+    combo = rules.combo(top.cards)
+    return {"seat": top.seat, "cards": names_of(top.cards), "follow": combo and to_follow(rules, combo)}
 
 
 def chop(rules: RuleSet, deal: Deal) -> Json | None:

@@ -20,7 +20,7 @@ def for_a_form() -> dict[str, Any]:
         "sizes": SIZES,
         "sites_clock": turn_ms / 1000,
         "clocks": sorted({turn_ms / 1000, *TURN_SECONDS}),
-        "house_rules": {name: label for name, (label, _) in labels.HOUSE_RULES.items()},
+        "house_rules": labels.HOUSE_RULES,
     }
 
 
@@ -29,6 +29,10 @@ def in_words(turn_ms: int) -> list[dict[str, Any]]:
         {
             "name": name,
             "label": labels.GAME_NAMES[name],
+            "rules": game.rules,
+            "region": labels.RULE_NAMES[game.rules],
+            "scoring": game.scoring,
+            "scoring_label": labels.SCORING_NAMES[game.scoring],
             "gist": labels.GAME_GISTS[name],
             "terms": labels.terms_in_words(game.rules, session.new_terms(game.scoring), turn_ms=turn_ms),
         }

@@ -131,7 +131,7 @@ def test_places_chops_and_a_frozen_seat_are_shown_as_they_happen(new_page, site)
         deal=deal,
         turn=None,
         session=table.state.session.after(0),
-        payments=(scoring.payments(table.state.terms, deal),),
+        payments=(scoring.payments(table.state.rule_set, deal),),
     )
     expect(page.locator("#result-rows .badge")).to_have_text(["Nhất", "Nhì", "Cóng", "Cóng"])
     expect(page.locator("#result-payments li")).to_have_text(

@@ -201,7 +201,7 @@ class Simulation:
             services.rematch(self._someone_at(state), state.id)
         else:
             private = self._chance(0.2)
-            house = House(*(not private or rules == "standard" or self._chance(0.5) for _ in range(4)))
+            house = House(**{name: self._chance(0.5) for name in RULE_SETS[rules].house_rules if private})
             terms = new_terms(scoring, self.dice.choice([4, 4, 3, 2]), house=house)
             services.create(user, private=private, terms=terms, **game)
 

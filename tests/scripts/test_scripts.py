@@ -15,7 +15,7 @@ from tables.engine.deal import Deal
 from tables.engine.rules import RULE_SETS
 from tables.engine.shuffle import Shuffle
 from tables.storage import records
-from tables.views.tables import rules_for_display
+from tables.web.rules_for_pages import rules_for_display
 from tests.support.programs import missing
 from tests.support.site import ROOT
 

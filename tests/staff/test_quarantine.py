@@ -96,7 +96,7 @@ def test_a_step_that_fails_once_costs_nobody_their_session(world, monkeypatch):
 
 
 def test_what_is_stored_as_an_array_keeps_its_length_within_a_format():
-    assert (FORMAT, len(Move._fields), len(Payment._fields)) == (2, 3, 4)
+    assert (FORMAT, len(Move._fields), len(Payment._fields)) == (3, 3, 4)
 
 
 @pytest.mark.parametrize("failing", ["tables.ranking.ratings.score", "tables.steps.automatic.tick"])

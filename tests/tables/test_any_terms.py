@@ -32,7 +32,7 @@ LONGEST_DEAL = 52 * 4  # moves: each play sheds a card, and is passed three time
 @st.composite
 def tables(draw):
     game = draw(st.sampled_from([*GAMES.values(), GAMES["places"], GAMES["cards"]]))
-    house = draw(st.builds(House, *[st.sampled_from([True, True, False])] * 4))
+    house = House(**{name: draw(st.sampled_from([None, True, False])) for name in game.rule_set.house_rules})
     terms = new_terms(game.scoring, draw(st.sampled_from(SIZES)), length=draw(st.integers(1, 4)), house=house)
     stake = draw(st.sampled_from([0, 100]))
     state = states.empty(
@@ -82,7 +82,8 @@ def test_every_deal_ends_its_payments_sum_to_zero_and_nobody_loses_more_than_the
         assert record["places"][0] == record["winner"]
         end = records.replay(dataclasses.replace(state.rule_set, instant_wins=()), record, before)[-1]
         if not state.deal.instant_win:
-            owed = scoring.at_table(state.terms, end, earlier=state.payments[:-1], for_chips=bool(state.stake))
+            buy_in = state.terms.buy_in if state.stake else None
+            owed = scoring.at_table(state.rule_set, end, earlier=state.payments[:-1], buy_in=buy_in)
             assert owed == records.payments_in(record)
         before = record
     assert (state.ending, states.decode(states.encode(state))) == ("won", state)

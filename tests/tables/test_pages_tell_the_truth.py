@@ -20,3 +20,9 @@ def test_a_finished_record_keeps_the_clock_that_it_was_played_with(world, settin
     settings.TIENLEN_PACE_MS = (40_000, 1_000, 4_000)
     for path in ("", "record/"):
         assert signed_in(user).get(f"/api/tables/{table_id}/{path}").json()["terms"]["turn_seconds"] == 15
+
+
+def test_a_game_with_no_lesson_of_its_own_is_taught_the_standard_one(db, client, monkeypatch):
+    monkeypatch.setitem(GAMES, "new", GAMES["northern"]._replace(name="new"))
+    steps = client.get("/learn/", {"game": "new"}).context["setup"]["lesson"]
+    assert steps[0]["state"]["rules"] == "standard"

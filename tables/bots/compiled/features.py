@@ -3,17 +3,18 @@
 from itertools import accumulate
 
 from .bits import BELOW_TWO, highest, lowest, ranks_with, run_starts, size, tally
-from .jit import Ints, compiled
-from .rulebook import CARDS, FAMILY, LENGTH, PASSED, RESTING, TOP, TOP_SEAT, TURN, WIDTH, shape_of, strength_of
+from .jit import Ints, compiled, inlined
+from .rulebook import CARDS, FAMILY, LENGTH, PASSED, RESTING, TOP, TOP_SEAT, TURN, WIDTH, Rulebook, rank_of, shape_of
 
 FAMILIES = 9  # of shapes that are played alike
-_COMBOS = 1 + FAMILIES * 13
+COMBOS = 1 + FAMILIES * 13
 _WINDOW = 5**3  # the counts of three neighbouring ranks
 
-_SITUATION_ROWS = (_COMBOS, 4 * 8, 14, 14, 14, 8 * 8, 14, _WINDOW, _WINDOW)
-_PLAY_ROWS = (*[_WINDOW] * 6, _COMBOS, 14 * 14, 14 * 14, 14 * 6, 9 * 5, 8 * 8, 8 * 8)
+_SITUATION_ROWS = (COMBOS, 4 * 8, 14, 14, 14, 8 * 8, 14, _WINDOW, _WINDOW)
+_PLAY_ROWS = (*[_WINDOW] * 6, COMBOS, 14 * 14, 14 * 14, 14 * 6, 9 * 5, 8 * 8, 8 * 8)
 *_FIRST_ROWS, ROWS = accumulate((*_SITUATION_ROWS, *_PLAY_ROWS), initial=0)
 _S = tuple(_FIRST_ROWS[: len(_SITUATION_ROWS)])
+FIRST_PLAY_ROW = _FIRST_ROWS[len(_SITUATION_ROWS)]
 _P = tuple(_FIRST_ROWS[len(_SITUATION_ROWS) :])
 
 
@@ -25,15 +26,15 @@ def rivals_of(position: Ints) -> tuple[int, int]:
     return after | across | before, min(size(after) or 13, size(across) or 13, size(before) or 13)
 
 
-@compiled
-def situation_features(rules: Ints, position: Ints, unseen: int, shortest: int) -> tuple[int, ...]:
+@inlined
+def situation_features(rules: Rulebook, position: Ints, unseen: int, shortest: int) -> tuple[int, ...]:
     """What is the same for every move of one turn."""
     seat, top = position[TURN], position[TOP]
     top_seat = position[TOP_SEAT] if top else seat
     passed = ((position[PASSED] | position[RESTING]) * 0b10001) >> (seat + 1) & 7
     unseen_counts = tally(unseen)
     return (
-        _S[0] + _combo(rules, top),
+        _S[0] + combo_feature(rules, top),
         _S[1] + 8 * ((top_seat - seat) & 3) + passed,
         _S[2] + size(position[(seat + 1) & 3]),
         _S[3] + size(position[(seat + 2) & 3]),
@@ -45,8 +46,8 @@ def situation_features(rules: Ints, position: Ints, unseen: int, shortest: int) 
     )
 
 
-@compiled
-def play_features(rules: Ints, hand: int, play: int, unseen: int, shortest: int) -> tuple[int, ...]:
+@inlined
+def play_features(rules: Rulebook, hand: int, play: int, unseen: int, shortest: int) -> tuple[int, ...]:
     """A move, and the hand that it leaves. That hand must not be empty."""
     left = hand & ~play
     counts = tally(left)
@@ -60,7 +61,7 @@ def play_features(rules: Ints, hand: int, play: int, unseen: int, shortest: int)
         _P[3] + _window(counts >> 24),
         _P[4] + _window(counts >> 32),
         _P[5] + _window(counts >> 40),
-        _P[6] + _combo(rules, play),
+        _P[6] + combo_feature(rules, play),
         _P[7] + 14 * turns + size(left),
         _P[8] + 14 * (lowest(singles) >> 2) + (lowest(singles & singles - 1) >> 2),
         _P[9] + 6 * (lowest(pairs) >> 2) + min(size(singles), 5),
@@ -76,17 +77,17 @@ def _window(counts: int) -> int:
 
 
 @compiled
-def _combo(rules: Ints, play: int) -> int:
-    return 1 + 13 * rules[shape_of(play), FAMILY] + (strength_of(play) >> 2) if play else 0
+def combo_feature(rules: Rulebook, play: int) -> int:
+    return 1 + 13 * rules.shapes[shape_of(play), FAMILY] + rank_of(play) if play else 0
 
 
 @compiled
-def _answers(rules: Ints, play: int, unseen: int) -> int:
+def _answers(rules: Rulebook, play: int, unseen: int) -> int:
     """Roughly how many higher combos of the same shape the unseen cards make."""
-    width, length = rules[shape_of(play), WIDTH], rules[shape_of(play), LENGTH]
+    width, length = rules.shapes[shape_of(play), WIDTH], rules.shapes[shape_of(play), LENGTH]
     if width * length == 1:
-        return size(unseen >> strength_of(play))
-    return size(run_starts(tally(unseen), width, length) >> 4 * ((strength_of(play) >> 2) - length + 2))
+        return size(unseen >> highest(play & CARDS))
+    return size(run_starts(tally(unseen), width, length) >> 4 * (rank_of(play) - length + 2))
 
 
 @compiled

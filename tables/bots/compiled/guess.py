@@ -10,7 +10,7 @@ import numpy as np
 from .bits import size
 from .jit import Floats, Ints, Reals, compiled
 from .policy import IMITATION_SHIFT, Mind, baseline_choice, score_moves
-from .rulebook import PLAY_SIZE, TURN, list_moves, shape_of, strength_of
+from .rulebook import PLAY_SIZE, RANK_SHIFT, TURN, list_moves
 from .scoresheet import POSITION_SIZE
 
 # A row of the history is a position without its scores, in which each hand holds only the cards that it has played
@@ -103,7 +103,7 @@ def _chance_of_move(mind: Mind, weights: Floats, position: Ints, count: int, mad
         total += odds
         if play == made:
             matching = odds
-        elif play and made and _same_ranks(play, made):
+        elif play and made and not matching and play >> RANK_SHIFT == made >> RANK_SHIFT:  # the same shape and rank
             matching = odds * STRONGER_SUIT
     return (1 - NETWORK_SLIP) * matching / total + NETWORK_SLIP / count
 
@@ -111,11 +111,6 @@ def _chance_of_move(mind: Mind, weights: Floats, position: Ints, count: int, mad
 @compiled
 def _total(fits: Fits, seat: int) -> float:
     return float(fits[seat, 0] + fits[seat, 1] + fits[seat, 2])
-
-
-@compiled
-def _same_ranks(play: int, other: int) -> bool:
-    return shape_of(play) == shape_of(other) and strength_of(play) >> 2 == strength_of(other) >> 2
 
 
 @compiled

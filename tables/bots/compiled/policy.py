@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from . import features, suit_features
 from .bits import lowest, size
-from .features import ROWS, play_features, rivals_of, situation_features
-from .jit import Floats, Ints, compiled
-from .rulebook import CARDS, EVERYONE, MOST_PLAYS, RESTING, TOP, TURN, find_cut_in, list_moves
+from .features import rivals_of, situation_features
+from .jit import Floats, Ints, compiled, inlined
+from .rulebook import CARDS, EVERYONE, MOST_PLAYS, RESTING, TOP, TURN, Rulebook, find_cut_in, list_moves
 from .scoresheet import make_move
 
 UNITS = 32  # in the network's one hidden layer
-OUTPUT_ROW = ROWS  # the weights have a row for each feature, then this one
+OUTPUT_ROW = -1  # the weights have a row for each feature, then this one
 WINNING_SCORE = 1000.0
 # Styles are one integer: a seat's bit marks a baseline, that bit shifted by this the imitation, and neither the policy.
 IMITATION_SHIFT = 4
@@ -20,7 +21,7 @@ IMITATION_SHIFT = 4
 class Mind(NamedTuple):
     """A rule set, its weights, and room to work in, which two threads must not share."""
 
-    rules: Ints
+    rules: Rulebook
     tariff: Ints
     weights: Floats  # the policy, trained by self-play
     imitation: Floats  # of a player who follows the five tips
@@ -29,12 +30,31 @@ class Mind(NamedTuple):
     situation: Floats
 
 
-def new_mind(rules: Ints, tariff: Ints, weights: Floats, imitation: Floats) -> Mind:
+def new_mind(rules: Rulebook, tariff: Ints, weights: Floats, imitation: Floats) -> Mind:
     plays, scores = np.zeros(MOST_PLAYS, np.int64), np.zeros(MOST_PLAYS, np.float32)
-    return Mind(rules, tariff, weights, imitation, plays, scores, np.zeros(UNITS, np.float32))
+    return Mind(
+        rules,
+        tariff,
+        weights,
+        imitation,
+        plays,
+        scores,
+        np.zeros(UNITS, np.float32),
+    )
 
 
-@compiled
+def feature_count(rules: Rulebook) -> int:
+    return suit_features.ROWS if rules.by_suit else features.ROWS
+
+
+@inlined
+def play_features(rules: Rulebook, hand: int, play: int, unseen: int, shortest: int) -> tuple[int, ...]:
+    if rules.by_suit:
+        return suit_features.play_features(rules, hand, play, unseen, shortest)
+    return features.play_features(rules, hand, play, unseen, shortest)
+
+
+@inlined
 def score_moves(mind: Mind, weights: Floats, position: Ints, count: int) -> int:
     """Fill `mind.scores` with a network's logits for the first `count` of `mind.plays`. Gives the best's index."""
     rules, _, _, _, plays, scores, situation = mind
@@ -53,7 +73,7 @@ def score_moves(mind: Mind, weights: Floats, position: Ints, count: int) -> int:
 
 
 # The next two spell out their sums, because only then does LLVM keep them in vector registers.
-@compiled
+@inlined
 def _add_up(weights: Floats, rows: tuple[int, ...], totals: Floats) -> None:
     a, b, c, d, e, f, g, h, i = rows
     w = weights
@@ -61,7 +81,7 @@ def _add_up(weights: Floats, rows: tuple[int, ...], totals: Floats) -> None:
         totals[u] = w[a, u] + w[b, u] + w[c, u] + w[d, u] + w[e, u] + w[f, u] + w[g, u] + w[h, u] + w[i, u]
 
 
-@compiled
+@inlined
 def _output(weights: Floats, situation: Floats, rows: tuple[int, ...]) -> np.float32:
     a, b, c, d, e, f, g, h, i, j, k, m, n = rows
     w = weights
@@ -78,7 +98,7 @@ def baseline_choice(position: Ints, plays: Ints, count: int) -> int:
     """The index of the baseline's move among those of `list_moves`."""
     if position[TOP]:
         return 0
-    lowest_rank = 15 << (lowest(position[position[TURN]]) & ~3)
+    lowest_rank = 15 << (lowest(plays[0]) & ~3)
     best = 0
     for index in range(count):
         if plays[index] & lowest_rank and size(plays[index] & CARDS) > size(plays[best] & CARDS):

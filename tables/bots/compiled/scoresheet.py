@@ -3,7 +3,7 @@
 from tables.engine.cards import HAND_SIZE, TWO
 
 from .bits import BELOW_TWO, lowest, ranks_with, run_starts, size, tally
-from .jit import Ints, compiled
+from .jit import Ints, compiled, inlined
 from .rulebook import (
     CARDS,
     EVERYONE,
@@ -15,6 +15,7 @@ from .rulebook import (
     TURN,
     WIDTH,
     WORTH,
+    Rulebook,
     advance,
     shape_of,
 )
@@ -27,10 +28,11 @@ POSITION_SIZE = POINTS + 4
 SEATS, A_SEAT, A_CARD, LAST_PAYS, THIRD_PAYS, FROZEN_PAYS, FACTOR, TWOS = range(8)
 
 
-@compiled
-def make_move(rules: Ints, tariff: Ints, position: Ints, play: int) -> None:
+@inlined
+def make_move(rules: Rulebook, tariff: Ints, position: Ints, play: int) -> None:
     """Make a legal move for the seat on turn. Once the deal is over, everyone rests."""
-    if tariff[FACTOR] and play and position[TOP] and rules[shape_of(play), WORTH] and position[position[TOP_SEAT]]:
+    may_chop = tariff[FACTOR] and play and rules.shapes[shape_of(play), WORTH]
+    if may_chop and position[TOP] and position[position[TOP_SEAT]]:
         _chop(rules, tariff, position)
     if play and play & CARDS == position[position[TURN]]:
         _go_out(tariff, position)
@@ -45,7 +47,7 @@ def winner_of(position: Ints) -> int:
 
 
 @compiled
-def points_of(rules: Ints, tariff: Ints, position: Ints, seat: int) -> int:
+def points_of(rules: Rulebook, tariff: Ints, position: Ints, seat: int) -> int:
     """At the end of a deal, at a free table."""
     winner, points = winner_of(position), int(position[POINTS + seat])
     for payer in range(tariff[SEATS]):
@@ -100,12 +102,12 @@ def _go_out(tariff: Ints, position: Ints) -> None:
 
 
 @compiled
-def _chop(rules: Ints, tariff: Ints, position: Ints) -> None:
+def _chop(rules: Rulebook, tariff: Ints, position: Ints) -> None:
     """The trick's earlier chop is paid back, and this one pays for both."""
     top, earlier = position[TOP], position[CHOP_WORTH]
     position[POINTS + position[CHOPPED]] += earlier
     position[POINTS + position[CHOPPER]] -= earlier
-    total = earlier + tariff[FACTOR] * (_twos(tariff, top) or rules[shape_of(top), WORTH])
+    total = earlier + tariff[FACTOR] * (_twos(tariff, top) or rules.shapes[shape_of(top), WORTH])
     position[CHOP_WORTH], position[CHOPPED], position[CHOPPER] = total, position[TOP_SEAT], position[TURN]
     position[POINTS + position[CHOPPED]] -= total
     position[POINTS + position[CHOPPER]] += total
@@ -120,15 +122,15 @@ def _twos(tariff: Ints, cards: int) -> int:
 
 
 @compiled
-def _leftovers(rules: Ints, tariff: Ints, hand: int) -> int:
+def _leftovers(rules: Rulebook, tariff: Ints, hand: int) -> int:
     """Tries each choice of fours of a kind. What is left of 13 cards is then best spent on runs of one shape."""
     counts = tally(hand) & 15 * BELOW_TWO
     fours = chosen = ranks_with(counts, 4)
     best = 0
     while True:
         for_fours = for_runs = 0
-        for shape in range(len(rules)):
-            width, length, worth = rules[shape, WIDTH], rules[shape, LENGTH], rules[shape, WORTH]
+        for shape in range(len(rules.shapes)):
+            width, length, worth = rules.shapes[shape, WIDTH], rules.shapes[shape, LENGTH], rules.shapes[shape, WORTH]
             if length == 1:
                 for_fours += worth * size(chosen)
             elif worth:

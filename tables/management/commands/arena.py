@@ -7,7 +7,8 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from tables.bots import arena, levels, outsiders
-from tables.engine.rules import RULE_SETS, SOUTHERN, STANDARD
+from tables.engine.games import GAMES
+from tables.engine.rules import RULE_SETS
 from tables.engine.scoring_systems import SCORINGS, WINNER
 from tables.engine.session import new_terms
 from tables.engine.terms import SIZES
@@ -48,7 +49,7 @@ class Command(BaseCommand):
         parser.add_argument("--deals", type=deal_count, default=1000, help="default: %(default)s")
         parser.add_argument("--seed", type=int, default=0, help="the same seed plays the same deals; default: 0")
         parser.add_argument(
-            "--rules", type=str.lower, choices=RULE_SETS, help="default: standard, if it has the scoring"
+            "--rules", type=str.lower, choices=RULE_SETS, help="default: the first that has the scoring"
         )
         parser.add_argument("--scoring", type=str.lower, choices=SCORINGS, default=WINNER.name)
         parser.add_argument("--size", type=int, choices=SIZES, default=SIZES[0], help="seats; default: %(default)s")
@@ -57,7 +58,7 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         bot, rival, rules, deals, seed = (options[name] for name in ("bot", "rival", "rules", "deals", "seed"))
         terms = new_terms(options["scoring"], options["size"])
-        rules = rules or (STANDARD if SCORINGS[terms.scoring] in STANDARD.scorings else SOUTHERN).name
+        rules = rules or next(game.rules for game in GAMES.values() if game.scoring == terms.scoring)
         if SCORINGS[terms.scoring] not in RULE_SETS[rules].scorings:
             raise CommandError(f"The {rules} rules have no {terms.scoring} scoring.")
         hidden = not options["verbosity"]

@@ -4,10 +4,28 @@ import random
 from dataclasses import replace
 
 from tables.bots import arena
-from tables.engine.cards import DECK, each, gather, parse
+from tables.engine.cards import CLUBS, DECK, DIAMONDS, HEARTS, SPADES, each, gather, parse
+from tables.engine.combos import PAIR, SINGLE, TRIPLE, Kind, straight
 from tables.engine.deal import PASS, Deal, Move, begin, legal_plays, make
-from tables.engine.rules import STANDARD
+from tables.engine.rules import STANDARD, RuleSet
+from tables.engine.scoring_systems import PLACES, WINNER
 from tables.engine.view import seat_view
+
+
+def _triples_chop_singles(top):
+    return (TRIPLE,) if top.shape == SINGLE else ()
+
+
+# Nobody's game: a pair is ♠♥ or ♣♦, a straight is two or three cards of a suit, and a triple beats any single.
+INVENTED = RuleSet(
+    name="invented",
+    suits="DHCS",
+    shapes=(SINGLE, PAIR, TRIPLE, straight(2), straight(3)),
+    suit_decides=frozenset({Kind.SINGLE, Kind.STRAIGHT}),
+    chops=_triples_chop_singles,
+    drawn_from={Kind.PAIR: (SPADES | HEARTS, CLUBS | DIAMONDS), Kind.STRAIGHT: (SPADES, CLUBS, DIAMONDS, HEARTS)},
+    scorings=(WINNER, PLACES),
+)
 
 
 def cards(text):

@@ -51,7 +51,7 @@ def test_says_the_result_in_words():
         ("easy easy --seed x", "--seed: invalid"),
         ("easy easy --rules standard --scoring places", "no places scoring"),
         ("easy easy --size 5", "--size: invalid choice"),
-        ("easy easy --rules northern", "--rules: invalid choice"),
+        ("easy easy --rules western", "--rules: invalid choice"),
     ],
 )
 def test_refuses_bad_input(line, complaint):

@@ -1,4 +1,4 @@
-"""The compiled rules are a second copy of the engine's, so they are held to it position by position."""
+"""The compiled search plays from tables of the engine's answers, and is held to the engine position by position."""
 
 import numpy as np
 import pytest
@@ -8,14 +8,14 @@ from tables.bots.compiled.encoding import encode_cards, encode_play, encode_rule
 from tables.bots.compiled.policy import baseline_choice
 from tables.bots.compiled.rulebook import EVERYONE, MOST_PLAYS, PLAY_SIZE, RESTING, TURN, find_cut_in, list_moves
 from tables.bots.compiled.scoresheet import POSITION_SIZE, make_move, points_of, winner_of
-from tables.bots.options import distinct_plays
+from tables.bots.options import distinct_plays, suits_that_matter
 from tables.engine import scoring
 from tables.engine.deal import legal_plays, playing, top_combo
-from tables.engine.rules import SOUTHERN, STANDARD
+from tables.engine.rules import NORTHERN, SOUTHERN, STANDARD
 from tables.engine.session import new_terms
 from tables.engine.terms import House
 from tables.engine.view import seat_view
-from tests.tables.bots.positions import random_positions
+from tests.tables.bots.positions import INVENTED, random_positions
 
 TABLES = {
     "standard": (STANDARD, new_terms()),
@@ -26,6 +26,13 @@ TABLES = {
     "places without penalties": (SOUTHERN, new_terms("places", house=House(penalties=False))),
     "places for two": (SOUTHERN, new_terms("places", 2)),
     "cards": (SOUTHERN, new_terms("cards")),
+    "suited straights, 2s not last": (
+        SOUTHERN,
+        new_terms(house=House(finish_on_two=False, suited_straights=True)),
+    ),
+    "northern places": (NORTHERN, new_terms("places")),
+    "northern cards for three": (NORTHERN, new_terms("cards", 3)),
+    "invented": (INVENTED, new_terms()),
 }
 
 
@@ -61,15 +68,16 @@ def encode(rules, deal):
     return position
 
 
-def test_lists_the_cheapest_legal_play_of_each_shape_and_rank(rules, live):
+def test_lists_the_cheapest_legal_play_of_each_shape_and_rank_and_each_whose_suits_matter(rules, live):
     plays = np.zeros(MOST_PLAYS, np.int64)
     for deal in live:
         view, cheapest = seat_view(rules, deal, deal.turn), {}
         for combo in distinct_plays(view):
             cheapest.setdefault((combo.shape, combo.rank), encode_play(rules, combo))
+        unmixed = {encode_play(rules, combo) for combo in view.legal if suits_that_matter(rules, combo)}
         position = encode(rules, deal)
         count = list_moves(encode_rules(rules), position, plays)
-        assert sorted(plays[:count]) == [0] * bool(deal.top) + sorted(cheapest.values())
+        assert sorted(plays[:count]) == [0] * bool(deal.top) + sorted({*cheapest.values(), *unmixed})
         assert plays[baseline_choice(position, plays, count)] == encode_play(rules, rules.combo(baseline.choose(view)))
 
 
@@ -84,7 +92,7 @@ def test_each_move_leads_to_the_same_position_and_the_last_to_the_same_points(ta
             make_move(*sheet, position, encode_play(rules, rules.combo(after.moves[-1].cards)))
             if after is not end:
                 assert position[:PLAY_SIZE].tolist() == encode(rules, after)[:PLAY_SIZE].tolist()
-        paid = scoring.payments(terms, end)
+        paid = scoring.payments(rules, end)
         kinds |= {payment.kind for payment in paid}
         assert (position[RESTING], winner_of(position)) == (EVERYONE, end.winner)
         assert [points_of(*sheet, position, seat) for seat in range(terms.size)] == scoring.totals([paid], terms.size)

@@ -16,7 +16,7 @@ from tables.engine.session import new_terms
 from tables.engine.view import seat_view
 from tests.tables.bots.positions import cards, random_positions, view_of
 
-both_rule_sets = pytest.mark.parametrize("rules", RULE_SETS.values(), ids=RULE_SETS)
+every_rule_set = pytest.mark.parametrize("rules", RULE_SETS.values(), ids=RULE_SETS)
 
 
 def late_positions(rival, count):
@@ -26,7 +26,7 @@ def late_positions(rival, count):
         yield positions[len(positions) * 2 // 3]
 
 
-@both_rule_sets
+@every_rule_set
 def test_a_guess_shares_out_exactly_the_unseen_cards(rules):
     for deal in list(random_positions(rules, 3))[::5]:
         view = seat_view(rules, deal, 2)
@@ -62,13 +62,13 @@ def test_tells_a_baseline_from_a_better_player():
     assert taken_for_baseline("easy") > 0.5 > taken_for_baseline("normal")
 
 
-@both_rule_sets
+@every_rule_set
 def test_plays_a_forced_win_in_the_right_order(rules):
     view = view_of("4S 9S 9C 2S 2H", sizes=(1, 1, 1), rivals_hold="KS KC KD", rules=rules)
     assert expert.choose(view, 1) != cards("4S")
 
 
-@both_rule_sets
+@every_rule_set
 @pytest.mark.parametrize(("bot", "deals", "least"), [("normal", 200, 0.33), ("expert", 30, 0.4)])
 def test_wins_well_over_an_even_share_against_the_baseline(rules, bot, deals, least):
     assert arena.contest(rules, bot, "easy", deals=deals, seed=3).win_rate > least

@@ -20,11 +20,11 @@ from tables.storage import store
 from tests.support.world import seed_secrets
 from tests.tables.bots.positions import cards, random_positions, view_of, with_other_hidden_cards
 
-both_rule_sets = pytest.mark.parametrize("rules", RULE_SETS.values(), ids=RULE_SETS)
+every_rule_set = pytest.mark.parametrize("rules", RULE_SETS.values(), ids=RULE_SETS)
 FOUR_PAIRS = "5S 5C 6S 6C 7S 7C 8S 8C"
 
 
-@both_rule_sets
+@every_rule_set
 @settings(max_examples=3)
 @given(seed=st.integers(0, 2**32))
 def test_bots_make_only_legal_moves(rules, seed):
@@ -36,7 +36,7 @@ def test_bots_make_only_legal_moves(rules, seed):
                     make(rules, deal, Move(seat, chop))
 
 
-@both_rule_sets
+@every_rule_set
 def test_at_a_real_table_hidden_cards_change_no_move_or_hint_though_they_would_a_cheats(rules, world, monkeypatch):
     table_id, [user] = world.table(1, rules=rules.name, bots="expert")
     world.play(table_id, until=lambda state: state.turn)
@@ -68,7 +68,7 @@ def test_at_a_real_table_hidden_cards_change_no_move_or_hint_though_they_would_a
     assert caught
 
 
-@both_rule_sets
+@every_rule_set
 def test_a_review_is_the_same_whoever_held_the_cards_that_were_never_played(rules, world):
     table_id, users = world.table(rules=rules.name)
     world.play(table_id, until=lambda state: state.session.winners)

@@ -4,12 +4,12 @@ from tables.bots import normal
 from tables.bots.split import split
 from tables.engine.cards import DECK, each, gather
 from tables.engine.deal import PASS, Deal
-from tables.engine.rules import RULE_SETS, SOUTHERN, STANDARD
+from tables.engine.rules import NORTHERN, SOUTHERN, STANDARD
 from tables.engine.session import new_terms
 from tables.engine.view import seat_view
 from tests.tables.bots.positions import cards, view_of
 
-both_rule_sets = pytest.mark.parametrize("rules", RULE_SETS.values(), ids=RULE_SETS)
+both_rule_sets = pytest.mark.parametrize("rules", [STANDARD, SOUTHERN], ids=lambda rules: rules.name)
 
 
 @both_rule_sets
@@ -109,3 +109,20 @@ def test_it_chops_rather_than_play_a_higher_two():
 def test_it_breaks_a_combo_rather_than_freeze():
     position = {"hand": "3S 3C 4S 5S 6S 7S 8S TS TC JS JC QS QC", "top": "9H", "sizes": (7, 9, 9)}
     assert normal.choose(view_of(**position, rules=SOUTHERN)) == 0 != normal.choose(view_of(**position, rules=PLACES))
+
+
+def test_in_the_north_it_splits_by_suit_and_colour():
+    parts = ["3S", "4D", "5H", "7C 8C 9C", "JD JH", "KS", "KH"]
+    assert [combo.cards for combo in split(NORTHERN, cards(" ".join(parts)))] == [cards(part) for part in parts]
+
+
+def test_in_the_north_it_follows_suit_without_breaking_a_straight():
+    assert normal.choose(view_of("3S 7C 8C 9C QC KD", top="5C", rules=NORTHERN)) == cards("QC")
+    assert normal.choose(view_of("3S 5H 7C 8C 9C JH KD", top="5C", rules=NORTHERN)) == PASS
+
+
+def test_it_spends_a_two_before_it_is_left_unable_to_finish():
+    assert normal.choose(view_of("3S 5D 7C 9S JD 2H", top="AH", rules=NORTHERN)) == PASS
+    assert normal.advise(view_of("3S KH 2H", top="9H", rules=NORTHERN)) == (cards("2H"), "spends_twos")
+    assert normal.advise(view_of("4C 5C 6C 2S 2H", rules=NORTHERN)) == (cards("2S 2H"), "spends_twos")
+    assert normal.choose(view_of("3S 9D 2H", rules=NORTHERN)) == cards("3S")

@@ -18,7 +18,7 @@ def played(way, hands, *moves, thaw=True, **house):
     """With `thaw`, each seat first plays a 3, and then seat 0 is to beat the last."""
     terms, threes = new_terms(way, len(hands), house=House(**house)), ["3S", "3C", "3D", "3H"][: len(hands)] * thaw
     start = position(*(f"{hand} {threes[seat] if thaw else ''}" for seat, hand in enumerate(hands)))
-    return terms, after(SOUTHERN.under(terms), start, *threes, *moves)
+    return SOUTHERN.under(terms), after(SOUTHERN.under(terms), start, *threes, *moves)
 
 
 def paid(*table, **options):
@@ -26,8 +26,7 @@ def paid(*table, **options):
 
 
 def chops(*table, **options):
-    terms, deal = played(*table, **options)
-    rules = SOUTHERN.under(terms)
+    rules, deal = played(*table, **options)
     return [scoring.chop_payment(rules, chop)[:3] for chop in penalties.chops(rules, deal)]
 
 
@@ -70,9 +69,9 @@ def test_example_cards_frozen_with_a_black_two():
 
 def test_one_frozen_seat_is_last_and_third_still_pays_second():
     hands = ["3S 9S", "2H 4C", "4S TS", "5S 2S"]
-    terms, deal = played("places", hands, "3S", "pass", "4S", "5S", "9S", "TS", thaw=False)
-    assert list(deals.places(SOUTHERN.under(terms), deal)) == [0, 2, 3, 1]
-    assert scoring.payments(terms, deal) == (
+    rules, deal = played("places", hands, "3S", "pass", "4S", "5S", "9S", "TS", thaw=False)
+    assert list(deals.places(rules, deal)) == [0, 2, 3, 1]
+    assert scoring.payments(rules, deal) == (
         (1, 0, 4, "frozen"),
         (3, 2, 1, "place"),
         (1, 0, 2, "leftovers"),
@@ -81,9 +80,9 @@ def test_one_frozen_seat_is_last_and_third_still_pays_second():
 
 
 def test_two_frozen_seats_take_the_last_places_in_turn_order_from_the_winner():
-    terms, deal = played("places", ["3S 2S", "4C", "9S", "5C"], "3S", "pass", "9S", thaw=False)
-    assert (deal.winner, list(deals.places(SOUTHERN.under(terms), deal))) == (2, [2, 0, 3, 1])
-    assert scoring.payments(terms, deal) == ((3, 2, 4, "frozen"), (1, 2, 4, "frozen"), (0, 2, 1, "leftovers"))
+    rules, deal = played("places", ["3S 2S", "4C", "9S", "5C"], "3S", "pass", "9S", thaw=False)
+    assert (deal.winner, list(deals.places(rules, deal))) == (2, [2, 0, 3, 1])
+    assert scoring.payments(rules, deal) == ((3, 2, 4, "frozen"), (1, 2, 4, "frozen"), (0, 2, 1, "leftovers"))
 
 
 def test_three_frozen_seats_pay_nothing_for_places():
@@ -104,10 +103,10 @@ def test_winner_takes_one_from_each_seat_whatever_is_left():
 
 @pytest.mark.parametrize(("way", "points"), [("winner", 1), ("places", 4), ("cards", 26)])
 def test_an_instant_win_pays_a_fixed_sum_and_nothing_else(way, points):
-    terms = new_terms(way, 3)
-    deal = deals.begin(SOUTHERN.under(terms), (cards(FOUR), cards("2S 2C 2D 2H"), cards("3S")))
-    assert scoring.payments(terms, deal) == ((2, 1, points, "instant_win"), (0, 1, points, "instant_win"))
-    assert deals.places(SOUTHERN.under(terms), deal) == {1: 1}
+    rules = SOUTHERN.under(new_terms(way, 3))
+    deal = deals.begin(rules, (cards(FOUR), cards("2S 2C 2D 2H"), cards("3S")))
+    assert scoring.payments(rules, deal) == ((2, 1, points, "instant_win"), (0, 1, points, "instant_win"))
+    assert deals.places(rules, deal) == {1: 1}
 
 
 @pytest.mark.parametrize(
@@ -155,8 +154,7 @@ def test_each_trick_pays_for_its_own_chops():
 
 
 def test_a_chop_out_of_turn_pays_and_is_the_latest_only_until_the_next_move():
-    terms, deal = played("cards", ["2H 7D", "8D", f"{FOUR_PAIRS} 9D"], "2H")
-    rules = SOUTHERN.under(terms)
+    rules, deal = played("cards", ["2H 7D", "8D", f"{FOUR_PAIRS} 9D"], "2H")
     deal = deals.make(rules, deal, Move(2, cards(FOUR_PAIRS)))
     assert scoring.chop_payment(rules, penalties.latest_chop(rules, deal)) == (0, 2, 6, "chop")
     assert penalties.latest_chop(rules, after(rules, deal, "pass")) is None
@@ -178,7 +176,7 @@ def test_a_chop_out_of_turn_pays_and_is_the_latest_only_until_the_next_move():
     ],
 )
 def test_leftovers_are_each_two_and_the_dearest_chops_with_no_card_used_twice(hand, worth):
-    assert penalties.leftovers(cards(hand)) == worth
+    assert penalties.leftovers(SOUTHERN, cards(hand)) == worth
 
 
 def test_without_penalties_only_cards_and_places_are_paid():
@@ -190,10 +188,10 @@ def test_without_penalties_only_cards_and_places_are_paid():
 
 
 def test_a_seat_that_cannot_pay_in_full_pays_what_it_has_in_order_and_a_payment_of_nothing_is_left_out():
-    terms, deal = played("cards", ["3S", "2H 5S"], "3S", thaw=False)
+    rules, deal = played("cards", ["3S", "2H 5S"], "3S", thaw=False)
     earlier = [(scoring.Payment(1, 0, 50, "cards"),)]
-    assert scoring.at_table(terms, deal, earlier=earlier, for_chips=True) == ((1, 0, 20, "frozen"),)
-    assert scoring.at_table(terms, deal, earlier=earlier, for_chips=False) == (
+    assert scoring.at_table(rules, deal, earlier=earlier, buy_in=70) == ((1, 0, 20, "frozen"),)
+    assert scoring.at_table(rules, deal, earlier=earlier, buy_in=None) == (
         (1, 0, 26, "frozen"),
         (1, 0, 6, "leftovers"),
     )
@@ -205,4 +203,4 @@ def test_what_a_seat_wins_earlier_in_the_same_deal_is_its_to_pay_with():
 
 
 def test_payers_go_in_turn_order_from_the_winner_at_any_size():
-    assert [each.payer for each in scoring.payments(new_terms(size=3), Deal((), None, winner=1))] == [2, 0]
+    assert [each.payer for each in scoring.payments(SOUTHERN, Deal((0, 0, 0), None, winner=1))] == [2, 0]

@@ -16,6 +16,7 @@ from staff.dashboard import overview
 from tables import selectors, services
 from tables.engine import scoring, session
 from tables.engine.deal import Deal
+from tables.engine.rules import STANDARD
 from tables.engine.terms import Terms
 from tables.models import FinishedDeal, NetPayment, Seat, Table
 from tables.signals import table_settled
@@ -117,7 +118,7 @@ def test_a_table_keeps_a_turn_clock_of_its_own_or_follows_the_sites(world, setti
 
 
 def test_payers_go_in_turn_order_from_the_winner():
-    paid = scoring.payments(Terms(), Deal((), None, winner=2, instant_win="dragon"))
+    paid = scoring.payments(STANDARD, Deal((0,) * 4, None, winner=2, instant_win="dragon"))
     assert paid == tuple((seat, 2, 1, "instant_win") for seat in (3, 0, 1))
 
 

@@ -69,7 +69,7 @@ def test_a_table_is_made_with_defaults_and_one_person_sits_at_one_table():
         {"stake": "100"},
         {"stake": 100.5},
         {"stake": None},
-        {"rules": "northern"},
+        {"rules": "western"},
         {"private": "yes"},
         {"rules": "x" * 60_000},
     ],

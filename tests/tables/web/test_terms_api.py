@@ -21,7 +21,8 @@ from tests.tables.web.test_api import post, refusal, signed_in
 from tienlen_site.maintenance import audit
 
 pytestmark = [pytest.mark.usefixtures("world"), pytest.mark.both_databases]
-HOUSE = dict.fromkeys(("instant_wins", "winner_leads", "pass_locks_out", "penalties"), True)
+HOUSE = dict.fromkeys(("instant_wins", "winner_leads", "pass_locks_out", "penalties", "finish_on_two"), True)
+HOUSE["suited_straights"] = False
 SOUTHERN = {"rules": "southern"}
 
 
@@ -36,7 +37,7 @@ def test_a_private_table_has_the_terms_that_it_asks_for_however_they_are_spelt()
     table = post(signed_in(), "tables/", SOUTHERN | asked | {"private": True}).json()
     house = HOUSE | {"penalties": False}
     assert table["terms"] == {"scoring": "cards", "size": 2, "length": 12, "turn_seconds": 60, "house": house}
-    assert (len(table["seats"]), json.loads(Table.objects.get().state)["format"]) == (2, 2)
+    assert (len(table["seats"]), json.loads(Table.objects.get().state)["format"]) == (2, 3)
 
 
 @pytest.mark.parametrize("language", ["en", "vi"])
@@ -242,7 +243,7 @@ def test_the_lobby_and_the_rules_start_on_the_last_choice_else_the_sites_else_th
     )
     assert sections[: len(first)] == first
     assert sorted(sections) == sorted(
-        ["standard", "southern", "winner", "places", "cards", "penalties", "tips", "controls"]
+        ["standard", "southern", "northern", "winner", "places", "cards", "penalties", "tips", "controls"]
     )
 
 
