@@ -54,8 +54,9 @@ def lobby(request: HttpRequest) -> HttpResponse:
 @lru_cache(maxsize=32)
 def _same_for_all(game: str, _language: str, _pace: Pace) -> dict[str, Any]:
     """Rendering these would be a quarter of the page's cost."""
-    context = terms_form.for_a_form() | {"game": GAMES[game], "stakes": STAKES}
-    return context | {name: render_to_string(f"lobby/{name}.html", context) for name in ("terms", "new_table")}
+    context = terms_form.for_a_form() | {"game": GAMES[game], "stakes": STAKES, "scorings": labels.SCORING_NAMES}
+    parts = ("game_picker", "terms", "new_table")
+    return context | {name: render_to_string(f"lobby/{name}.html", context) for name in parts}
 
 
 def _parts(request: HttpRequest, chosen: choices.Choices) -> Parts:

@@ -170,7 +170,7 @@ def test_a_deal(site, inspector):
 
     deal = after(table.rules, position(hands[0], "3S 4C", "3C 2S 2H", "3D", turn=1), "3S", "3C", "3D", "pass", "2S")
     deal = after(table.rules, deal, "2H")
-    paid = scoring.payments(table.state.terms, deal)
+    paid = scoring.payments(table.state.rule_set, deal)
     table.tell(deal=deal, turn=None, session=Session((3,)), payments=(paid,))
     page.wait_for_selector("#result-rows li")
     inspector.look("a deal's end")

@@ -102,7 +102,7 @@ def test_points_travel_blossom_falls_cards_sound_and_the_phone_buzzes_and_stays_
     table.show(deal, pause=Pause(0))
     assert "sleep" in asked(page)
     deal = after(table.rules, deal, "pass", "KD")
-    paid = scoring.payments(table.state.terms, deal)
+    paid = scoring.payments(table.state.rule_set, deal)
     ended = {"status": "finished", "ending": "won", "session": Session((0,) * 4), "payments": (paid,) * 4}
     table.tell(deal=deal, turn=None, pause=None, **ended)
     expect(page.locator("#result-flash")).to_have_text("Frozen!Chi, Dũng")

@@ -156,7 +156,9 @@ def test_the_lobby_prices_the_chosen_game_and_remembers_it(new_page, site):
     page = as_client(new_page(), site.player())
     page.goto(site.url)
     page.click("#choices summary")
-    page.get_by_role("radio", name="Southern by cards").check()
+    expect(page.locator("#quick-scoring")).to_be_hidden()
+    page.get_by_role("radio", name="Southern").check()
+    page.get_by_role("radio", name="By cards").check()
     expect(page.locator(".tier[data-stake='100']")).to_contain_text("Buy-in 7,000")
     expect(page.locator(".tier[data-stake='1000']")).to_contain_text("You need 60,000 more chips")
     page.click("[data-opens=new-table]")
@@ -164,6 +166,6 @@ def test_the_lobby_prices_the_chosen_game_and_remembers_it(new_page, site):
     page.select_option("#new-size", "2")
     expect(page.locator("#new-stake [value='100']")).to_have_text("100 · Buy-in 300")
     page.goto(f"{site.url}/rules/")
-    expect(page.locator("[aria-current=page]")).to_have_text("Southern by cards")
+    expect(page.locator("[aria-current=page]")).to_have_text(["Southern", "By cards"])
     expect(page.get_by_text("the three pairs pays 15")).to_be_visible()
     assert faults_on(page) == []

@@ -91,7 +91,7 @@ def test_a_southern_session_by_touch_on_a_phone_in_vietnamese(new_page, patient_
     page = new_page(locale="vi-VN", reduced_motion="reduce", **PHONE)
     page.goto(patient_site.url)
     page.tap("#choices summary")
-    page.get_by_label("Nhất ăn tất").first.tap()
+    page.get_by_role("radio", name="Nhất ăn tất").tap()
     page.tap("#stakes > summary")
     expect(page.locator("details.terms:visible")).to_contain_text("♥")
     page.get_by_role("button", name="Chơi ngay").tap()

@@ -11,7 +11,7 @@ const { ruleSets, records, profiles } = JSON.parse(readFileSync(process.env.ENGI
 
 for (const { name, rules, kinds, hands } of ruleSets) {
   test(`${name}: a set of cards is the kind of combo that the engine says, or none`, () => {
-    assert.equal(new Set(kinds.map(([, kind]) => kind)).size, 7);
+    assert.equal(new Set(kinds.map(([, kind]) => kind)).size, 1 + new Set(rules.shapes.map(({ kind }) => kind)).size);
     for (const [cards, kind] of kinds) assert.equal(kindOf(cards, rules), kind, cards.join(" "));
   });
 

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { arranged, moved } from "../../tables/static/board/arranging.js";
 import { fan, rowBreak } from "../../tables/static/board/fan.js";
 import { labels } from "../../tables/static/board/labels.js";
 import { tap as tapCard } from "../../tables/static/board/picking.js";
+import { whyNot } from "../../tables/static/board/why_not.js";
 import { beat } from "../../tables/static/play/auto_pass.js";
 import { advice, canPass, canPlay, canQueue } from "../../tables/static/play/selection.js";
 
+const { ruleSets } = JSON.parse(readFileSync(process.env.ENGINE_CASES, "utf8"));
+const [, southern, northern] = ruleSets.map(({ rules }) => rules);
 const PAGES = ["page.js", "forms.js", "appearance.js"];
 
 test("no part touches the page on import, as there is none here", async () => {
@@ -74,10 +77,10 @@ test("labels keep the given name, and no two are the same", () => {
 });
 
 function answering(top, ...legal) {
-  const you = { seat: 0, hand: [], legal: legal.map((play) => play.split(" ")) };
+  const you = { seat: 0, hand: [], barred: [], legal: legal.map((play) => play.split(" ")) };
   const seats = [{ name: "An" }, { name: "Bình" }];
   const state = { you, seats, turn: { id: 1, seat: 0 }, top: top && { seat: 1, cards: top.split(" ") } };
-  return { state, rules: { pairRuns: [3] }, online: true, selected: new Set(), pickedAlong: new Set() };
+  return { state, rules: southern, online: true, selected: new Set(), pickedAlong: new Set() };
 }
 
 test("one tap picks the only answer that holds a card, and tapping its other card changes nothing", () => {
@@ -113,4 +116,19 @@ test("the advice says why a choice cannot be played", () => {
   const of = (cards) => advice({ ...answering("8S 8C", "9S 9D"), selected: new Set(cards.split(" ")) });
   const words = ["Pair ✓", "Too low to beat it.", "To beat: Pair", "Those cards are not a combo."];
   assert.deepEqual(["9S 9D", "4S 4C", "KS", "4S KS"].map(of), words);
+});
+
+test("in Northern it says so in that game's terms", () => {
+  const of = (cards, top, suits, twos = true) => {
+    const turn = { top: top.split(" "), follow: { suits, twos, one_suit: false }, barred: [["KH"]] };
+    return whyNot(cards.split(" "), turn, northern);
+  };
+  assert.equal(of("9D", "7H", "H"), "Follow with hearts, or play a 2.");
+  assert.equal(of("5H", "7H", "H"), "Too low to beat it.");
+  assert.equal(of("9D 9H", "7S 7C", "SC"), "Follow with a black pair, or play as many 2s.");
+  assert.equal(of("8S 8C 8H", "5S 5C 5D", "SCD"), "Follow with ♠ ♣ ♦, or play as many 2s.");
+  assert.equal(of("6D 7D 8D", "3H 4H 5H", "H", false), "Follow with a straight in hearts.");
+  assert.equal(of("9S 9H", "7S 7C", "SC"), "A pair must be of one colour, unless it is of 2s.");
+  assert.equal(of("6D 7D 8H", "3H 4H 5H", "H"), "A straight must be all of one suit.");
+  assert.match(of("KH", "7H", "H"), /cannot finish on a 2/);
 });

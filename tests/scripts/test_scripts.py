@@ -38,6 +38,7 @@ def cases(rules, chance):
     # Every run of ranks at every width, and each of those with one card more or less.
     spans = [range(low, high + 1) for low in range(13) for high in range(low, 13)]
     runs = [sum(some_of(rank, width) for rank in span) for span, width in product(spans, range(1, 5))]
+    runs += [sum(suits << 4 * rank for rank in span) for span in spans for suits in (0b0001, 0b1000, 0b1100, 0b0110)]
     near = [run ^ 1 << chance.randrange(52) for run in runs for _ in range(5)]
     return {
         "name": rules.name,

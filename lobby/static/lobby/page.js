@@ -12,15 +12,18 @@ document.addEventListener("DOMContentLoaded", () => {
   refresh = keepCurrent(find("#filters", HTMLFormElement));
 });
 
-const radios = [...find("#quick-game").querySelectorAll("input")];
-const chosenGame = () => find("#quick-game :checked", HTMLInputElement).value;
-const chosenLevel = () => find("#quick-level :checked", HTMLInputElement).value;
+/** @param {"rules" | "scoring" | "level"} choice */
+const chosen = (choice) => find(`#quick-${choice} :checked`, HTMLInputElement);
+const inRegion = () => Object.keys(games).filter((name) => games[name].rules === chosen("rules").value);
+const chosenGame = () => inRegion().find((name) => games[name].scoring === chosen("scoring").value) ?? inRegion()[0];
 const newTable = bindNewTable(games, remember);
 
 /** @param {string} game */
 function remember(game) {
   tellTheServer("game", game);
-  for (const radio of radios) radio.checked = radio.value === game;
+  find(`#quick-rules [value=${games[game].rules}]`, HTMLInputElement).checked = true;
+  // The scoring stays as it was across a region that has only one.
+  if (inRegion().length > 1) find(`#quick-scoring [value=${games[game].scoring}]`, HTMLInputElement).checked = true;
   showGame();
 }
 
@@ -28,9 +31,11 @@ function showGame() {
   const game = chosenGame();
   for (const radio of find("#choices").querySelectorAll("input")) {
     radio.parentElement?.classList.toggle("chosen", radio.checked);
-    if (radio.checked) write(find(`#${radio.name.replace("quick-", "")}-chosen`), radio.dataset.label ?? "");
   }
-  for (const terms of document.querySelectorAll("details[data-game]")) {
+  find("#quick-scoring").hidden = inRegion().length < 2;
+  write(find("#game-chosen"), find(`.gist[data-game=${game}]`).dataset.label ?? "");
+  write(find("#level-chosen"), chosen("level").parentElement?.textContent ?? "");
+  for (const terms of document.querySelectorAll("details[data-game], .gist")) {
     terms.toggleAttribute("hidden", terms.getAttribute("data-game") !== game);
   }
   // A stake cannot be taken until its buy-in is shown for this game.
@@ -43,9 +48,11 @@ function showGame() {
   refresh();
 }
 
-for (const radio of radios) radio.addEventListener("change", () => remember(radio.value));
+for (const choice of ["#quick-rules", "#quick-scoring"]) {
+  find(choice).addEventListener("change", () => remember(chosenGame()));
+}
 find("#quick-level").addEventListener("change", () => {
-  tellTheServer("level", chosenLevel());
+  tellTheServer("level", chosen("level").value);
   showGame();
 });
 // An earlier release kept the choice of rules here.
@@ -73,7 +80,7 @@ onClick("[data-quick-play]", (button) => {
     stake: Number(button.dataset.quickPlay),
     rules,
     scoring,
-    level: chosenLevel(),
+    level: chosen("level").value,
     now: button.id === "play",
   };
   if (game.now && ownTable instanceof HTMLElement) ownTable.click();

@@ -1,20 +1,42 @@
-/** Naming and grouping combos, for display. Only the server says what is legal. */
+/** Naming and grouping combos, for display, from the table of shapes that the server gives. It states no rule. */
 import { fill } from "../site/words.js";
 import { cardName, RANKS, rankOf, sorted } from "./cards.js";
 
-const TWO = RANKS.indexOf("2");
+/** As the server spells a set of suits, such as `SC`. @param {string[]} cards */
+export const suitsOf = (cards) => [..."SCDH"].filter((suit) => cards.some((card) => card[1] === suit)).join("");
 
-/** @typedef {"single" | "pair" | "triple" | "bomb" | "straight" | "pairs"} Kind */
+/** @param {string[]} cards @param {number} rank */
+const ofRank = (cards, rank) => cards.filter((card) => rankOf(card) === rank);
 
-/** @param {string[]} cards @param {Rules} rules @returns {Kind | null} */
+/** @param {number} low @param {Shape} shape */
+const ranksFrom = (low, { length }) => Array.from({ length }, (_, step) => low + step);
+
+/** By their ranks alone. @param {string[]} cards @param {Rules} rules */
+export function shapeOf(cards, rules) {
+  const low = Math.min(...cards.map(rankOf));
+  return rules.shapes.find(
+    (shape) =>
+      cards.length === shape.width * shape.length &&
+      ranksFrom(low, shape).every((rank) => shape.suits[rank]?.length && ofRank(cards, rank).length === shape.width),
+  );
+}
+
+/** @param {string[]} cards @param {Rules} rules */
 export function kindOf(cards, rules) {
-  const ranks = cards.map(rankOf).sort((a, b) => a - b);
-  const length = new Set(ranks).size;
-  if (length === 1) return /** @type {const} */ (["single", "pair", "triple", "bomb"])[cards.length - 1];
-  const width = cards.length / length;
-  if (ranks.includes(TWO) || !ranks.every((rank, place) => rank === ranks[0] + Math.floor(place / width))) return null;
-  if (width === 1 && length >= 3) return "straight";
-  return width === 2 && rules.pairRuns.includes(length) ? "pairs" : null;
+  const shape = shapeOf(cards, rules);
+  return shape && findIn(cards, shape, Math.min(...cards.map(rankOf))) ? shape.kind : null;
+}
+
+/** A combo of one shape that starts at a rank. @param {string[]} hand @param {Shape} shape @param {number} low */
+function findIn(hand, shape, low) {
+  const ranks = ranksFrom(low, shape);
+  const choices = ranks.map((rank) =>
+    (shape.suits[rank] ?? []).filter((suits) => [...suits].every((suit) => hand.includes(RANKS[rank] + suit))),
+  );
+  const shared = choices[0].find((suits) => choices.every((others) => others.includes(suits)));
+  const chosen = choices.map((own) => (shape.alike ? shared : own[0]));
+  if (!chosen.every(Boolean)) return null;
+  return ranks.flatMap((rank, place) => [...(chosen[place] ?? "")].map((suit) => RANKS[rank] + suit));
 }
 
 /** @param {string[]} cards @param {Rules} rules */
@@ -51,26 +73,26 @@ export function instantWinName(instantWin) {
   return `${gettext("Instant win!")} ${names[instantWin] ?? ""}`;
 }
 
+/** Chops are taken first, then whatever sheds most. A pair is worth more than a run of three. @param {Shape} shape */
+function claim({ kind, width, length, chops }) {
+  if (chops) return 100 + 10 * width + length;
+  if (kind === "pairs") return length > 2 ? 50 + length : 2.5;
+  return kind === "straight" ? (length > 3 ? 10 + length : 1.5) : width;
+}
+
 /** A hand as combos, with the loose cards first. @param {string[]} hand @param {Rules} rules */
 export function grouped(hand, rules) {
-  const byRank = [...RANKS].map((rank) => sorted(hand, rules).filter((card) => card[0] === rank));
+  let loose = sorted(hand, rules);
   /** @type {string[][]} */
   const groups = [];
-  /** @param {number} width @param {number[]} lengths longest first */
-  const takeRuns = (width, lengths) => {
-    for (const length of lengths) {
-      for (let low = 0; low + length <= (length > 1 ? TWO : RANKS.length); low++) {
-        const run = byRank.slice(low, low + length);
-        while (run.every((cards) => cards.length >= width)) groups.push(run.flatMap((cards) => cards.splice(0, width)));
-      }
+  for (const shape of rules.shapes.filter(({ kind }) => kind !== "single").sort((a, b) => claim(b) - claim(a))) {
+    for (let low = 0; low < RANKS.length; ) {
+      const combo = findIn(loose, shape, low);
+      if (combo) groups.push(sorted(combo, rules));
+      else low++;
+      loose = loose.filter((card) => !combo?.includes(card));
     }
-  };
-  takeRuns(4, [1]);
-  takeRuns(2, rules.pairRuns.filter((length) => length > 2).reverse());
-  takeRuns(1, [12, 11, 10, 9, 8, 7, 6, 5, 4]);
-  takeRuns(3, [1]);
-  takeRuns(2, [...rules.pairRuns.filter((length) => length === 2), 1]);
-  takeRuns(1, [3]);
+  }
   groups.sort((a, b) => rankOf(a[0]) - rankOf(b[0]));
-  return [byRank.flat(), ...groups].filter((group) => group.length);
+  return [loose, ...groups].filter((group) => group.length);
 }

@@ -41,7 +41,9 @@ export function createHolding(element, { rules, play, changed, say = () => {}, s
   /** What a double tap on the card that was last tapped would play. */
   let meant = new Set(selected);
 
-  const sortedBy = () => recall("order", ORDERS[0]);
+  // Where plays follow suit, people want another order, so the choice is kept apart.
+  const orderKey = rules.sortBySuit ? "suitedOrder" : "order";
+  const sortedBy = () => recall(orderKey, ORDERS[rules.sortBySuit ? 1 : 0]);
 
   function ownOrder() {
     const own = only(ownOrders().find(({ deal }) => deal === held.deal)?.groups ?? [], held.cards);
@@ -107,7 +109,7 @@ export function createHolding(element, { rules, play, changed, say = () => {}, s
 
   /** To the next order, or from the player's own back to the last. */
   function sort() {
-    if (!ownOrder()) keep("order", ORDERS[(ORDERS.indexOf(sortedBy()) + 1) % ORDERS.length]);
+    if (!ownOrder()) keep(orderKey, ORDERS[(ORDERS.indexOf(sortedBy()) + 1) % ORDERS.length]);
     keepOwnOrder(null);
     const sortedHow = {
       rank: gettext("Sorted by rank."),

@@ -4,6 +4,7 @@ import { cardSign } from "../board/cards.js";
 import { comboName, kindOf } from "../board/combos.js";
 import { labelOf } from "../board/labels.js";
 import { isAmong } from "../board/picking.js";
+import { howToFollow, whyNot } from "../board/why_not.js";
 import { fill } from "../site/words.js";
 
 /** @param {State} state */
@@ -80,14 +81,19 @@ export function advice(model) {
     if (rules.passLocksOut && mySeat(state)?.passed) return gettext("You passed, so you are out until the next trick.");
     return fill(gettext("Waiting for %(name)s"), { name: labelOf(state, turn.seat) });
   }
+  if (!you.legal.length && you.barred.length)
+    return gettext("Any answer would leave you nothing but 2s, so you must pass.");
   if (model.passing) return gettext("Nothing in your hand beats this. Passing…");
   if (!you.legal.length) return gettext("Nothing in your hand beats this. Pass.");
   if (!selected.size) {
     if (state.opening) return fill(gettext("Your lead. It must include %(card)s."), { card });
+    if (top?.follow) return howToFollow(top.cards, top.follow, rules);
     return top ? gettext("Your turn. Beat it or pass.") : gettext("Your lead. Play any combo.");
   }
-  if (!combo) return gettext("Those cards are not a combo.");
-  if (!top) return fill(gettext("The first play must include %(card)s."), { card });
-  const toBeat = comboName(top.cards, rules);
-  return combo === toBeat ? gettext("Too low to beat it.") : fill(gettext("To beat: %(combo)s"), { combo: toBeat });
+  const why = whyNot(
+    [...selected],
+    { top: top?.cards ?? null, follow: top?.follow ?? null, barred: you.barred },
+    rules,
+  );
+  return why || fill(gettext("The first play must include %(card)s."), { card });
 }

@@ -7,7 +7,7 @@ import { fill } from "../site/words.js";
  * @property {string} rules
  * @property {string} scoring
  * @property {boolean} byPoints
- * @property {string[]} house the rules that it may do without
+ * @property {Record<string, boolean>} house the rules that it may change, as they usually are
  * @property {number} length
  * @property {number[]} lengths
  * @property {Record<string, number>} buyIns in stakes, by size
@@ -41,15 +41,19 @@ export function bindTerms(form, games) {
     if (!free || !isPrivate) length.value = String(usual);
     if (!isPrivate) clock.value = "";
     for (const rule of houseRules) {
-      /** @type {HTMLElement} */ (rule.parentElement).hidden = !house.includes(rule.name);
-      rule.checked ||= !isPrivate || !house.includes(rule.name);
+      /** @type {HTMLElement} */ (rule.parentElement).hidden = !(rule.name in house);
+      // A switch that nobody has touched follows the game, whose usual rule may be the other.
+      if (!isPrivate || rule.checked === rule.defaultChecked) rule.checked = house[rule.name] ?? rule.checked;
+      rule.defaultChecked = house[rule.name] ?? rule.defaultChecked;
     }
   }
 
   /** As the API takes them. */
   function read() {
-    const { rules, scoring } = games[game.value];
-    const house = Object.fromEntries(houseRules.map(({ name, checked }) => [name, checked]));
+    const { rules, scoring, house: usual } = games[game.value];
+    const house = Object.fromEntries(
+      houseRules.flatMap(({ name, checked }) => (name in usual ? [[name, checked]] : [])),
+    );
     const pace = { length: Number(length.value), turn_seconds: Number(clock.value) || null };
     return { rules, scoring, size: Number(size.value), ...pace, house };
   }

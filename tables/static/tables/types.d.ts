@@ -57,7 +57,7 @@ interface State {
   deal: number;
   turn: { id: number; seat: number; ms_left: number } | null;
   opening: boolean;
-  top: { seat: number; cards: string[] } | null;
+  top: { seat: number; cards: string[]; follow: Follow | null } | null;
   last: Move | null;
   trick: Move[];
   chop: Payment | null;
@@ -75,7 +75,14 @@ interface State {
   rematch: string | null;
   rating_changes: (number | null)[] | null;
   held: { names: string[]; ms_left: number } | null;
-  you: { seat: number; hand: string[]; legal: string[][]; seed: string | null; may_review: boolean } | null;
+  you: {
+    seat: number;
+    hand: string[];
+    legal: string[][];
+    barred: string[][];
+    seed: string | null;
+    may_review: boolean;
+  } | null;
 }
 
 interface Payment {
@@ -116,9 +123,29 @@ interface DealRecord {
   shuffle: { commitment: string; secret: string; seeds: string[] };
 }
 
+/** `width` cards of each of `length` ranks in a row. */
+interface Shape {
+  kind: "single" | "pair" | "triple" | "bomb" | "straight" | "pairs";
+  width: number;
+  length: number;
+  /** For each rank, the sets of suits that it may have in such a combo. */
+  suits: string[][];
+  /** Every rank has the same suits. */
+  alike: boolean;
+  chops: boolean;
+}
+
+/** What the suits of an answer must respect. */
+interface Follow {
+  suits: string | null;
+  twos: boolean;
+  one_suit: boolean;
+}
+
 interface Rules {
   suits: string;
-  pairRuns: number[];
+  shapes: Shape[];
+  sortBySuit: boolean;
   passLocksOut: boolean;
   bombBeatsAll: boolean;
   byPoints: boolean;
