@@ -17,6 +17,7 @@ from players.api import people
 from players.api import programs as programs_api
 from players.api.me import router as players_router
 from plumbing.refusal import Refusal
+from practice.api import router as practice_router
 from tables.api import router
 
 from .api_docs import DescribedAPI
@@ -58,6 +59,7 @@ api.add_router("", programs_api.router)
 api.add_router("", people.router)
 api.add_router("", router)
 api.add_router("", gatherings_router)
+api.add_router("", practice_router)
 
 
 @api.exception_handler(Refusal)

@@ -14,6 +14,7 @@ LISTED = (
     "lobby",
     "rules",
     "lesson",
+    "puzzles",
     "gatherings",
     "leaderboard",
     "fairness",
@@ -22,7 +23,7 @@ LISTED = (
     "fair_play",
     "privacy",
 )
-PAGES = (*LISTED, "player", "table", "gathering")
+PAGES = (*LISTED, "player", "table", "gathering", "puzzle")
 
 
 class LanguageMiddleware(LocaleMiddleware):

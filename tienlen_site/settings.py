@@ -175,6 +175,8 @@ ACCOUNT_RATE_LIMITS = TIENLEN_RATE_LIMITS and {
     "search": "60/m/ip",
     "export": "10/m/ip",
     "review": "10/m/user,130/m/ip",
+    "puzzle": "120/m/user,1200/m/ip",
+    "puzzle_page": "300/m/ip",
 }
 
 _mail = env.parsed("EMAIL_URL", locations.mail, "like smtp+tls://user:password@host:587", default="dummymail://")

@@ -11,6 +11,7 @@ from tables.engine.view import SeatView
 
 from .compiled.jit import Ints
 from .expert import candidates
+from .options import swing
 from .sampling import Outcomes, Sampler
 
 WALKS = 6  # independent runs of guesses; the guesses of one run are alike, so noise is measured between runs
@@ -20,6 +21,9 @@ CLEARLY_BETTER = 0.05  # the least gain that is worth showing: in the chance of 
 STANDARD_ERRORS = 3.0
 # The share of guessed deals won is too sure and too hopeful. These correct its odds, by a logistic fit to bot play.
 ODDS_POWER, ODDS_FACTOR = 0.82, 0.7
+# So is their mean of points. It is corrected in proportion to how far the guesses disagree, so a certain result stays.
+# For each scoring, by least squares: the shift in standard deviations, and how that changes with the mean.
+POINTS_FIT = {"places": (0.0, 0.0), "cards": (0.0, 0.0)}
 
 
 class Outlook(NamedTuple):
@@ -36,8 +40,12 @@ class Weighing(NamedTuple):
 
 def outlook(view: SeatView, seed: int) -> Outlook:
     """In a deal that is not over."""
+    return outlook_of(view, guessed_ends(view, seed))
+
+
+def guessed_ends(view: SeatView, seed: int) -> Outcomes:
     sampler = Sampler(view, seed)
-    return _outlook(sampler.outcomes(_guesses(sampler)))
+    return sampler.outcomes(_guesses(sampler))
 
 
 def weigh_move(view: SeatView, played: Cards, seed: int) -> Weighing:
@@ -50,12 +58,25 @@ def weigh_move(view: SeatView, played: Cards, seed: int) -> Weighing:
     after = sampler.outcomes(guesses, played)
     rival = _best_other_move(sampler, played) if view.turn == view.seat and played != view.hand else None
     if rival is None:
-        return Weighing(_outlook(after))
+        return Weighing(outlook_of(view, after))
     instead = sampler.outcomes(guesses, rival)
     gains = (sampler.worth(instead) - sampler.worth(after)).reshape(WALKS, -1).mean(axis=1)
-    gain = gains.mean() if view.rules.scoring.by_points else _outlook(instead).chance - _outlook(after).chance
+    was, would_be = outlook_of(view, after), outlook_of(view, instead)
+    gain = (
+        (would_be.points - was.points) / _swing(view) if view.rules.scoring.by_points else would_be.chance - was.chance
+    )
     clear = gains.mean() > STANDARD_ERRORS * gains.std(ddof=1) / WALKS**0.5 and gain >= CLEARLY_BETTER
-    return Weighing(_outlook(after), (rival, _outlook(instead)) if clear else None)
+    return Weighing(was, (rival, would_be) if clear else None)
+
+
+def terms_of_the_fit(view: SeatView, outcomes: Outcomes) -> tuple[float, float]:
+    """What the two numbers in POINTS_FIT multiply."""
+    spread = float(outcomes.points.std())
+    return spread, spread * float(outcomes.points.mean()) / _swing(view)
+
+
+def _swing(view: SeatView) -> int:
+    return swing(view.rules, len(view.hand_sizes))
 
 
 def _guesses(sampler: Sampler) -> Ints:
@@ -72,7 +93,9 @@ def _best_other_move(sampler: Sampler, played: Cards) -> Cards | None:
     return max(moves, key=lambda move: sampler.worth(sampler.outcomes(guesses, move)).sum())
 
 
-def _outlook(outcomes: Outcomes) -> Outlook:
+def outlook_of(view: SeatView, outcomes: Outcomes) -> Outlook:
     share = float(outcomes.wins.mean())
     for_it, against = ODDS_FACTOR * math.pow(share, ODDS_POWER), math.pow(1 - share, ODDS_POWER)
-    return Outlook(for_it / (for_it + against), float(outcomes.points.mean()))
+    correction = np.dot(POINTS_FIT.get(view.rules.scoring.name, (0, 0)), terms_of_the_fit(view, outcomes))
+    points = np.clip(outcomes.points.mean() + correction, outcomes.points.min(), outcomes.points.max())
+    return Outlook(for_it / (for_it + against), float(points))

@@ -1,5 +1,6 @@
 """A deal, played through the engine again."""
 
+from plumbing.refusal import Refusal
 from tables.engine.deal import Deal, make
 from tables.engine.rules import RULE_SETS, RuleSet
 from tables.models import FinishedDeal
@@ -14,6 +15,14 @@ def rules_of(finished: FinishedDeal) -> RuleSet:
 def positions(finished: FinishedDeal) -> list[Deal]:
     before = FinishedDeal.objects.filter(table=finished.table_id, number=finished.number - 1).first()
     return records.replay(rules_of(finished), finished.record, before.record if before else None)
+
+
+def position(table_id: str, number: int, moves: int) -> tuple[RuleSet, Deal]:
+    """Of a finished deal, after so many moves."""
+    finished = FinishedDeal.objects.filter(table=table_id, number=number).select_related("table").first()
+    if finished is None or moves > len(finished.record["moves"]):
+        raise Refusal("not_found")
+    return rules_of(finished), positions(finished)[moves]
 
 
 def tricks(rules: RuleSet, deal: Deal) -> list[list[records.Json]]:

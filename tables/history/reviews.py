@@ -1,32 +1,28 @@
 """Reviews of finished deals: asked for by a player, made by a task, and kept."""
 
 import logging
-from collections.abc import Sequence
 
-from django.db import transaction
 from django.db.models import F
 
 from accounts.models import User
 from plumbing.refusal import Refusal
 from tables import selectors, timing
 from tables.bots import expert_process
+from tables.bots.faults import Fault, fault_of
 from tables.engine import scoring
-from tables.engine.cards import names_of
-from tables.engine.deal import Deal
-from tables.engine.rules import RuleSet
-from tables.engine.view import seat_view
+from tables.engine.cards import parse
 from tables.models import FinishedDeal, Review
 from tables.storage import records, store
+from tables.web import faults
 from tables.web.serializers import Json
 
-from . import replays
+from . import replays, verdicts
 
 logger = logging.getLogger(__name__)
 
 TASK = "tables.review"
 RETRY_MS, PUT_OFF_MS = 30_000, 2_000
 TRIES = 3
-LESSONS_SHOWN = 3
 NOTHING: Json = {"chances": [], "better": []}
 
 
@@ -35,7 +31,6 @@ def find(user: User, table_id: str, number: int) -> Json:
     return _shown(Review.objects.filter(deal=deal, seat=seat).first(), deal)
 
 
-@transaction.atomic
 def ask(user: User, table_id: str, number: int) -> Json:
     """Asking again after a failure starts afresh."""
     deal, seat = _own_deal(user, table_id, number)
@@ -70,7 +65,7 @@ def make(review_id: int) -> None:
         review = Review.objects.select_related("deal__table").get(pk=review_id)
         deal, seat = review.deal, review.seat
         points = scoring.points(records.payments_in(deal.record), seat)
-        verdict = expert_process.ask(_judge, replays.rules_of(deal), replays.positions(deal), seat, points)
+        verdict = expert_process.ask(verdicts.judge, replays.rules_of(deal), replays.positions(deal), seat, points)
     except expert_process.Gone:
         put_off(review_id)
     except Exception as error:
@@ -80,34 +75,6 @@ def make(review_id: int) -> None:
         unmade.update(due_at=None)
     else:
         unmade.update(verdict=verdict, due_at=None)
-
-
-def _judge(rules: RuleSet, steps: Sequence[Deal], seat: int, points: int) -> Json:
-    from tables.bots.review import Outlook, outlook, weigh_move
-
-    by_points, views = rules.scoring.by_points, [seat_view(rules, deal, seat) for deal in steps]
-    result = Outlook(float(steps[-1].winner == seat), points)
-    outlooks = [result if steps[0].turn is None else outlook(views[0], 0)]
-    lessons: list[tuple[float, Json]] = []
-    for number, move in enumerate(steps[-1].moves):
-        is_last = steps[number + 1].turn is None
-        if move.seat != seat:
-            outlooks.append(result if is_last else outlook(views[number + 1], number))
-            continue
-        played, better = weigh_move(views[number], move.cards, number)
-        outlooks.append(result if is_last else played)
-        # What the clock or a stand-in played is no lesson for the player.
-        if better and move.by == "player":
-            cards, instead = better
-            lesson = {"move": number, "cards": names_of(cards), "chance": instead.chance}
-            gain = instead.points - played.points if by_points else instead.chance - played.chance
-            lessons.append((gain, lesson | {"points": instead.points} if by_points else lesson))
-    costliest = sorted(lessons, key=lambda each: -each[0])[:LESSONS_SHOWN]
-    return {
-        "chances": [each.chance for each in outlooks],
-        **({"points": [each.points for each in outlooks]} if by_points else {}),
-        "better": [lesson for gain, lesson in lessons if (gain, lesson) in costliest],
-    }
 
 
 def _own_deal(user: User, table_id: str, number: int) -> tuple[FinishedDeal, int]:
@@ -126,5 +93,22 @@ def _shown(review: Review | None, deal: FinishedDeal) -> Json:
     if review.verdict:
         # An earlier release also judged the moves of the clock and of stand-ins.
         better = [each for each in review.verdict["better"] if deal.record["moves"][each["move"]]["by"] == "player"]
-        return {"status": "done", **review.verdict, "better": better}
+        return {"status": "done", **review.verdict, "better": _explained(better, deal)}
     return {"status": "failed" if review.due_at is None else "working", **NOTHING}
+
+
+def _explained(lessons: list[Json], deal: FinishedDeal) -> list[Json]:
+    """As it is read, so that it is in the reader's language, with today's names, and in old reviews too."""
+    if not lessons:
+        return []
+    rules, steps = replays.rules_of(deal), replays.positions(deal)
+    names = [player.name for _, player in store.read(deal.table_id).players]
+
+    def explained(lesson: Json) -> Json:
+        at, better = lesson["move"], parse(lesson["cards"])
+        fault = fault_of(rules, steps[at], steps[-1].moves[at:], better)
+        if lesson.get("forced") and better != steps[at].hands[steps[-1].moves[at].seat]:
+            fault = Fault("forced_win")
+        return lesson | {"reason": fault and fault.kind, "why": fault and faults.in_words(fault, names)}
+
+    return [explained(lesson) for lesson in lessons]

@@ -94,6 +94,8 @@ MESSAGES = {
     "follow_in_a_run": _("Follow with a straight in %(suits)s."),
     "follow_in_one_suit": _("Only a straight of one suit beats a straight of one suit."),
     "twos_last": _("You cannot finish on a 2, and that would leave you nothing but 2s."),
+    "line_is_over": _("It was over before the last of those moves."),
+    "too_deep": _("This ending has too many turns to solve at once."),
     "must_lead": _("You lead, so you cannot pass."),
 }
 
@@ -106,13 +108,13 @@ def refuses(*codes: str) -> dict[str, Any]:
 def describe(refusal: Refusal) -> dict[str, int | str]:
     """The code, the message in the active language, and the refusal's own fields."""
     details = refusal.details
-    spelt = {"missing": chips(int(details.get("missing", 0))), "card": _card_sign(str(details.get("card", "3S")))}
+    spelt = {"missing": chips(int(details.get("missing", 0))), "card": card_sign(str(details.get("card", "3S")))}
     spelt |= {"reason": str(details.get("reason")), "until": str(details.get("until"))[:16].replace("T", " ")}
     spelt["suits"] = _suits_in_words(str(details.get("suits", "")))
     return {"code": refusal.code, "message": str(MESSAGES[str(details.get("why", refusal.code))]) % spelt, **details}
 
 
-def _card_sign(card: str) -> str:
+def card_sign(card: str) -> str:
     return card[0].replace("T", "10") + SUIT_SIGNS[card[1]]
 
 

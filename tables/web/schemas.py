@@ -312,6 +312,10 @@ class BetterPlay(BaseModel):
     cards: list[str]
     chance: float
     points: float | None = None
+    reason: str | None = None
+    why: str | None = Field(None, description="A fact of the position, or null where none was found.")
+    forced: bool = Field(False, description="The move threw away a forced win, which `cards` would have kept.")
+    puzzle: bool = Field(False, description="That position is the puzzle `TABLE-DEAL-MOVE`.")
 
 
 class ReviewOut(BaseModel):

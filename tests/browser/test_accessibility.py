@@ -14,6 +14,7 @@ OPEN_TO_ALL = [
     "/fair-play/",
     "/rules/",
     "/learn/",
+    "/puzzles/",
     "/fairness/",
     "/leaderboard/",
     "/nowhere/",

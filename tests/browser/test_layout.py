@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from practice.puzzles import catalogue
 from tables.engine import scoring
 from tables.engine.session import Session
 from tables.state import Pause, Player
@@ -178,6 +179,14 @@ def test_a_deal(site, inspector):
     inspector.look("watching a deal's end")
 
     inspector.visit(f"{site.url}/learn/", ".my-turn", "the lesson")
+    largest = max(
+        catalogue.of_rules("northern").values(), key=lambda puzzle: [cards.bit_count() for cards in puzzle.ending]
+    )
+    inspector.visit(f"{site.url}/puzzles/{largest.id}/", ".my-turn", "a puzzle")
+    page.click("#solution")
+    while not page.is_visible("#ideas"):
+        page.clock.run_for(1_000)
+    inspector.look("a puzzle's end")
     assert not inspector.faults, "\n".join(inspector.faults)
 
 

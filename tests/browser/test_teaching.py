@@ -98,7 +98,7 @@ def test_the_review_is_one_tap_from_the_result(site, new_page, played):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_a_mistake_is_marked_tried_again_and_then_shown_under_its_own_move(site, new_page, played, theme):
+def test_a_mistake_is_marked_tried_again_played_on_and_then_shown_under_its_own_move(site, new_page, played, theme):
     client, table_id, deals = played
     # Not every deal has a mistake, so the page is given one: a play, where passing was allowed.
     deal, number = next(
@@ -107,12 +107,13 @@ def test_a_mistake_is_marked_tried_again_and_then_shown_under_its_own_move(site,
         for number, move in enumerate(deal["moves"])
         if number and move["seat"] == 0 and move["cards"] and deal["moves"][number - 1]["cards"]
     )
-    better = [{"move": number, "cards": [], "chance": 0.5}]
+    better = [{"move": number, "cards": [], "chance": 0.5, "why": "It spent a 2 that you could have kept."}]
     review = {"status": "done", "chances": [0.2] * (len(deal["moves"]) + 1), "better": better}
     page = as_client(new_page(color_scheme=theme, reduced_motion="reduce", **PHONE), client)
     page.route("**/review/", lambda route: route.fulfill(json=review))
     page.goto(f"{site.url}/tables/{table_id}/deals/{deal['number']}/")
     expect(page.locator("#lessons")).not_to_contain_text("Better")
+    expect(page.locator("#lessons .why")).to_have_text(better[0]["why"])
     page.locator(".mistake").tap()
     expect(page.locator(".open-hand .card")).to_have_count(0)
     assert faults_on(page) == []
@@ -121,9 +122,15 @@ def test_a_mistake_is_marked_tried_again_and_then_shown_under_its_own_move(site,
     page.click("#play")
     expect(page.locator("#step-caption")).to_contain_text("That is what you played")
     page.click("#pass")
-    expect(page.locator("#step-caption")).to_contain_text("You found it!")
+    expect(page.locator("#toast")).to_have_text("You found it! Now play it on.")
+    page.wait_for_selector(".my-turn, #to-review:visible")
+    held = cards_in(page)
     page.reload()
-    expect(page.locator("#step")).to_have_value(str(number + 1))
+    page.wait_for_selector(".my-turn, #to-review:visible")
+    assert (cards_in(page), faults_on(page)) == (held, [])
+    page.go_back()
+    expect(page.locator("#step")).to_have_value(str(number))
+    page.click("#next")
     expect(page.locator("#step-caption")).to_contain_text("Better: Pass")
     gone = {name for move in deal["moves"][: number + 1] for name in move["cards"]}
     better[0]["cards"] = [min(set(deal["hands"][0]) - gone)]

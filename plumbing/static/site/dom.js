@@ -64,3 +64,12 @@ export function toast(message, way) {
 
 /** What the template gave with `json_script`. @param {string} selector */
 export const readJson = (selector) => JSON.parse(find(selector).textContent ?? "");
+
+const LINES_KEPT = 12;
+
+/** To a screen reader, on a page that has an announcer. @param {string} words */
+export function say(words) {
+  const log = find("#announcer");
+  if (words) log.append(make("p", "", words));
+  if (log.children.length > LINES_KEPT) log.children[0].remove();
+}

@@ -4,8 +4,7 @@ import { cardRow } from "../board/cards.js";
 import { createTable } from "../play/table.js";
 import { find, readJson } from "../site/dom.js";
 import { keep } from "../site/storage.js";
-
-const [PLAY_MS, PASS_MS, HURRIED_MS] = [1100, 600, 220];
+import { pause } from "./pace.js";
 
 /** @typedef {{state: State, says: string, wants: string[] | null}} Step `wants` is the learner's move; none is a pass */
 
@@ -36,8 +35,7 @@ function teach(steps, rules, on) {
     on.message(state, first);
     const next = steps[at + 1]?.state;
     if (!next) keep("taught", true);
-    else if (!wants)
-      setTimeout(goOn, !state.you?.hand.length ? HURRIED_MS : next.last?.cards.length ? PLAY_MS : PASS_MS);
+    else if (!wants) pause(next).then(goOn);
   }
 
   function goOn() {

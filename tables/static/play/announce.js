@@ -3,7 +3,7 @@
 import { describeMove } from "../board/combos.js";
 import { paymentInWords } from "../board/payments.js";
 import { SHORT_HAND } from "../board/seats.js";
-import { find, make, toast } from "../site/dom.js";
+import { say, toast } from "../site/dom.js";
 import { fill } from "../site/words.js";
 import { buzz, sound } from "../tables/sounds.js";
 import { WARNING_SECONDS } from "./clock.js";
@@ -11,15 +11,6 @@ import { momentsOf } from "./moments.js";
 import { hasMoved, hasNewResult } from "./progress.js";
 import { resultTitle } from "./result.js";
 import { advice, isMyTurn, mySeat } from "./selection.js";
-
-const LINES_KEPT = 12;
-
-/** @param {string} words */
-export function say(words) {
-  const log = find("#announcer");
-  log.append(make("p", "", words));
-  if (log.children.length > LINES_KEPT) log.children[0].remove();
-}
 
 /** @param {State} before @param {Model} model */
 export function announce(before, model) {

@@ -1,9 +1,8 @@
 /** Hints: the first press asks the server for a turn's sensible moves, and each further press shows the next. */
 import { cardName } from "../board/cards.js";
 import { post } from "../site/api.js";
-import { find } from "../site/dom.js";
+import { find, say } from "../site/dom.js";
 import { attempt } from "../tables/actions.js";
-import { say } from "./announce.js";
 import { isMyTurn } from "./selection.js";
 
 /** @typedef {{cards: string[], why: string}} Hint */

@@ -2,12 +2,12 @@
 
 import { readMe } from "../accounts/balance.js";
 import { createHolding } from "../board/holding.js";
-import { find, onClick, toast, write } from "../site/dom.js";
+import { find, onClick, say, toast, write } from "../site/dom.js";
 import { closeSheet } from "../site/sheets.js";
 import { connect } from "../site/socket.js";
 import { createWakeLock } from "../site/wake_lock.js";
 import { allowSounds, sound } from "../tables/sounds.js";
-import { announce, countDown, say } from "./announce.js";
+import { announce, countDown } from "./announce.js";
 import { createAutoPass } from "./auto_pass.js";
 import { countdown } from "./clock.js";
 import { drawControls, drawTurnCalls } from "./controls.js";

@@ -1,10 +1,9 @@
 /** Chat at a table: a sheet behind a button, a tray of reactions, and both shown at the speaker's seat. */
 
 import { labelOf } from "../board/labels.js";
-import { find, onClick, toast } from "../site/dom.js";
+import { find, onClick, say, toast } from "../site/dom.js";
 import { isOpen } from "../site/sheets.js";
 import { Chat } from "../tables/chat.js";
-import { say } from "./announce.js";
 import { isOver } from "./progress.js";
 
 /** @param {Model} model @param {(seat: number, words: string, picture?: string) => void} bubble */

@@ -13,7 +13,7 @@ const spelt = (cards) => `${[...cards].sort()}`;
 /**
  * @param {import("./open_table.js").Replay} replay
  * @param {{draw: (step: number, options: {faceUp: boolean}) => void}} table
- * @param {(move: number, found: boolean) => void} done
+ * @param {(move: number, found: string[] | null) => void} done
  */
 export function createRetry({ table: id, record, frames, rules, seat }, table, done) {
   /** @type {{move: number, cards: string[]} | null} */
@@ -36,7 +36,7 @@ export function createRetry({ table: id, record, frames, rules, seat }, table, d
     const played = record.moves[better.move].cards;
     const onlySuitsDiffer = ranksOf(played) === ranksOf(better.cards);
     if (onlySuitsDiffer ? spelt(cards) === spelt(better.cards) : ranksOf(cards) === ranksOf(better.cards)) {
-      return done(better.move, true);
+      return done(better.move, cards);
     }
     const same = spelt(cards) === spelt(played);
     const words = same
@@ -58,7 +58,7 @@ export function createRetry({ table: id, record, frames, rules, seat }, table, d
 
   onClick("#play", play);
   onClick("#pass", pass);
-  onClick("#reveal", () => better && done(better.move, false));
+  onClick("#reveal", () => better && done(better.move, null));
 
   /** @param {{move: number, cards: string[]} | null} lesson none to stop */
   function set(lesson) {

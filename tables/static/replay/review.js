@@ -14,7 +14,7 @@ const [WIDTH, HEIGHT] = [300, 80];
 const SEEN_KEPT = 60;
 
 /**
- * @typedef {{move: number, cards: string[], chance: number, points?: number}} Better
+ * @typedef {{move: number, cards: string[], chance: number, points?: number, why?: string | null, puzzle?: boolean}} Better
  * @typedef {{status: "none" | "working" | "done" | "failed", chances: number[], points?: number[], better: Better[]}} Review
  */
 
@@ -103,11 +103,26 @@ export function bindReview(replay, { table, goTo, current }) {
       const button = make("button", "button", gettext("Try again"));
       button.setAttribute("aria-label", `${gettext("Try again")}: ${number}`);
       button.addEventListener("click", () => tryAgain(lesson));
-      return make("li", "", make("div", "grow", made, make("p", "good", ...best)), button);
+      const why = lesson.why ? make("p", "why", lesson.why) : "";
+      const ways = make("div", "button-row", lesson.puzzle ? puzzleLink(move) : button);
+      if (isSeen(move)) ways.append(link(gettext("Play it on"), playOn(move, cards)));
+      return make("li", "", make("div", "grow", made, why, make("p", "good", ...best)), ways);
     });
     const none = make("li", "", gettext("No other play was clearly better than yours."));
     find("#lessons").replaceChildren(...(lessons.length ? lessons : [none]));
   }
+
+  /** @param {string} words @param {string} href */
+  const link = (words, href) => Object.assign(make("a", "button", words), { href });
+  /** @param {number} move */
+  const puzzleLink = (move) =>
+    link(
+      gettext("Solve it as a puzzle"),
+      `${find("#review-panel").dataset.puzzles}${replay.table}-${record.number}-${move}/`,
+    );
+  /** @param {number} move @param {string[]} cards the first to be played */
+  const playOn = (move, cards, query = "") =>
+    `/tables/${replay.table}/deals/${record.number}/moves/${move}/${query}#${cards.join(".") || "pass"}`;
 
   /** @param {Better} lesson */
   function tryAgain(lesson) {
@@ -116,12 +131,12 @@ export function bindReview(replay, { table, goTo, current }) {
     find(".replay").scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {number} move @param {boolean} found by the player */
+  /** @param {number} move @param {string[] | null} found the player's right answer, which they go on from */
   function reveal(move, found) {
     keep("lessonsSeen", [...seen().filter((each) => each !== path + move), path + move].slice(-SEEN_KEPT));
     drawLessons();
-    goTo(move + 1);
-    if (found) find("#step-caption").prepend(make("strong", "", gettext("You found it!")), " ");
+    goTo(found ? move : move + 1);
+    if (found) return location.assign(playOn(move, found, "?found"));
     find("#next").focus({ preventScroll: true });
   }
 
@@ -137,7 +152,7 @@ export function bindReview(replay, { table, goTo, current }) {
     if (!lesson) return;
     const play = advised && (advised.length ? advised.map(cardName).join(", ") : gettext("Pass"));
     const words = play ? `${gettext("Better")}: ${play}` : gettext("There was a better move.");
-    find("#step-caption").append(" ", make("strong", "", words));
+    find("#step-caption").append(" ", make("strong", "", words), " ", lesson.why ?? "");
   }
 
   function loadLater() {

@@ -1,0 +1,1 @@
+"""Endings with a proven answer: the shipped sets, what makes one, and playing one."""
