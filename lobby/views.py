@@ -16,6 +16,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.auth.access import registered, signed_in, suspended
 from players import following
+from practice import progress
 from tables import timing
 from tables.engine.games import GAMES
 from tables.engine.session import STAKES
@@ -46,6 +47,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "level_chosen": labels.LEVELS[level],
         "player": registered(request),
         "listed_game": choices.listed_game(request),
+        "today": progress.today(signed_in(request)),
         "regular": regulars.about(signed_in(request)),
     }
     return render(request, "lobby/page.html", context | _same_for_all(chosen.game, chosen.language, timing.pace()))

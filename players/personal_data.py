@@ -18,7 +18,7 @@ from ledger.models import Transfer
 from ledger.selectors import statement
 from ledger.services import REFILL_TO
 from plumbing.db.batches import delete_in_batches
-from practice.puzzles import services as puzzles
+from practice import progress
 from tables import selectors, services
 from tables.models import Seat
 from tables.ranking import ratings
@@ -47,7 +47,7 @@ def delete(user: User) -> None:
     gatherings.forget(user)
     # Histories first, a little at a time: after a crash the person can still sign in and ask again.
     ratings.forget_history(user)
-    puzzles.forget(user)
+    progress.forget(user)
     delete_in_batches(user.chat_lines.all())
     with transaction.atomic():
         anonymise(user)
@@ -83,7 +83,7 @@ def own_data(user: User) -> dict[str, Any]:
         ],
         "chat": list(user.chat_lines.values("table", "at", "text")),
         "gatherings": gatherings.own_data(user),
-        "puzzles": puzzles.own_data(user),
+        **progress.own_data(user),
         "sessions": list(
             seats.values(
                 *("table", "number", "deals", "wins", "points", "net"),

@@ -1,4 +1,4 @@
-"""What becomes of a guest's seat, gatherings and puzzles when they sign up or in."""
+"""What becomes of a guest's seat, gatherings, puzzles and challenges when they sign up or in."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from accounts.auth.access import signed_in
 from accounts.models import User
 from accounts.signals import guest_signed_in
 from gatherings import people
-from practice.puzzles import services as puzzles
+from practice import progress
 from tables import selectors, services
 
 
@@ -29,7 +29,7 @@ def welcome(user: User, **signal: Any) -> None:
 def carry_over(guest: User, account: User, **signal: Any) -> None:
     services.carry_seat_over(guest, account)
     people.carry_memberships_over(guest, account)
-    puzzles.carry_over(guest, account)
+    progress.carry_over(guest, account)
 
 
 @receiver(pre_social_login)

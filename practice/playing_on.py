@@ -21,7 +21,7 @@ from . import lines, scripted
 
 
 def table_at(table_id: str, number: int, move: int, user: User | None) -> TableState:
-    deal, played = replays.position(table_id, number, move)[1], store.read(table_id)
+    deal, played = replays.position(table_id, number, move, user.pk if user else None)[1], store.read(table_id)
     if deal.turn is None:
         raise Refusal("not_found")
     terms = new_terms(played.terms.scoring, played.terms.size, house=played.terms.house)

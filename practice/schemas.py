@@ -1,11 +1,12 @@
 """The shapes of the practice routes' answers."""
 
+import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from tables.engine.rules import STANDARD
-from tables.web.schemas import FollowOut, Rules, StateOut
+from tables.web.schemas import FollowOut, Rules, StateOut, TermsOut
 
 Cards = list[str]
 Result = Literal["solved", "failed", "helped"]
@@ -60,3 +61,28 @@ class SolutionOut(CountedOut):
 
 class PlayedOnOut(BaseModel):
     states: list[StateOut] = Field(description="From the caller's last move to their next choice, or the deal's end.")
+
+
+class ChallengeResultOut(BaseModel):
+    name: str
+    avatar: str
+    points: int
+    place: int
+    table: str | None
+
+
+class EntryOut(BaseModel):
+    table: str
+    points: int | None = Field(description="Null until it is finished.")
+    counts: bool = Field(description="False for a past day's, or a program's, which are on no board.")
+
+
+class ChallengeOut(BaseModel):
+    id: str
+    rules: str
+    terms: TermsOut
+    date: datetime.date | None
+    par: int | None = Field(description="Null too for the few seconds in which it is worked out.")
+    players: int
+    results: list[ChallengeResultOut] = Field(description="The best 50, and the caller's own.")
+    you: EntryOut | None

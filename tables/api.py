@@ -12,7 +12,7 @@ from tables.engine.cards import names_of
 from tables.history import replays, reviews
 from tables.models import ID_PATTERN
 from tables.state import TableState
-from tables.storage import store
+from tables.storage import store, visibility
 
 from . import chat, timing
 from .web import hints, serializers
@@ -38,6 +38,7 @@ router = Router(tags=["tables"])
 
 SITTING = ("account_required", "already_seated", "insufficient_balance", "not_eligible", "rate_limited")
 AS_A_SEAT = ("not_seated", "not_eligible")
+SEALED = refuses("not_eligible")
 # ninja lets a body be left out only where it has a default.
 ANY_TABLE, ANY_GAME, ANY_BOTS = TableIn(), QuickPlayIn(), BotsIn()
 
@@ -47,6 +48,10 @@ def checked(table_id: str) -> str:
     if not re.fullmatch(ID_PATTERN, table_id.lower()):
         raise Refusal("not_found")
     return table_id.lower()
+
+
+def visible(request: HttpRequest, table_id: str) -> TableState:
+    return visibility.read(checked(table_id), request.user.pk)
 
 
 def shown(request: HttpRequest, state: TableState) -> Json:
@@ -80,10 +85,10 @@ def quick_play(request: HttpRequest, body: QuickPlayIn = ANY_GAME) -> Json:
     return shown(request, services.quick_play(user, **body.model_dump()))
 
 
-@router.get("/tables/{table_id}/", response=StateOut)
+@router.get("/tables/{table_id}/", response=StateOut, openapi_extra=SEALED)
 def get_table(request: HttpRequest, table_id: str) -> Json:
     """The state as the caller may see it."""
-    return shown(request, store.read(checked(table_id)))
+    return shown(request, visible(request, table_id))
 
 
 @router.post("/tables/{table_id}/join/", response=StateOut, openapi_extra=refuses(*SITTING, "table_full"))
@@ -132,10 +137,10 @@ def hint(request: HttpRequest, table_id: str) -> Json:
     return best | {"turn": turn, "others": others}
 
 
-@router.get("/tables/{table_id}/tricks/", response=TricksOut)
+@router.get("/tables/{table_id}/tricks/", response=TricksOut, openapi_extra=SEALED)
 def tricks(request: HttpRequest, table_id: str) -> Json:
     """The moves of the current or latest deal, trick by trick."""
-    state = store.read(checked(table_id))
+    state = visible(request, table_id)
     return {"deal": state.deal_number, "tricks": replays.tricks(state.rule_set, state.deal) if state.deal else []}
 
 
@@ -146,11 +151,11 @@ def report(request: HttpRequest, table_id: str, body: ReportIn) -> Json:
     return {"reported": True}
 
 
-@router.get("/tables/{table_id}/record/", response=RecordOut, exclude_unset=True)
+@router.get("/tables/{table_id}/record/", response=RecordOut, exclude_unset=True, openapi_extra=SEALED)
 def record(request: HttpRequest, table_id: str) -> Json:
     """The finished deals, with every hand and the shuffle's secret."""
     deals = selectors.records(checked(table_id))  # read before the state, which then names all who played them
-    return serializers.about(store.read(checked(table_id))) | {"deals": deals}
+    return serializers.about(visible(request, table_id)) | {"deals": deals}
 
 
 @router.get(

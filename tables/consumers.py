@@ -10,7 +10,7 @@ from msgspec.json import encode
 from plumbing.refusal import Refusal
 from tables.clock.metrics import MOVE_TIME
 from tables.engine.deal import PASS
-from tables.steps import Step, pace, pausing, play
+from tables.steps import Step, pace, pausing, play, untimed
 from tables.storage import store
 
 from . import chat
@@ -69,6 +69,8 @@ class TableConsumer(PlayerConsumer[TableRoom]):
                 await self._take(partial(pausing.wish, user=self.user, on=message.on, hidden=message.hidden))
             case messages.Pace():
                 await self._take(partial(pace.choose, user=self.user, fast=message.fast))
+            case messages.HandToBot():
+                await self._take(partial(untimed.hand_to_a_bot, user=self.user, turn=message.turn))
 
     async def _take(self, step: Step) -> None:
         room, _ = self._sitter()

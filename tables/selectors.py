@@ -20,6 +20,7 @@ from .storage.store import readable
 
 REMATCH_WITHIN = timedelta(minutes=10)
 DROP_INS_TRIED = 50
+LEFT_TRIED = 5  # a preset table's seat is not occupied either
 TURN_OVERDUE_MS = 10_000
 PAYOUT_OVERDUE = timedelta(seconds=30)
 ENDED_AT = Coalesce("ended_at", "table__ended_at")  # of a deal
@@ -115,8 +116,10 @@ def strongest_table() -> str | None:
 def table_left(user_id: int) -> str | None:
     """The latest that a user left and that is still in play, unless they may not return to it."""
     seats = Seat.objects.filter(user=user_id, occupied=False, table__status="playing")
-    latest = readable(seats.order_by("-pk").values_list("table__state", flat=True)[:1])
-    return next((state.id for state in latest if user_id not in state.barred), None)
+    latest = readable(seats.order_by("-pk").values_list("table__state", flat=True)[:LEFT_TRIED])
+    return next(
+        (state.id for state in latest if user_id not in state.barred and state.seat_left_by(user_id) is not None), None
+    )
 
 
 def tiers(game: Game) -> list[Tier]:

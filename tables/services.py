@@ -35,7 +35,7 @@ from .engine.view import SeatView, seat_view
 from .models import OPEN, ChatLine, Seat, Table
 from .ranking import ratings
 from .state import Player, TableState
-from .steps import Moment, automatic, dropping_in, pausing, play, seat_or_refuse, seating
+from .steps import Moment, automatic, dropping_in, pausing, play, preset, seat_or_refuse, seating
 from .storage import renaming, store
 
 ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that reads as another
@@ -95,6 +95,21 @@ def open_seated(
         for player in players:
             state = seating.sit(state, moment, player=player)
         return seating.seat_bots(state, moment, level=levels.at_stake(stake, bots)) if bots else state
+
+    return store.create(empty, seat_everyone)
+
+
+def open_preset(user: User, *, rules: str, terms: Terms, source: bytes, bots: str) -> TableState:
+    """A free table for one person and bots, whose cards and bots' seeds follow from `source`. Give it untimed terms.
+
+    It does not count as their one table. Only they see it, and those whom `signals.preset_table_asked_for` admits.
+    """
+    empty = replace(
+        _empty(0, rules, True, terms), source=source, next_secret=preset.secret_of(source, 1), pausable=False
+    )
+
+    def seat_everyone(state: TableState, moment: Moment) -> TableState:
+        return seating.seat_bots(seating.sit(state, moment, player=_player(user, rules)), moment, level=bots)
 
     return store.create(empty, seat_everyone)
 
@@ -193,6 +208,8 @@ def rematch(user: User, table_id: str) -> TableState:
         seat_or_refuse(old, user.pk)
     if old.status in OPEN:
         raise Refusal("not_eligible", why="still_playing")
+    if old.source:
+        raise Refusal("not_eligible", why="challenge_is_played")
     # Tables that closed lead on to one another, so that all their links meet at one new table.
     last = old
     while True:
@@ -252,6 +269,7 @@ def move_bot(table_id: str, *, choose: Callable[[str, SeatView, int], Cards]) ->
     if level := state.player(state.mover).bot:
         # Secret, but the same if the task is sent again, so that it finds the thought that it began.
         seed = int.from_bytes(salted_hmac(__name__, f"{table_id} {state.turn.id}", algorithm="sha256").digest()[:4])
+        seed = preset.bots_seed(state) if state.source else seed
         cards = choose(level, seat_view(state.rule_set, state.deal, state.mover), seed)
         with suppress(Refusal):
             store.change(table_id, partial(play.thought, turn=state.turn.id, move=Move(state.mover, cards, "bot")))
@@ -261,7 +279,7 @@ def hints(user: User, table_id: str) -> tuple[int, list[Advice]]:
     """The turn, and its sensible moves from this user's seat, the default bot's first."""
     state = store.read(table_id)
     seat = seat_or_refuse(state, user.pk)
-    if state.stake or state.rated:
+    if state.stake or state.rated or state.source:
         raise Refusal("not_eligible", why="no_hints")
     if state.turn is None or state.deal is None or state.mover != seat:
         raise Refusal("not_your_turn")

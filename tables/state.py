@@ -84,6 +84,7 @@ class TableState(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     terms: Terms = Terms()
     drop_in: bool = False  # a newcomer may take a bot's seat
     hosted: bool = False  # only the host may call bots
+    source: bytes | None = None  # where the cards and the bots' seeds are preset: see steps/preset.py
 
     # Who sits here
     seats: tuple[Player | None, ...] = (None,) * SEATS

@@ -17,7 +17,8 @@ from players.api import people
 from players.api import programs as programs_api
 from players.api.me import router as players_router
 from plumbing.refusal import Refusal
-from practice.api import router as practice_router
+from practice.challenges.api import router as challenges_router
+from practice.puzzles.api import router as puzzles_router
 from tables.api import router
 
 from .api_docs import DescribedAPI
@@ -59,7 +60,8 @@ api.add_router("", programs_api.router)
 api.add_router("", people.router)
 api.add_router("", router)
 api.add_router("", gatherings_router)
-api.add_router("", practice_router)
+api.add_router("", puzzles_router)
+api.add_router("", challenges_router)
 
 
 @api.exception_handler(Refusal)

@@ -57,7 +57,7 @@ app.add_defaults(
         "CELERY_DB_REUSE_MAX": 1_000,
     }
 )
-app.autodiscover_tasks(["accounts", "tables", "tienlen_site"])
+app.autodiscover_tasks(["accounts", "tables", "practice", "tienlen_site"])
 app.steps["worker"].add(ClockStep)
 
 

@@ -15,6 +15,7 @@ LISTED = (
     "rules",
     "lesson",
     "puzzles",
+    "daily",
     "gatherings",
     "leaderboard",
     "fairness",
@@ -23,7 +24,7 @@ LISTED = (
     "fair_play",
     "privacy",
 )
-PAGES = (*LISTED, "player", "table", "gathering", "puzzle")
+PAGES = (*LISTED, "player", "table", "gathering", "puzzle", "challenge")
 
 
 class LanguageMiddleware(LocaleMiddleware):

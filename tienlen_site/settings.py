@@ -27,6 +27,9 @@ TIENLEN_PAID_BOTS = env.flag("TIENLEN_PAID_BOTS", default=True)
 TIENLEN_DEFAULT_GAME = env.parsed(
     "TIENLEN_DEFAULT_GAME", lambda name: name and GAMES[name.lower()].name, f"one of {', '.join(GAMES)}", default=""
 )
+TIENLEN_TIME_ZONE = env.parsed(
+    "TIENLEN_TIME_ZONE", locations.time_zone, "a zone such as Asia/Ho_Chi_Minh or UTC", default="Asia/Ho_Chi_Minh"
+)
 TIENLEN_RATE_LIMITS = env.flag("TIENLEN_RATE_LIMITS", default=True)
 
 # Storage

@@ -17,6 +17,7 @@ from accounts.forms import PasswordCheck
 from accounts.social import relations
 from ledger.selectors import statement
 from players import personal_data, refills
+from practice import progress
 from tables import selectors
 
 from .profiles import PAGE_SIZE, profile_context
@@ -28,6 +29,7 @@ from .profiles import PAGE_SIZE, profile_context
 def profile(request: HttpRequest) -> HttpResponse:
     user = caller(request)
     context = profile_context(request, user, public_only=False) | {
+        "progress": progress.for_a_profile(user),
         "chips_won": selectors.totals(user)["chips_won"],
         "blocked": relations.of_kind(user.pk, relations.BLOCK).filter(is_active=True).order_by("plain_name"),
         "most_programs": programs.MOST_AN_OWNER,

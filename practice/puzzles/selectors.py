@@ -23,13 +23,13 @@ RECENT = 10
 _FROM_A_DEAL = re.compile(rf"({ID_PATTERN})-([0-9]{{1,2}})-([0-9]{{1,3}})")
 
 
-def find(puzzle_id: str) -> Puzzle:
+def find(puzzle_id: str, user: User | None) -> Puzzle:
     """A shipped one, or `TABLE-DEAL-MOVE`: a finished deal's position, where the seat on turn had a forced win."""
     puzzle_id = puzzle_id.strip().lower()
     if puzzle := catalogue.shipped(puzzle_id):
         return puzzle
     if place := _FROM_A_DEAL.fullmatch(puzzle_id):
-        rules, deal = replays.position(place[1], int(place[2]), int(place[3]))
+        rules, deal = replays.position(place[1], int(place[2]), int(place[3]), user.pk if user else None)
         if ending := counting.counted(rules, deal):
             puzzle = Puzzle(puzzle_id, rules, ending, 0, (), rated=False)
             with solving(puzzle) as solver:

@@ -1,9 +1,6 @@
 """A puzzle's page, and that of a position to play on. Neither needs a sign-in until its first move."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
@@ -12,7 +9,6 @@ from django.views.decorators.http import require_safe
 
 from accounts.auth.access import signed_in
 from plumbing.http.rate_limits import count_against
-from plumbing.refusal import Refusal
 from practice import playing_on, scripted
 from practice.puzzles import catalogue, selectors, serializers
 from tables.engine.rules import RULE_SETS
@@ -23,16 +19,6 @@ from tables.web.refusals import card_sign
 from tables.web.rules_for_pages import rules_for_display
 
 
-@contextmanager
-def _or_404() -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        if refusal.code in ("not_found", "not_eligible"):
-            raise Http404 from None
-        raise
-
-
 @require_safe
 @never_cache
 @gzip_page
@@ -41,9 +27,9 @@ def puzzle(request: HttpRequest, puzzle_id: str | None = None) -> HttpResponse:
     """With no id, the next for this player, in the rules that the address names or those of their usual game."""
     user, rules = signed_in(request), request.GET.get("rules", "").strip().lower()
     count_against("puzzle_page", request)
-    with _or_404():
+    with tables.or_404():
         if puzzle_id:
-            own = selectors.find(puzzle_id)
+            own = selectors.find(puzzle_id, user)
         else:
             own = selectors.next_for(user, rules if rules in RULE_SETS else chosen_game(request, "game").rules)
     shown, rating = serializers.puzzle(own, user), selectors.rating_of(user)
@@ -68,7 +54,7 @@ def puzzle(request: HttpRequest, puzzle_id: str | None = None) -> HttpResponse:
 @require_safe
 @ensure_csrf_cookie
 def play_on(request: HttpRequest, table_id: str, number: str, move: str) -> HttpResponse:
-    with _or_404():
+    with tables.or_404():
         state = playing_on.table_at(table_id.lower(), int(number), int(move), signed_in(request))
     context = tables.table_context(state, scripted.PLAYER)
     context["setup"]["route"] = f"tables/{table_id.lower()}/deals/{number}/moves/{move}/play-on/"

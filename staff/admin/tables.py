@@ -18,7 +18,7 @@ from staff.dashboard.site import site
 from staff.services import actions
 from tables import selectors, timing
 from tables.models import OPEN, SET_ASIDE, Seat, Table
-from tables.storage import quarantine, store
+from tables.storage import quarantine, store, visibility
 from tables.storage.records import nets, payments_in
 from tables.templatetags import table_tags
 from tables.web import labels, serializers
@@ -90,10 +90,13 @@ class Tables(ReadOnlyAdmin):
             return context
         # The template gets no state object, so it cannot show more than a watcher sees.
         public = serializers.public(state, timing.now_ms())
+        if sealed := not visibility.may_see(state, request.user.pk):
+            records, public["top"] = [], None
         users = {seat.number: seat.user for seat in row.seats.all()}
         seats = [seat and seat | {"user": users.get(number)} for number, seat in enumerate(public["seats"])]
         return context | {
             "public": public,
+            "sealed": sealed,
             "terms": labels.terms_in_words(
                 row.rules, state.terms, stake=row.stake, turn_ms=state.turn_ms(timing.pace().turn)
             ),

@@ -23,13 +23,14 @@ def new_terms(
     length: int | None = None,
     turn_seconds: float | None = None,
     house: House = USUAL_HOUSE,
+    timed: bool = True,
 ) -> Terms:
     """Today's defaults for whatever is left out, and the buy-in that goes with them."""
     way = SCORINGS[scoring]
     if length is None:
         length = DEALS if way.by_points else WINS_NEEDED
     stakes = BUY_INS_BY_POINTS[way] if way.by_points else worst_loss(length, size)
-    return Terms(way.name, size, length, turn_seconds, house, stakes)
+    return Terms(way.name, size, length, turn_seconds, house, stakes, timed)
 
 
 def lengths(scoring: str) -> range:
@@ -44,6 +45,7 @@ def forbidden_term(terms: Terms, rules: RuleSet, *, stake: int, private: bool) -
         "scoring": SCORINGS[terms.scoring] in rules.scorings,
         "length": terms.length == usual.length or (private and not stake and terms.length in lengths(terms.scoring)),
         "turn_seconds": terms.turn_seconds is None or (private and terms.turn_seconds in TURN_SECONDS),
+        "timed": terms.timed or (private and not stake),
         "house": not changed or (private and changed <= set(rules.house_rules)),
     }
     return next((name for name, is_allowed in allowed.items() if not is_allowed), None)

@@ -37,6 +37,7 @@ class Terms:
     turn_seconds: float | None = None  # None follows the site's setting
     house: House = House()
     buy_in: int = 7  # in stakes
+    timed: bool = True  # whether a person's turn runs out
 
     def __post_init__(self) -> None:
         if self.scoring not in SCORINGS or self.size not in SIZES:

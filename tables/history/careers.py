@@ -1,7 +1,7 @@
 """What a player has done, over all their settled sessions."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import Count, Q, QuerySet, Sum
@@ -43,13 +43,14 @@ def seats(user: User, *, public_only: bool) -> QuerySet[Seat]:
 
 def totals(user: User, *, public_only: bool) -> dict[str, Totals]:
     """Programs count as bots."""
-    by_company = seats(user, public_only=public_only).order_by().values("with_people")
-    sums = (Count("*"), Count("won", filter=Q(won=True)), Sum("deals"), Sum("wins"))
-    rows = by_company.annotate(**dict(zip(Totals._fields, sums, strict=True))).values_list(
-        "with_people", *Totals._fields
-    )
-    found = {with_people: Totals(*figures) for with_people, *figures in rows}
+    found = totals_by(seats(user, public_only=public_only), "with_people")
     return {"people": found.get(True, Totals()), "bots": found.get(False, Totals())}
+
+
+def totals_by(some: QuerySet[Seat], column: str) -> dict[Any, Totals]:
+    sums = (Count("*"), Count("won", filter=Q(won=True)), Sum("deals"), Sum("wins"))
+    groups = some.order_by().values(column).annotate(**dict(zip(Totals._fields, sums, strict=True)))
+    return {group: Totals(*figures) for group, *figures in groups.values_list(column, *Totals._fields)}
 
 
 def record(viewer: User, other: User) -> Record:

@@ -5,7 +5,7 @@ from tables.engine.deal import Deal, make
 from tables.engine.rules import RULE_SETS, RuleSet
 from tables.models import FinishedDeal
 from tables.state import terms_in
-from tables.storage import records
+from tables.storage import records, visibility
 
 
 def rules_of(finished: FinishedDeal) -> RuleSet:
@@ -17,8 +17,9 @@ def positions(finished: FinishedDeal) -> list[Deal]:
     return records.replay(rules_of(finished), finished.record, before.record if before else None)
 
 
-def position(table_id: str, number: int, moves: int) -> tuple[RuleSet, Deal]:
-    """Of a finished deal, after so many moves."""
+def position(table_id: str, number: int, moves: int, user: int | None) -> tuple[RuleSet, Deal]:
+    """Of a finished deal, after so many moves, if the user may see it."""
+    visibility.read(table_id, user)
     finished = FinishedDeal.objects.filter(table=table_id, number=number).select_related("table").first()
     if finished is None or moves > len(finished.record["moves"]):
         raise Refusal("not_found")

@@ -72,11 +72,15 @@ class Pace(msgspec.Struct, tag="pace"):
     fast: bool
 
 
+class HandToBot(msgspec.Struct, tag="hand_to_bot"):
+    turn: int
+
+
 class Ping(msgspec.Struct, tag="ping"):
     pass
 
 
-Message: TypeAlias = Play | Pass | Back | Seed | Chat | Pause | Resume | PauseIfSilent | Pace | Ping
+Message: TypeAlias = Play | Pass | Back | Seed | Chat | Pause | Resume | PauseIfSilent | Pace | HandToBot | Ping
 
 _decoder = msgspec.json.Decoder(Message)
 

@@ -7,6 +7,7 @@ from msgspec.json import encode
 
 from plumbing.db.sql import given
 from plumbing.realtime.room import Room, Socket
+from plumbing.refusal import Refusal
 from tables import timing
 from tables.models import SET_ASIDE
 from tables.state import TableState
@@ -52,6 +53,8 @@ class TableRoom(Room[TableState]):
         return self.seated()
 
     def admit(self, socket: Socket, state: TableState, *, has_version: int | None = None) -> None:
+        if state.source and state.seat_of(socket.user) is None:
+            raise Refusal("not_found", why="sealed")
         super().admit(socket, state)
         if self.watchers:
             socket.push(self._watchers_message())

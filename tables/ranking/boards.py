@@ -37,7 +37,7 @@ def place_of(rating: Rating) -> int | None:
     """On the board of all time."""
     if rating.provisional or rating.opponents < Rating.OPPONENTS_FOR_A_PLACE or rating.user.off_boards:
         return None
-    return _in_good_standing(_established(rating.rules)).filter(points__gt=rating.points).count() + 1
+    return in_good_standing(_established(rating.rules)).filter(points__gt=rating.points).count() + 1
 
 
 def _established(rules: str) -> QuerySet[Rating]:
@@ -45,14 +45,14 @@ def _established(rules: str) -> QuerySet[Rating]:
     return Rating.objects.filter(rules=rules, **enough)
 
 
-def _in_good_standing(rows: QuerySet[Any]) -> QuerySet[Any]:
+def in_good_standing(rows: QuerySet[Any]) -> QuerySet[Any]:
     suspended, taken_off = (User.objects.filter(each).values("pk") for each in (Q(is_active=False), Q(off_boards=True)))
     return rows.exclude(user__in=suspended).exclude(user__in=taken_off)
 
 
 def _board(rows: QuerySet[Any], column: str, viewer: User | None) -> Board:
     """Equal scores share a place."""
-    rows = _in_good_standing(rows)
+    rows = in_good_standing(rows)
     best = list(rows.order_by(f"-{column}", "user_id").values_list("user__username", column)[:PLACES_SHOWN])
     scores = [score for _, score in best]
     top = [Entry(scores.index(score) + 1, name, score) for name, score in best]

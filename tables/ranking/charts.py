@@ -1,16 +1,18 @@
-"""A rating's latest sessions, laid out for an SVG of 320 by 130."""
+"""A rating's latest sessions, or any other run of points, laid out for an SVG of 320 by 130."""
 
 import math
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from tables import timing
 from tables.models import Rating
 
 from .ratings import FIRST_POINTS
 
 SESSIONS = 100
 LEFT, RIGHT, TOP, BOTTOM = 40, 314, 8, 108
-STEPS = (10, 20, 50, 100, 200, 500, 1_000, 10_000)
+STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 10_000)
 MOST_LINES = 5
 
 
@@ -24,10 +26,16 @@ class Chart(NamedTuple):
 
 
 def chart(rating: Rating) -> Chart:
-    changes = list(rating.changes.order_by("-pk").values_list("points", "table__ended_at")[:SESSIONS])[::-1]
-    history = [points for points, _ in changes] or [rating.points]
-    if rating.sessions <= SESSIONS:
-        history.insert(0, FIRST_POINTS)
+    changes: list[tuple[int, datetime | None]] = list(
+        rating.changes.order_by("-pk").values_list("points", "table__ended_at")[:SESSIONS]
+    )[::-1]
+    changes = changes or [(rating.points, None)]
+    return line([(FIRST_POINTS, changes[0][1])] * (rating.sessions <= SESSIONS) + changes)
+
+
+def line(values: Sequence[tuple[int, datetime | None]]) -> Chart:
+    """Evenly spaced, oldest first."""
+    history = [points for points, _ in values]
     low, high = min(history), max(history)
     scales = (range(low // step * step, math.ceil((high + 1) / step) * step + 1, step) for step in STEPS)
     scale = next(each for each in scales if len(each) <= MOST_LINES)
@@ -36,6 +44,6 @@ def chart(rating: Rating) -> Chart:
         return BOTTOM - (BOTTOM - TOP) * (points - scale[0]) / (scale[-1] - scale[0])
 
     across = (RIGHT - LEFT) / max(1, len(history) - 1)
-    line = " ".join(f"{LEFT + across * number:.1f},{height(points):.1f}" for number, points in enumerate(history))
-    first_at, last_at = (changes[0][1], changes[-1][1]) if changes else (None, None)
-    return Chart(line, [(points, round(height(points))) for points in scale], low, high, first_at, last_at)
+    path = " ".join(f"{LEFT + across * number:.1f},{height(points):.1f}" for number, points in enumerate(history))
+    first_at, last_at = (at and timing.local(at) for _, at in (values[0], values[-1]))
+    return Chart(path, [(points, round(height(points))) for points in scale], low, high, first_at, last_at)

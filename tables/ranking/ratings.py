@@ -1,6 +1,5 @@
 """Scoring a session, in the transaction that settles it and so exactly once."""
 
-from datetime import UTC, datetime
 from statistics import fmean
 
 from django.db.models import F
@@ -8,6 +7,7 @@ from openskill.models import PlackettLuce
 
 from accounts.models import User
 from plumbing.db.batches import delete_in_batches
+from tables import timing
 from tables.engine.cards import SEATS
 from tables.models import Rating, RatingChange, Rivalry, Winnings
 from tables.state import TableState
@@ -18,7 +18,7 @@ POINTS_A_MU = 20
 
 
 def week_of(ms: int) -> int:
-    year, week, _ = datetime.fromtimestamp(ms / 1000, UTC).isocalendar()
+    year, week, _ = timing.day_of(ms).isocalendar()
     return 100 * year + week
 
 

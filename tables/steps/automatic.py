@@ -6,11 +6,11 @@ from functools import reduce
 from msgspec.structs import replace
 
 from tables.bots import levels
-from tables.engine.deal import Move, legal_plays, timeout_cards
+from tables.engine.deal import Move, timeout_cards
 from tables.engine.view import seat_view
 from tables.state import Pause, TableState, Turn
 
-from . import Moment, Pace, pausing, play, seating
+from . import Moment, Pace, pausing, play, seating, untimed
 from .pace import bot_ms
 
 IDLE_MS = 60_000  # without a connection, before a waiting seat is freed
@@ -29,10 +29,10 @@ def due_at(state: TableState, pace: Pace) -> int | None:
         return pausing.due_at(state, {})
     if state.turn is None or state.mover is None:
         return state.next_deal_at
-    present = state.player(state.mover).present
-    if present and not _bot_cut_in(state):
-        return state.turn.deadline
-    early = state.turn.early and not present and not _bot_cut_in(state)
+    present, chop = state.player(state.mover).present, play.bots_cut_in(state, state.deal)
+    if present and not chop:
+        return state.turn.deadline if state.terms.timed else untimed.abandoned_at(state)
+    early = state.turn.early and not present and not chop
     return min(state.turn.deadline, state.turn.started_at + bot_ms(state, pace, early=early))
 
 
@@ -63,7 +63,7 @@ def tend_waiting(
 
 def fresh_clock(state: TableState, moment: Moment, *, resumed_at: int) -> TableState:
     """Give a turn that began before an outage its full time again, under the same id."""
-    if state.turn and state.turn.started_at < resumed_at and not state.pause:
+    if state.turn and state.turn.started_at < resumed_at and not state.pause and not state.source:
         start = max(moment.now, resumed_at)
         return replace(state, turn=Turn(state.turn.id, start, start + state.turn_ms(moment.pace.turn)))
     return state
@@ -112,10 +112,12 @@ def tick(
             return play.start_deal(state, moment, next_secret=next_secret)
         return play.finish(state, moment, "abandoned")
 
-    if chop := _bot_cut_in(state):
+    if chop := play.bots_cut_in(state, state.deal):
         return play.act(state, moment, turn=state.turn.id, move=chop)
     seat, player = state.mover, state.player(state.mover)
     if player.present:
+        if not state.terms.timed:
+            return play.finish(state, moment, "abandoned")
         if pausing.is_deserted(state, moment, seen or {}):
             return replace(state, pause=Pause(moment.now, automatic=True))
         move = Move(seat, timeout_cards(state.rule_set, state.deal, seat), "timeout")
@@ -128,25 +130,18 @@ def tick(
     if levels.is_slow(level, view):
         if moment.now < stand_in_at(state, moment.pace):
             return state
+        if state.source:
+            return play.finish(state, moment, "abandoned")
         state = replace(state, stand_ins=(*state.stand_ins, len(state.deal.moves)))
     return play.act(state, moment, turn=turn, move=Move(seat, levels.choose_quickly(level, view), "bot"))
 
 
 def stand_in_at(state: TableState, pace: Pace) -> int:
-    """When `normal` makes the move of an expert that has not."""
+    """When `normal` makes the move of an expert that has not. With preset cards it never does, and the table waits."""
     assert state.turn is not None
+    if state.source:
+        return untimed.abandoned_at(state)
     return max(state.turn.deadline, (due_at(state, pace) or 0) + LEAST_THINKING_MS)
-
-
-def _bot_cut_in(state: TableState) -> Move | None:
-    """A bot's chop out of turn, which it makes at its usual pace."""
-    if state.deal and state.rule_set.cuts_in:
-        for seat, player in state.players:
-            if player.bot is None or seat == state.mover or not legal_plays(state.rule_set, state.deal, seat):
-                continue
-            if cards := levels.cut_in(player.bot, seat_view(state.rule_set, state.deal, seat)):
-                return Move(seat, cards, "bot")
-    return None
 
 
 def _idle_at(state: TableState, seat: int, seen: Mapping[int, int]) -> int:

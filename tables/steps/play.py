@@ -5,20 +5,25 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from plumbing.refusal import Refusal
+from tables.bots import levels
 from tables.engine import deal as deals
 from tables.engine import scoring
 from tables.engine.cards import SEATS, Cards
 from tables.engine.deal import Deal, IllegalMove, Move
 from tables.engine.shuffle import NO_SEED, Shuffle, commitment
+from tables.engine.view import seat_view
 from tables.state import Ending, TableState
 
-from . import Moment, illegal_moves, pace, pausing, seat_or_refuse
+from . import Moment, illegal_moves, pace, pausing, preset, seat_or_refuse
 from .seating import close, deal_once_seeded
 
 
 def start_deal(state: TableState, moment: Moment, *, next_secret: bytes) -> TableState:
     seeds = [player.seed or NO_SEED for _, player in state.players]
-    shuffle = Shuffle(state.next_secret, (*seeds, *[NO_SEED] * (SEATS - len(seeds))))
+    secret = state.next_secret
+    if state.source:
+        secret, next_secret = (preset.secret_of(state.source, state.deal_number + later) for later in (1, 2))
+    shuffle = Shuffle(secret, (*seeds, *[NO_SEED] * (SEATS - len(seeds))))
     state = replace(
         state,
         seats=tuple(replace(player, seed=None) for _, player in state.players),
@@ -77,7 +82,7 @@ def offer_seed(
     seat = seat_or_refuse(state, user)
     player = state.player(seat)
     late = meant_for is not None and meant_for != commitment(state.next_secret)
-    if late or player.seed is not None or state.status not in ("waiting", "playing"):
+    if late or state.source or player.seed is not None or state.status not in ("waiting", "playing"):
         return state
     return deal_once_seeded(state.with_seat(seat, replace(player, seed=seed)), moment)
 
@@ -101,8 +106,22 @@ def settle(state: TableState, moment: Moment, *, rating_changes: Mapping[int, in
     return replace(state, status="settled", rating_changes=by_seat)
 
 
+def bots_cut_in(state: TableState, deal: Deal | None) -> Move | None:
+    """A bot's chop out of turn."""
+    if deal and state.rule_set.cuts_in:
+        for seat, player in state.players:
+            if player.bot is None or seat == deal.turn or not deals.legal_plays(state.rule_set, deal, seat):
+                continue
+            if cards := levels.cut_in(player.bot, seat_view(state.rule_set, deal, seat)):
+                return Move(seat, cards, "bot")
+    return None
+
+
 def _go_on(state: TableState, moment: Moment, deal: Deal) -> TableState:
     if deal.winner is None:
+        # With preset cards a bot's chop must not depend on who is quicker.
+        if state.source and (chop := bots_cut_in(state, deal)):
+            return _go_on(state, moment, deals.make(state.rule_set, deal, chop))
         return pace.new_turn(replace(state, deal=deal), moment)
     buy_in = state.terms.buy_in if state.stake else None
     paid = scoring.at_table(state.rule_set, deal, earlier=state.payments_by_deal, buy_in=buy_in)

@@ -41,7 +41,7 @@ def deal_once_seeded(state: TableState, moment: Moment) -> TableState:
     """Before a first deal there is nothing to wait for but seeds."""
     if state.deal_number or state.next_deal_at is None or state.pause:
         return state
-    seeded = all(player.seed for _, player in state.staying)
+    seeded = state.source or all(player.seed for _, player in state.staying)
     return replace(state, next_deal_at=min(state.next_deal_at, moment.now)) if seeded else state
 
 
@@ -100,7 +100,8 @@ def leave(state: TableState, moment: Moment, *, user: int) -> TableState:
     seat = seat_or_refuse(state, user)
     if state.status == "waiting":
         return vacate(state, seat)
-    if state.status == "playing":
+    # A preset table is put down, not left: it holds no seat, and no move is made for its player.
+    if state.status == "playing" and not state.source:
         if pausing.may_pause(state, seat):
             state = pausing.end(state, moment)
         return _with_seated_host(state.with_seat(seat, replace(state.player(seat), left=True)))

@@ -51,7 +51,12 @@ def _follow_seats(old: TableState, new: TableState) -> None:
 def _take_seat(state: TableState, seat: int, player: Player) -> None:
     with _one_table_a_person():
         Seat.objects.create(
-            table_id=state.id, number=seat, user_id=player.user, bot=player.bot or "", held=state.buy_in
+            table_id=state.id,
+            number=seat,
+            user_id=player.user,
+            bot=player.bot or "",
+            held=state.buy_in,
+            occupied=not state.source,
         )
 
 
@@ -68,6 +73,8 @@ def _record_deal(state: TableState) -> None:
     assert state.deal is not None
     assert state.shuffle is not None
     record = records.of_deal(state.deal_number, state.deal, state.shuffle, state.payments[-1], state.rule_set)
+    if state.source:
+        record["shuffle"]["preset"] = True
     for move in state.stand_ins:
         record["moves"][move]["stand_in"] = levels.DEFAULT
     number, winner = state.deal_number, record["winner"]

@@ -40,6 +40,16 @@ def rules_name(rules: str) -> str:
     return str(labels.RULE_NAMES[rules])
 
 
+@register.filter
+def scoring_name(scoring: str) -> str:
+    return str(labels.SCORING_NAMES[scoring])
+
+
+@register.filter
+def level_name(level: str) -> str:
+    return str(labels.LEVELS[level])
+
+
 @register.simple_tag
 def rule_sets() -> list[str]:
     return list(labels.RULE_NAMES)

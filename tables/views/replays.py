@@ -24,7 +24,7 @@ from .tables import payment_lines, table_or_404
 @ensure_csrf_cookie
 def replay(request: HttpRequest, table_id: str, number: str) -> HttpResponse:
     finished = get_object_or_404(FinishedDeal, table=table_id.lower(), number=number)
-    state = table_or_404(table_id)
+    state = table_or_404(request, table_id)
     rules, terms, summary = state.rule_set, state.terms, serializers.summary(state)
     seat, positions = selectors.seat_played(request.user.pk, state.id), replays.positions(finished)
     earlier = finished.number - 1

@@ -1,7 +1,10 @@
 """The pages of a table, of its deals, and of the leaderboard."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -21,35 +24,54 @@ from tables.models import Table
 from tables.ranking import boards
 from tables.signals import table_page_opened
 from tables.state import TableState
-from tables.storage import records, store
+from tables.storage import records, store, visibility
 from tables.web import labels, serializers
 from tables.web.game_choice import chosen_level
 from tables.web.rules_for_pages import rules_for_display
 from tables.web.stakes import way_on
 
 
-def table_or_404(table_id: str) -> TableState:
+@contextmanager
+def or_404() -> Iterator[None]:
+    """To a page, what may not be seen is not there."""
     try:
-        return store.read(table_id.lower())
+        yield
     except Refusal as refusal:
-        if refusal.code == "not_found":
+        if refusal.code in ("not_found", "not_eligible"):
             raise Http404 from None
         raise
+
+
+def table_or_404(request: HttpRequest, table_id: str) -> TableState:
+    with or_404():
+        return visibility.read(table_id.lower(), request.user.pk)
 
 
 @require_safe
 @gzip_page
 @ensure_csrf_cookie
 def table(request: HttpRequest, table_id: str) -> HttpResponse:
-    state = table_or_404(table_id)
+    with or_404():
+        state = store.read(table_id.lower())
+    # Nobody watches a preset table.
+    if state.source is None or state.seat_of(request.user.pk) is not None:
+        response = TemplateResponse(request, "tables/table.html", _context(request, state))
+    elif visibility.may_see(state, request.user.pk):
+        return redirect("deals", state.id)
+    else:
+        response = TemplateResponse(request, "tables/sealed.html", {"is_preset": True}, status=403)
+    table_page_opened.send(Table, request=request, table_id=state.id, response=response)
+    return response
+
+
+def _context(request: HttpRequest, state: TableState) -> dict[str, Any]:
     context = table_context(state, request.user.pk) | _preview(state)
+    context["is_preset"] = state.source is not None
     context |= {"levels": labels.LEVELS, "level": chosen_level(request)}
     if not registered(request):
         context["way"] = way_on(state.buy_in, None)
     context["setup"]["suspended"] = suspended(request) is not None
-    response = TemplateResponse(request, "tables/table.html", context)
-    table_page_opened.send(Table, request=request, table_id=state.id, response=response)
-    return response
+    return context
 
 
 def _preview(state: TableState) -> dict[str, Any]:
@@ -86,7 +108,7 @@ def table_context(state: TableState, user: int | None) -> dict[str, Any]:
 @require_safe
 def latest(request: HttpRequest, table_id: str) -> HttpResponse:
     """From an old link to where its people are now."""
-    return redirect("table", services.latest_after(table_or_404(table_id).id))
+    return redirect("table", services.latest_after(table_or_404(request, table_id).id))
 
 
 @require_safe
@@ -101,7 +123,7 @@ def watch(request: HttpRequest) -> HttpResponse:
 def deals(request: HttpRequest, table_id: str) -> HttpResponse:
     """A session's finished deals, and what each seat won or lost by them."""
     finished = selectors.records(table_id.lower())  # read before the state, which then names all who played them
-    state = table_or_404(table_id)
+    state = table_or_404(request, table_id)
     rows = [
         {
             "number": record["number"],
@@ -131,4 +153,5 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         by = by if by in RULE_SETS else next(iter(own), STANDARD.name)
         board = boards.by_rating(by, viewer, this_week=this_week)
     context = {"board": board, "by": by, "this_week": this_week, "rating": own.get(by)}
+    context["zone"] = settings.TIENLEN_TIME_ZONE.rpartition("/")[2].replace("_", " ")
     return render(request, "tables/leaderboard.html", context)

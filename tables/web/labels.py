@@ -113,7 +113,8 @@ def pace_of(terms: Terms, turn_ms: int) -> str:
         if terms.by_points
         else ngettext("first to %(count)s win", "first to %(count)s wins", terms.length)
     )
-    return gettext("%(size)s players, %(length)s, %(seconds)s seconds a turn.") % {
+    timed = gettext("%(size)s players, %(length)s, %(seconds)s seconds a turn.")
+    return (timed if terms.timed else gettext("%(size)s players, %(length)s, no turn clock.")) % {
         "size": terms.size,
         "length": length % {"count": terms.length},
         "seconds": number_format(turn_ms // 1000 if turn_ms % 1000 == 0 else turn_ms / 1000),

@@ -101,13 +101,16 @@ class TermsIn(GameIn):
     length: Length | None = Field(default=None, description="Wins in `winner`, 1 to 5; otherwise deals, 1 to 12.")
     turn_seconds: StrictFloat | None = Field(default=None, gt=0, description="A whole number from 5 to 300.")
     house: HouseIn | None = None
+    timed: StrictBool = Field(default=True, description="False, at a free private table, for no turn clock.")
 
     def terms(self, sites_turn_ms: int, *, private: bool) -> Terms:
         """A table that may not choose its clock may still ask for the site's."""
         may_choose = private and self.turn_seconds in TURN_SECONDS
         own_clock = None if self.turn_seconds == sites_turn_ms / 1000 and not may_choose else self.turn_seconds
         house = House(**self.house.model_dump()) if self.house else House()
-        return new_terms(self.scoring, self.size, length=self.length, turn_seconds=own_clock, house=house)
+        return new_terms(
+            self.scoring, self.size, length=self.length, turn_seconds=own_clock, house=house, timed=self.timed
+        )
 
 
 class QuickPlayIn(GameIn):
@@ -192,6 +195,7 @@ class TermsOut(BaseModel):
     size: int
     length: int
     turn_seconds: int | float
+    timed: bool
     house: HouseOut
 
 
@@ -208,7 +212,10 @@ class TableSummary(BaseModel):
 class TurnOut(BaseModel):
     id: int
     seat: int
-    ms_left: int
+    ms_left: int | None = Field(description="Null on a person's turn at a table with no clock.")
+    bot_in_ms: int | None = Field(
+        None, exclude_if=lambda ms: ms is None, description="Only then: until `hand_to_bot` is allowed."
+    )
 
 
 class PlayOut(BaseModel):
@@ -267,6 +274,7 @@ class StateOut(TableSummary):
     private: bool
     rated: bool
     drop_in: bool
+    preset: bool = Field(description="A challenge's table, which ignores seeds.")
     host: int | None
     hosted: bool
     pausable: bool
@@ -329,6 +337,7 @@ class ShuffleOut(BaseModel):
     commitment: str
     secret: str
     seeds: list[str]
+    preset: bool = Field(False, description="Only at a challenge's table: seeds were ignored.")
 
 
 class RecordedMoveOut(MoveOut):

@@ -12,8 +12,8 @@ from tables.engine.deal import Deal, Move, barred_plays, frozen, legal_plays, pl
 from tables.engine.rules import RULE_SETS, RuleSet
 from tables.engine.shuffle import commitment
 from tables.engine.terms import Terms
-from tables.state import Player, TableState
-from tables.steps import pace, pausing
+from tables.state import Player, TableState, Turn
+from tables.steps import pace, pausing, untimed
 from tables.storage import records
 
 from .rules_for_pages import to_follow
@@ -42,6 +42,7 @@ def lasting(state: TableState) -> Json:
         "private": state.private,
         "rated": state.rated,
         "drop_in": state.drop_in,
+        "preset": state.source is not None,
         "host": state.host,
         "hosted": state.hosted,
         "pausable": state.pausable and not state.stake,
@@ -64,7 +65,7 @@ def fleeting(state: TableState, seated: list[Json | None], now: int) -> Json:
         "seats": _with_hands(state, seated),
         "pause": pause
         and {"automatic": pause.automatic, "open": pause.open, "ms_left": max(0, pausing.ends_at(pause) - now)},
-        "turn": turn and {"id": turn.id, "seat": state.mover, "ms_left": max(0, turn.deadline - clock)},
+        "turn": turn and _turn(state, turn, clock),
         "opening": bool(turn and deal and deal.opening),
         "top": deal and deal.top and _top(state.rule_set, deal.top),
         "last": records.of_move(deal.moves[-1]) if deal and deal.moves else None,
@@ -74,6 +75,13 @@ def fleeting(state: TableState, seated: list[Json | None], now: int) -> Json:
         "bots_in_ms": state.bots_at and max(0, state.bots_at - now),
         "held": {"names": [each.name for each in awaited], "ms_left": state.held_until - now} if awaited else None,
     }
+
+
+def _turn(state: TableState, turn: Turn, now: int) -> Json:
+    if not untimed.waits_for_a_person(state):
+        return {"id": turn.id, "seat": state.mover, "ms_left": max(0, turn.deadline - now)}
+    patience = max(0, turn.started_at + untimed.PATIENCE_MS - now)
+    return {"id": turn.id, "seat": state.mover, "ms_left": None, "bot_in_ms": patience}
 
 
 def summary(state: TableState) -> Json:
@@ -112,6 +120,7 @@ def terms(rules: str, own: Terms, sites_turn_ms: int | None = None) -> Json:
         "length": own.length,
         "turn_seconds": int(seconds) if seconds == int(seconds) else seconds,
         "house": RULE_SETS[rules].under(own).house.flags(),
+        "timed": own.timed,
     }
 
 

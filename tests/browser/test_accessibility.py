@@ -15,6 +15,7 @@ OPEN_TO_ALL = [
     "/rules/",
     "/learn/",
     "/puzzles/",
+    "/daily/",
     "/fairness/",
     "/leaderboard/",
     "/nowhere/",

@@ -96,8 +96,7 @@ def test_quick_phrases_arrive_in_the_readers_language_and_the_chat_opens_at_its_
 
 def test_the_lobby_is_live_and_a_guest_signs_up_and_returns_to_a_paid_table(site, new_page):
     page = new_page()
-    page.goto(site.url)
-    page.select_option("#filters [name=stake]", "1000")
+    page.goto(f"{site.url}/?stake=1000")
     table_id = site.player().post("/api/tables/", stake=1_000)["id"]
     page.click(f"#row-{table_id}")
     browsing.sign_up(page, "Thủy")

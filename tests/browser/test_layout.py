@@ -57,8 +57,14 @@ def family(site):
     for other in others:
         other.post(f"/api/tables/{round_['id']}/leave/")
     host.socket(round_["id"]).play_on()
+    daily = host.get("/api/challenges/daily/?rules=southern&scoring=cards")["id"]
+    sent = host.post("/api/challenges/")["id"]
+    for person in people[:2]:
+        person.socket(played := person.post(f"/api/challenges/{daily}/play/")["id"]).play_on()
+    wait_for(lambda: host.get(f"/api/challenges/{daily}/")["par"] is not None, 120)
     waiting, seated = site.table(others[:2], stake=100)
-    yield host, {"paid": paid, "deal": deal, "gathering": gathering, "round": round_["id"], "waiting": waiting}
+    made = {"paid": paid, "deal": deal, "gathering": gathering, "round": round_["id"], "waiting": waiting}
+    yield host, made | {"daily": daily, "sent": sent, "played": played}
     for each in (*present, *seated):
         each.close()
 
@@ -106,8 +112,12 @@ def test_the_pages(site, family, inspector):
     inspector.unfold("the lobby unfolded")
     inspector.visit(f"{site.url}/tables/{made['waiting']}/", "#waiting", "a stranger at a waiting table")
     inspector.visit(f"{site.url}/gatherings/{made['gathering']}/", "#join", "a stranger at a gathering")
+    inspector.visit(f"{site.url}/challenges/{made['sent']}/", name="a challenge")
+    inspector.visit(f"{site.url}/tables/{made['played']}/", name="a sealed table")
 
     as_client(page, host)
+    inspector.visit(f"{site.url}/challenges/{made['daily']}/", name="a day's result")
+    inspector.visit(f"{site.url}/challenges/{made['daily']}/deals/1/?with={made['played']}#1", ".latest *", "compared")
     for path in [*reversed([path for path in OWN if path != "/admin/"])]:
         inspector.visit(site.url + path, name=f"own {path}")
     inspector.sheet("[data-opens=menu]")

@@ -31,7 +31,7 @@ def test_each_rule_set_has_500_of_many_sizes_and_ideas_and_a_sample_is_proven(na
 
 
 def test_an_id_depends_on_the_cards_alone():
-    assert catalogue.id_of(STANDARD, Ending(cards("3C 3S 6D 8S QC 2S"), cards("5C 6C 6S TC 2C"))) == "ID"
+    assert catalogue.id_of(STANDARD, Ending(cards("3C 3S 6D 8S QC 2S"), cards("5C 6C 6S TC 2C"))) == "22imfu6k"
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def card(page, name):
 def my_turn(page):
     """The state, once the page offers a move; None once the session is over."""
     while True:
-        page.wait_for_selector(".my-turn, #rematch:visible", timeout=60_000)
+        page.wait_for_selector(".my-turn, #after-session:visible", timeout=60_000)
         state = state_of(page)
         if state["status"] != "playing":
             return None

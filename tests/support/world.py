@@ -12,6 +12,7 @@ from accounts.services import create_guest
 from gatherings import services as gatherings
 from ledger import services as ledger
 from ledger.models import Transfer
+from practice.challenges import services as challenges
 from tables import services, timing
 from tables.bots import baseline, levels
 from tables.clock import heartbeats, sweep
@@ -55,7 +56,7 @@ def balance_of(user):
 
 def seed_secrets(monkeypatch, dice, token_bytes):
     seeded = SimpleNamespace(token_bytes=token_bytes, choice=dice.choice, randbits=dice.getrandbits)
-    for module in (services, sweep, gatherings):
+    for module in (services, sweep, gatherings, challenges):
         monkeypatch.setattr(module, "secrets", seeded)
 
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl, quote, urlsplit
+from zoneinfo import ZoneInfo, available_timezones
 
 import environ
 from platformdirs import user_data_path
@@ -175,3 +176,11 @@ def site_url(url: str) -> SplitResult | None:
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or parts.path.strip("/"):
         raise ValueError(url)
     return parts
+
+
+def time_zone(name: str) -> str:
+    """As the zone database spells it. Raises KeyError."""
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, OSError):  # reading the whole list is slow
+        return {each.lower(): each for each in available_timezones()}[name.lower().replace(" ", "_")]

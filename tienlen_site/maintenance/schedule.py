@@ -12,6 +12,7 @@ from accounts.mail import outbox
 from gatherings import clock as gatherings
 from plumbing.db import checkpoints
 from plumbing.jobs import Job
+from practice.challenges import par
 from staff.models import AuditRun
 from tables.history import reviews
 from tables.storage import renaming
@@ -39,6 +40,7 @@ class Chores:
             # The task finds out what is due, as a look at the backups' disk could hang the clock.
             Job(lambda: self._enqueue(UPKEEP), 60),
             Job(self._send_review, 0.5),
+            Job(self._send_par, 1),
             Job(self._send_mail, 0.5),
             Job(renaming.go_on, 0.5),
             Job(self._notice_a_date_set_back, 1),
@@ -52,6 +54,10 @@ class Chores:
     def _send_review(self) -> None:
         if review_id := reviews.claim_next():
             self._enqueue(reviews.TASK, review_id)
+
+    def _send_par(self) -> None:
+        if challenge_id := par.claim_next():
+            self._enqueue(par.TASK, challenge_id)
 
     def _send_mail(self) -> None:
         if outbox.any_due():

@@ -24,7 +24,8 @@ export function createHand(element, { rules, dealtFrom }) {
 
   /** @param {HandView} view */
   function draw({ groups, selected, playable }) {
-    const focused = element.contains(document.activeElement) ? cards().findIndex((card) => card.tabIndex === 0) : -1;
+    const active = cards().find((card) => card === document.activeElement);
+    const focused = active ? cards().indexOf(active) : -1;
     const old = new Map(cards().map((card) => [card.dataset.card, card]));
     const shown = groups.flat().map((name) => old.get(name) ?? cardElement(name, "button"));
 
@@ -42,7 +43,7 @@ export function createHand(element, { rules, dealtFrom }) {
       lay();
     }
 
-    const kept = shown.find((card) => old.has(card.dataset.card) && card.tabIndex === 0);
+    const kept = shown.find((card) => (active ? card === active : old.has(card.dataset.card) && card.tabIndex === 0));
     const current = kept ?? shown[Math.max(0, Math.min(focused, shown.length - 1))];
     for (const card of shown) card.tabIndex = card === current ? 0 : -1;
     if (focused >= 0 && current && document.activeElement !== current) current.focus({ preventScroll: true });

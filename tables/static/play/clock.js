@@ -9,7 +9,14 @@ export const remaining = (model, ms) => Math.max(0, ms - (performance.now() - mo
 /** @param {Model} model @returns {import("../board/seats.js").Countdown | null} */
 export function countdown(model) {
   const { turn } = model.state;
-  if (!turn || model.scripted || (!model.online && waitsForYou(model.state))) return null;
+  if (
+    !turn ||
+    turn.ms_left === null ||
+    !model.state.terms.timed ||
+    model.scripted ||
+    (!model.online && waitsForYou(model.state))
+  )
+    return null;
   const ms = model.state.paused ? turn.ms_left : remaining(model, turn.ms_left);
   const seconds = Math.ceil(ms / 1000);
   return {

@@ -1,6 +1,8 @@
 /** The buttons, the line of advice, the bar above the felt and the tab's title. */
+import { labelOf } from "../board/labels.js";
 import { find, write } from "../site/dom.js";
 import { fill } from "../site/words.js";
+import { remaining } from "./clock.js";
 import { hintsAllowed } from "./hints.js";
 import { isOver } from "./progress.js";
 import {
@@ -73,6 +75,16 @@ export function drawControls(model, plainTitle) {
 export function drawTurnCalls({ state, passing }, seconds) {
   for (const call of document.querySelectorAll(".turn-call")) {
     call.toggleAttribute("hidden", !isMyTurn(state) || passing);
-    write(call, fill(gettext("Your turn: %(seconds)s s. Back to the cards"), { seconds: seconds ?? 0 }));
+    const timed = fill(gettext("Your turn: %(seconds)s s. Back to the cards"), { seconds: seconds ?? 0 });
+    write(call, seconds === null ? gettext("Your turn. Back to the cards") : timed);
   }
+}
+
+/** With no clock, it takes the others to go on without someone. @param {Model} model */
+export function drawHandToBot(model) {
+  const { turn, you, paused } = model.state;
+  const isDue = turn?.bot_in_ms !== undefined && remaining(model, turn.bot_in_ms) === 0;
+  button("hand-to-bot").hidden = !isDue || !you || paused || isMyTurn(model.state);
+  const name = labelOf(model.state, turn?.seat ?? -1);
+  write(button("hand-to-bot"), fill(gettext("Let a bot play for %(name)s"), { name }));
 }

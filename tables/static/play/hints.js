@@ -8,7 +8,7 @@ import { isMyTurn } from "./selection.js";
 /** @typedef {{cards: string[], why: string}} Hint */
 
 /** @param {Model} model */
-export const hintsAllowed = ({ state, scripted }) => !state.stake && !state.rated && !scripted;
+export const hintsAllowed = ({ state, scripted }) => !state.stake && !state.rated && !state.preset && !scripted;
 
 /** @param {Model} model @param {(cards: string[]) => void} choose */
 export function createHints(model, choose) {

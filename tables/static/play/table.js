@@ -10,7 +10,7 @@ import { allowSounds, sound } from "../tables/sounds.js";
 import { announce, countDown } from "./announce.js";
 import { createAutoPass } from "./auto_pass.js";
 import { countdown } from "./clock.js";
-import { drawControls, drawTurnCalls } from "./controls.js";
+import { drawControls, drawHandToBot, drawTurnCalls } from "./controls.js";
 import { keepFair } from "./fairness.js";
 import { createFelt } from "./felt.js";
 import { createHints } from "./hints.js";
@@ -216,7 +216,8 @@ export function createTable(element, setup, open) {
     const seconds = clock?.seconds ?? null;
     felt.seats.drawClock(clock);
     countDown(model.state, model.state.paused ? null : seconds);
-    drawChatControls(chat);
+    drawChatControls(chat, model.state);
+    drawHandToBot(model);
     drawTurnCalls(model, seconds);
   }
 
@@ -242,6 +243,7 @@ export function createTable(element, setup, open) {
   onClick("[data-shift]", ({ dataset }) => holding.shift(dataset.shift === "left" ? -1 : 1));
   onClick(".mat", () => model.selected.size && holding.choose([]));
   onClick("#back, #back-from-result", () => send({ type: "back" }));
+  onClick("#hand-to-bot", () => send({ type: "hand_to_bot", turn: model.state.turn?.id }));
   onClick("#queue", () => {
     model.queued = !model.queued;
     draw();

@@ -42,7 +42,7 @@ export function showReactions(shown) {
   opener.setAttribute("aria-expanded", String(shown));
 }
 
-/** @param {Chat} chat */
-export function drawChatControls(chat) {
-  for (const control of [find("#open-chat"), find("#react")]) control.hidden = !chat.channel.ownName();
+/** @param {Chat} chat @param {State} state */
+export function drawChatControls(chat, { preset }) {
+  for (const control of [find("#open-chat"), find("#react")]) control.hidden = preset || !chat.channel.ownName();
 }

@@ -14,7 +14,7 @@ export function drawWaiting(model) {
   const { state, botsAllowed } = model;
   const closed = state.status === "closed";
   find("#waiting").hidden = state.status !== "waiting" && !closed;
-  find("#leave").hidden = !state.you || state.status !== "playing";
+  find("#leave").hidden = !state.you || state.status !== "playing" || state.preset;
   find("#table").classList.toggle("closed", closed);
   if (find("#waiting").hidden) return;
 

@@ -18,7 +18,7 @@ const DEALS_KEPT = 200;
  * @property {number} [seat]
  * @property {string[]} [hand]
  * @property {boolean} [broken] its record was proved false
- * @typedef {"proved" | "unseeded" | "interrupted" | "unrecorded" | "broken"} Finding
+ * @typedef {"proved" | "preset" | "unseeded" | "interrupted" | "unrecorded" | "broken"} Finding
  * @typedef {Map<number, Memory>} Told by deal, on one connection
  */
 
@@ -41,7 +41,7 @@ function remember(tableId, deal, change) {
  * @param {Told} told
  * @returns {string | undefined} a seed that the server does not have yet
  */
-export function noteCommitment({ id, deal, status, next_commitment, you }, told) {
+export function noteCommitment({ id, deal, status, next_commitment, you, preset }, told) {
   if (!you) {
     // A seat that is given up before the first deal takes its seed with it.
     if (!deal) told.clear();
@@ -69,7 +69,7 @@ export function noteCommitment({ id, deal, status, next_commitment, you }, told)
     if (memory.commitment && memory.commitment !== next_commitment) memory.switched = true;
     Object.assign(memory, { commitment: next_commitment, seed, seat: you.seat, accepted: you.seed === seed });
   });
-  return you.seed ? undefined : seed;
+  return you.seed || preset ? undefined : seed;
 }
 
 /** @param {string} tableId @param {DealRecord} record @param {Told} [told] @returns {Finding} */
@@ -80,7 +80,8 @@ export function examine(tableId, record, told) {
     remember(tableId, record.number, (memory) => Object.assign(memory, { broken: true }));
     return "broken";
   }
-  return differs(record, remembered) ? "interrupted" : hasSeed(record, remembered) ? "proved" : "unseeded";
+  if (differs(record, remembered)) return "interrupted";
+  return record.shuffle.preset ? "preset" : hasSeed(record, remembered) ? "proved" : "unseeded";
 }
 
 /** @param {DealRecord} record @param {Memory} memory */
@@ -94,6 +95,7 @@ const differs = (record, { switched, commitment = record.shuffle.commitment, sea
 export const findingInWords = (finding) =>
   ({
     proved: `✓ ${gettext("Shuffle checked")}`,
+    preset: gettext("Shuffle matches. A challenge takes no seeds."),
     unseeded: gettext("Shuffle matches, without a seed of yours"),
     interrupted: gettext(
       "The shuffle could not be checked: the deal changed while you were cut off, as it does when a site is restored from a backup.",

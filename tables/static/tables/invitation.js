@@ -4,12 +4,17 @@ import { closeSheet, openSheet } from "../site/sheets.js";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 
+/** @param {string | undefined} shared the site's address for other devices, if the server knows one */
+const originFor = (shared) => (LOOPBACK.test(location.hostname) ? shared : location.origin);
+
+/** @param {string} path @param {string | undefined} shared */
+export const addressOf = (path, shared) => (originFor(shared) || location.origin) + path;
+
 /** @param {string} path */
 export function bindInvitation(path) {
   const link = find("#invite-link", HTMLInputElement);
-  const origin = LOOPBACK.test(location.hostname) ? link.dataset.origin : location.origin;
-  find("#only-here").hidden = Boolean(origin);
-  const url = (origin || location.origin) + path;
+  find("#only-here").hidden = Boolean(originFor(link.dataset.origin));
+  const url = addressOf(path, link.dataset.origin);
   link.value = url;
   find("#share-link").hidden = !navigator.share;
   onClick("[data-invite]", (button) => {
@@ -21,7 +26,7 @@ export function bindInvitation(path) {
   onClick("#copy-link", () => copy(link, gettext("Link copied.")));
 }
 
-/** @param {HTMLInputElement} box @param {string} done */
+/** @param {HTMLInputElement | HTMLTextAreaElement} box @param {string} done */
 export async function copy(box, done) {
   box.select();
   try {

@@ -2,6 +2,8 @@
 import { find, make, rebuild } from "../site/dom.js";
 import { fill } from "../site/words.js";
 
+const NO_CLOCK = "none";
+
 /**
  * @typedef {object} Game
  * @property {string} rules
@@ -39,7 +41,8 @@ export function bindTerms(form, games) {
     rebuild(length, byPoints, () => lengths.map(option));
     length.disabled = !free;
     if (!free || !isPrivate) length.value = String(usual);
-    if (!isPrivate) clock.value = "";
+    find(`[value=${NO_CLOCK}]`, HTMLOptionElement, clock).disabled = !free;
+    if (!isPrivate || (!free && clock.value === NO_CLOCK)) clock.value = "";
     for (const rule of houseRules) {
       /** @type {HTMLElement} */ (rule.parentElement).hidden = !(rule.name in house);
       // A switch that nobody has touched follows the game, whose usual rule may be the other.
@@ -54,7 +57,11 @@ export function bindTerms(form, games) {
     const house = Object.fromEntries(
       houseRules.flatMap(({ name, checked }) => (name in usual ? [[name, checked]] : [])),
     );
-    const pace = { length: Number(length.value), turn_seconds: Number(clock.value) || null };
+    const pace = {
+      length: Number(length.value),
+      turn_seconds: Number(clock.value) || null,
+      timed: clock.value !== NO_CLOCK,
+    };
     return { rules, scoring, size: Number(size.value), ...pace, house };
   }
 
@@ -65,7 +72,7 @@ export function bindTerms(form, games) {
     if (!terms) return;
     choose(size, terms.size);
     choose(length, terms.length);
-    choose(clock, terms.turn_seconds);
+    choose(clock, terms.timed ? terms.turn_seconds : NO_CLOCK);
     for (const rule of houseRules) rule.checked = terms.house[rule.name];
   }
 

@@ -27,6 +27,7 @@ interface Terms {
   size: number;
   length: number;
   turn_seconds: number;
+  timed: boolean;
   house: Record<string, boolean>;
 }
 
@@ -47,6 +48,7 @@ interface State {
   terms: Terms;
   rated: boolean;
   drop_in: boolean;
+  preset: boolean;
   host: number | null;
   hosted: boolean;
   pausable: boolean;
@@ -55,7 +57,7 @@ interface State {
   fast: boolean;
   seats: (Seat | null)[];
   deal: number;
-  turn: { id: number; seat: number; ms_left: number } | null;
+  turn: { id: number; seat: number; ms_left: number | null; bot_in_ms?: number } | null;
   opening: boolean;
   top: { seat: number; cards: string[]; follow: Follow | null } | null;
   last: Move | null;
@@ -120,7 +122,7 @@ interface DealRecord {
   places: number[];
   payments: Payment[];
   instant_win: string | null;
-  shuffle: { commitment: string; secret: string; seeds: string[] };
+  shuffle: { commitment: string; secret: string; seeds: string[]; preset?: boolean };
 }
 
 /** `width` cards of each of `length` ranks in a row. */

@@ -5,17 +5,17 @@ from ninja import Query, Router
 
 from accounts.auth.access import caller
 from plumbing.refusal import Refusal
+from practice import playing_on
+from practice.lines import LineIn
+from practice.models import Attempt
+from practice.schemas import PlayedOnOut, ProgressOut, PuzzleOut, RulesIn, SolutionOut
 from tables.api import checked
 from tables.web.refusals import refuses
 from tables.web.serializers import Json
 
-from . import playing_on
-from .lines import LineIn
-from .models import Attempt
-from .puzzles import playing, selectors, serializers, services
-from .schemas import PlayedOnOut, ProgressOut, PuzzleOut, RulesIn, SolutionOut
+from . import playing, selectors, serializers, services
 
-router = Router(tags=["practice"])
+router = Router(tags=["puzzles"])
 
 SOLVING = refuses("rate_limited", "not_eligible")
 NO_MOVES = LineIn()
@@ -32,13 +32,14 @@ def next_puzzle(request: HttpRequest, wanted: Query[RulesIn]) -> Json:
 def get_puzzle(request: HttpRequest, puzzle_id: str) -> Json:
     """An ending between two open hands, in which the caller is on turn and can go out first."""
     user = caller(request, "puzzle")
-    return serializers.puzzle(selectors.find(puzzle_id), user)
+    return serializers.puzzle(selectors.find(puzzle_id, user), user)
 
 
 @router.post("/puzzles/{puzzle_id}/moves/", response=ProgressOut, exclude_unset=True, openapi_extra=SOLVING)
 def move(request: HttpRequest, puzzle_id: str, body: LineIn = NO_MOVES) -> Json:
     """How the puzzle stands after all the caller's moves so far. Their first `solved` or `failed` is rated."""
-    user, puzzle = caller(request, "puzzle"), selectors.find(puzzle_id)
+    user = caller(request, "puzzle")
+    puzzle = selectors.find(puzzle_id, user)
     with playing.solving(puzzle) as solver:
         status, ending, reply = playing.follow(puzzle, solver, body.cards)
         if status == "playing":
@@ -53,7 +54,8 @@ def move(request: HttpRequest, puzzle_id: str, body: LineIn = NO_MOVES) -> Json:
 @router.post("/puzzles/{puzzle_id}/solution/", response=SolutionOut, openapi_extra=SOLVING)
 def solution(request: HttpRequest, puzzle_id: str, body: LineIn = NO_MOVES) -> Json:
     """How to win from the caller's moves so far, for a hint too. Their attempt is then not rated."""
-    user, puzzle = caller(request, "puzzle"), selectors.find(puzzle_id)
+    user = caller(request, "puzzle")
+    puzzle = selectors.find(puzzle_id, user)
     with playing.solving(puzzle) as solver:
         progress = playing.follow(puzzle, solver, body.cards)
         if progress.status != "playing":
@@ -66,7 +68,7 @@ def solution(request: HttpRequest, puzzle_id: str, body: LineIn = NO_MOVES) -> J
 @router.post(
     "/tables/{table_id}/deals/{int:number}/moves/{int:move}/play-on/",
     response=PlayedOnOut,
-    openapi_extra=refuses("rate_limited"),
+    openapi_extra=SOLVING,
 )
 def play_on(request: HttpRequest, table_id: str, number: int, move: int, body: LineIn = NO_MOVES) -> Json:
     """Take the seat that was on turn before a finished deal's move, against normal bots. Nothing is stored."""

@@ -1,0 +1,1 @@
+"""The same cards for everyone: the daily deals, and challenges between friends."""
