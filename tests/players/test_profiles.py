@@ -154,9 +154,10 @@ def test_the_lobby_shows_ratings_and_leads_to_the_strongest_table(world, client)
     for user, points in zip(users, (1_800, 1_600, 2_400), strict=True):
         Rating.objects.create(user=user, rules="standard", mu=25, sigma=3, points=points, sessions=20)
     world.table(4)
-    best, _ = world.table([strong], bots="easy")
+    best, _ = world.table([strong, new_player()], bots="easy")
     world.table([middling, create_guest()], bots="easy")
     world.table([secretive], bots="easy", private=True)
     assert client.get("/watch/").url == f"/tables/{best}/"
     lobby = client.get("/").text
-    assert ("★1800" in lobby, f'href="/players/{strong.username}/"' in lobby, "★2400" in lobby) == (True, True, False)
+    assert f'href="/players/{strong.username}/"' in lobby
+    assert [f"★{points}" in lobby for points in (1_800, 1_600, 2_400)] == [True, False, False]

@@ -6,11 +6,12 @@ from tables.bots import baseline, counting
 from tables.engine.cards import names_of
 from tables.engine.rules import SOUTHERN
 from tables.engine.session import new_terms
+from tables.engine.terms import House
 from tables.history import replays, reviews
 from tables.models import FinishedDeal, Review
 from tables.storage import store
 
-PLACES = new_terms("places", length=1)
+PLACES = new_terms("places", length=1, house=House(instant_wins=False))
 
 
 def post(client, path, moves):

@@ -8,7 +8,7 @@ from tests.support.site import PASSWORD
 
 VIETNAMESE = {"Accept-Language": "vi-VN,vi;q=0.9,en;q=0.5"}
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sd]")
-NOT_WORDS = r"{% blocktranslate.*?{% endblocktranslate %}|{% block \w+_class %}.*?{% endblock %}|{%.*?%}|{{.*?}}"
+NOT_WORDS = r"{% blocktranslate.*?{% endblocktranslate %}|{% block \w+_class %}.*?{% endblock %}|{%.*?%}|{{.*?}}|{#.*?#}"
 
 
 def first(text):
@@ -28,7 +28,7 @@ def test_every_marked_string_is_translated_with_its_placeholders_and_none_is_lef
 
 
 def test_the_extractor_misses_no_call_in_the_scripts():
-    call = re.compile(r'(?:pgettext\("\w+",|(?<!p)gettext\()\s*"([^"]+)"')
+    call = re.compile(r'(?:pgettext\("[^"]+",|(?<!p)gettext\()\s*"([^"]+)"')
     calls = {text for path in sources("djangojs") for text in call.findall(path.read_text())}
     assert calls == {first(each.id) for each in marked_strings("djangojs") if each.id}
 
@@ -67,7 +67,7 @@ def test_refusals_form_errors_and_mail_are_in_vietnamese(client, mailoutbox):
     assert (
         client.post("/api/tables/", content_type="application/json", headers=VIETNAMESE)
         .json()["message"]
-        .startswith("Hãy đăng nhập")
+        .startswith("Bạn đăng nhập")
     )
     form = {"username": "Đức", "email": "x", "password1": "123", "password2": "1234"}
     errors = client.post("/accounts/signup/", form, headers=VIETNAMESE).context["form"].errors

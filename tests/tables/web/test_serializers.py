@@ -77,5 +77,5 @@ def test_a_table_stored_in_format_1_still_opens_whole():
     view, then = serializers.view(state, sample["user"], sample["now"]), sample["view"]
     added = ("points", "place", "frozen", "avatar", "program")
     view["seats"] = [{name: value for name, value in seat.items() if name not in added} for seat in view["seats"]]
-    assert view["you"].pop("may_review") is False
+    assert (view["you"].pop("may_review"), view["you"].pop("barred"), view["top"].pop("follow")) == (False, [], None)
     assert view.items() >= then.items()

@@ -14,6 +14,7 @@ from tables.engine.deal import PASS
 from tables.engine.session import new_terms
 from tables.engine.shuffle import NO_SEED, Shuffle
 from tables.history import reviews
+from tables.engine.games import GAMES
 from tables.models import FinishedDeal, Rating, Seat, Table, Winnings
 from tables.storage import quarantine, store
 from tests.support.world import balance_of, new_player
@@ -28,7 +29,7 @@ SOUTHERN = {"rules": "southern"}
 
 def test_a_table_has_the_rule_sheets_terms_unless_it_asks(settings):
     settings.TIENLEN_PACE_MS = (15_000, 0, 0)
-    usual = {"scoring": "winner", "size": 4, "length": 3, "turn_seconds": 15, "house": HOUSE}
+    usual = {"scoring": "winner", "size": 4, "length": 3, "turn_seconds": 15, "timed": True, "house": HOUSE}
     assert post(signed_in(), "tables/").json()["terms"] == post(signed_in(), "tables/", usual).json()["terms"] == usual
 
 
@@ -36,7 +37,8 @@ def test_a_private_table_has_the_terms_that_it_asks_for_however_they_are_spelt()
     asked = {"scoring": " Cards ", "size": 2.0, "length": 12, "turn_seconds": 6e1, "house": {"penalties": False}}
     table = post(signed_in(), "tables/", SOUTHERN | asked | {"private": True}).json()
     house = HOUSE | {"penalties": False}
-    assert table["terms"] == {"scoring": "cards", "size": 2, "length": 12, "turn_seconds": 60, "house": house}
+    pace = {"length": 12, "turn_seconds": 60, "timed": True}
+    assert table["terms"] == {"scoring": "cards", "size": 2, "house": house, **pace}
     assert (len(table["seats"]), json.loads(Table.objects.get().state)["format"]) == (2, 3)
 
 
@@ -236,7 +238,8 @@ def test_the_lobby_and_the_rules_start_on_the_last_choice_else_the_sites_else_th
 ):
     settings.TIENLEN_DEFAULT_GAME = sites_own
     client.cookies.load({"django_language": language, "game": remembered})
-    assert re.findall(r'name="quick-game" value="(\w+)" checked', client.get("/").text) == [game]
+    chosen = re.findall(r'name="quick-(?:rules|scoring)" value="(\w+)" checked', client.get("/").text)
+    assert chosen == [GAMES[game].rules, GAMES[game].scoring]
     sections = re.findall(r'<h2 id="(\w+)"', client.get("/rules/").text)
     first = {"standard": ["standard", "winner"], "southern": ["southern", "winner"]}.get(
         game, ["southern", game, "penalties"]
