@@ -42,7 +42,7 @@ def habits(user: User) -> Habits:
     played = selectors.played(user, list(selectors.history(user).values_list("table", flat=True)[:SESSIONS]))
     deals = FinishedDeal.objects.filter(table__in=played).order_by("-pk")[:DEALS]
     counted = [
-        _of_deal(played[table].state.rule_set, record, seat)
+        of_deal(played[table].state.rule_set, record, seat)
         for table, record in selectors.records_of(deals)
         for seat in [played[table].seat]
         if record["number"] > played[table].state.player(seat).deals_missed and not record["instant_win"]
@@ -50,7 +50,7 @@ def habits(user: User) -> Habits:
     return Habits(*map(sum, zip(*counted, strict=True)))
 
 
-def _of_deal(rules: RuleSet, record: records.Json, seat: int) -> Habits:
+def of_deal(rules: RuleSet, record: records.Json, seat: int) -> Habits:
     own = [parse(move["cards"]) for move in record["moves"] if move["seat"] == seat]
     return Habits(
         deals=1,

@@ -8,7 +8,9 @@ from tests.support.site import PASSWORD
 
 VIETNAMESE = {"Accept-Language": "vi-VN,vi;q=0.9,en;q=0.5"}
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sd]")
-NOT_WORDS = r"{% blocktranslate.*?{% endblocktranslate %}|{% block \w+_class %}.*?{% endblock %}|{%.*?%}|{{.*?}}|{#.*?#}"
+NOT_WORDS = (
+    r"{% blocktranslate.*?{% endblocktranslate %}|{% block \w+_class %}.*?{% endblock %}|{%.*?%}|{{.*?}}|{#.*?#}"
+)
 
 
 def first(text):
