@@ -17,6 +17,7 @@ from tables.engine.solver import Ending, Solver
 
 # How many to make, by the cards in both hands. The large ones take longest to find.
 COUNTS = {6: 40, 7: 55, 8: 65, 9: 70, 10: 70, 11: 65, 12: 55, 13: 35, 14: 25, 15: 14, 16: 12, 17: 4, 18: 2}
+LARGEST_IN_SUIT = 16  # where plays follow suit, larger ones take too long to find
 SWAPS = 60
 LOST = 100
 VARIED_UP_TO = 11  # cards; past that a puzzle is too dear to turn down
@@ -78,7 +79,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     rules, puzzles = RULE_SETS[options.rules], dict(catalogue.of_rules(options.rules))
-    for size, count in tqdm(COUNTS.items(), unit="size"):
+    counts = {size: count for size, count in COUNTS.items() if size <= LARGEST_IN_SUIT or not rules.follow_suit}
+    for size, count in tqdm(counts.items(), unit="size"):
         dice, refused = random.Random(f"{options.seed} {rules.name} {size}"), 0
         made: dict[str, Puzzle] = {}
         while len(made) < count:

@@ -12,13 +12,13 @@ import { fill } from "../site/words.js";
 
 const ANSWERS_KEPT = 20;
 
-const notice = find("#called");
 const answered = () => recall("answered", /** @type {(number | string)[]} */ ([])).map(String);
 /** @type {Inbox} */
 let inbox = { type: "state", invitations: [], table: null };
 let hasTyped = false;
 
 function draw() {
+  const notice = find("#called");
   const isNew = (/** @type {number | string} */ id, /** @type {string} */ link) =>
     !answered().includes(String(id)) && link !== location.pathname;
   const { table, invitations } = inbox;

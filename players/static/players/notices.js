@@ -10,13 +10,13 @@ import { showInbox } from "./inbox.js";
 
 const READ_KEPT = 10;
 
-const card = find("#announcement");
 const read = () => recall("announcementsRead", /** @type {string[]} */ ([]));
 /** @type {Record<string, string>} by what tells each from a later one */
 let notices = {};
 let lapse = 0;
 
 function draw() {
+  const card = find("#announcement");
   const [key, words] = Object.entries(notices).find(([each]) => !read().includes(each)) ?? [];
   const isNew = rebuild(card, [key, words], () => {
     if (!key || !words) return [];
