@@ -21,9 +21,9 @@ CLEARLY_BETTER = 0.05  # the least gain that is worth showing: in the chance of 
 STANDARD_ERRORS = 3.0
 # The share of guessed deals won is too sure and too hopeful. These correct its odds, by a logistic fit to bot play.
 ODDS_POWER, ODDS_FACTOR = 0.82, 0.7
-# So is their mean of points. It is corrected in proportion to how far the guesses disagree, so a certain result stays.
+# Their mean of points is a little so. It is corrected in proportion to their spread, so a certain result stays.
 # For each scoring, by least squares: the shift in standard deviations, and how that changes with the mean.
-POINTS_FIT = {"places": (0.0, 0.0), "cards": (0.0, 0.0)}
+POINTS_FIT = {"places": (-0.04, -0.03), "cards": (-0.03, -0.10)}
 
 
 class Outlook(NamedTuple):

@@ -1,9 +1,11 @@
 import random
 from statistics import fmean
 
+import numpy as np
 import pytest
 
 from tables.bots import review
+from tables.bots.sampling import Outcomes
 from tables.engine.deal import PASS
 from tables.engine.rules import SOUTHERN, STANDARD
 from tables.engine.session import new_terms
@@ -71,3 +73,10 @@ def test_chances_are_roughly_calibrated():
 def test_where_no_move_wins_the_better_is_that_which_costs_fewer_points():
     view = view_of("4S 6S TS 2H", top="9H", rules=SOUTHERN.under(new_terms("cards")), **LAST_CARDS)
     assert review.weigh_move(view, cards("TS"), 1) == ((0, -9), (cards("2H"), (0, -2)))
+
+
+@pytest.mark.parametrize(("points", "expected"), [([9] * 4, 9), ([-8, -8, 30, 30], 9.6)], ids=["certain", "open"])
+def test_expected_points_are_corrected_only_where_the_guesses_disagree(points, expected):
+    view = view_of("4S 2S", rules=SOUTHERN.under(new_terms("cards")), **LAST_CARDS)
+    outlook = review.outlook_of(view, Outcomes(np.array([1, 1, 0, 0]), np.array(points)))
+    assert outlook.points == pytest.approx(expected, abs=0.5)
