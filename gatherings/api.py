@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from ninja import Router
 
 from accounts.auth.access import caller
-from gatherings import services, snapshot
+from gatherings import claims, hosts, pausing, services, snapshot
 from tables.api import checked
 from tables.web.refusals import refuses
 from tables.web.schemas import ReportIn
@@ -12,7 +12,18 @@ from tables.web.serializers import Json
 
 from . import chat
 from .web import serializers
-from .web.schemas import ArrangementIn, GatheringIn, GatheringOut, LockIn, MemberIn, RestIn
+from .web.schemas import (
+    AnswerIn,
+    ArrangementIn,
+    GatheringIn,
+    GatheringOut,
+    LockIn,
+    MemberIn,
+    MemberOrNobodyIn,
+    PauseIn,
+    RestIn,
+    RoundIn,
+)
 
 router = Router(tags=["gatherings"])
 
@@ -20,7 +31,7 @@ ONE = "/gatherings/{gathering_id}/"
 LIMIT = "gathering"
 REFUSED = ("not_eligible", "rate_limited")
 # ninja lets a body be left out only where it has a default.
-RESTING, LOCKED = RestIn(), LockIn()
+RESTING, LOCKED, PAUSED, DRAWN = RestIn(), LockIn(), PauseIn(), RoundIn()
 
 
 @router.post("/gatherings/", response=GatheringOut, openapi_extra=refuses(*REFUSED, "account_required"))
@@ -61,9 +72,9 @@ def rest(request: HttpRequest, gathering_id: str, body: RestIn = RESTING) -> Jso
 
 
 @router.post(ONE + "round/", response=GatheringOut, openapi_extra=refuses(*REFUSED))
-def start_round(request: HttpRequest, gathering_id: str) -> Json:
+def start_round(request: HttpRequest, gathering_id: str, body: RoundIn = DRAWN) -> Json:
     """As the host, seat those who are present and not resting."""
-    services.start_round(caller(request, LIMIT), checked(gathering_id))
+    services.start_round(caller(request, LIMIT), checked(gathering_id), by_hand=body.tables)
     return get_gathering(request, gathering_id)
 
 
@@ -98,7 +109,42 @@ def lock(request: HttpRequest, gathering_id: str, body: LockIn = LOCKED) -> Json
 @router.post(ONE + "host/", response=GatheringOut, openapi_extra=refuses(*REFUSED))
 def hand_over(request: HttpRequest, gathering_id: str, body: MemberIn) -> Json:
     """As the host, make another member the host."""
-    services.hand_over(caller(request, LIMIT), checked(gathering_id), body.member)
+    hosts.hand_over(caller(request, LIMIT), checked(gathering_id), body.member)
+    return get_gathering(request, gathering_id)
+
+
+@router.post(ONE + "second-host/", response=GatheringOut, openapi_extra=refuses(*REFUSED))
+def name_second_host(request: HttpRequest, gathering_id: str, body: MemberOrNobodyIn) -> Json:
+    """As the host, name a member who may do as the host does, or with null nobody."""
+    hosts.name_second(caller(request, LIMIT), checked(gathering_id), body.member)
+    return get_gathering(request, gathering_id)
+
+
+@router.post(ONE + "claim/", response=GatheringOut, openapi_extra=refuses(*REFUSED))
+def claim(request: HttpRequest, gathering_id: str, body: MemberOrNobodyIn) -> Json:
+    """Say that a guest's row is the caller's own, or with null take that back. A host must agree."""
+    claims.make(caller(request, LIMIT), checked(gathering_id), body.member)
+    return get_gathering(request, gathering_id)
+
+
+@router.post(ONE + "answer/", response=GatheringOut, openapi_extra=refuses(*REFUSED, "table_full"))
+def answer_claim(request: HttpRequest, gathering_id: str, body: AnswerIn) -> Json:
+    """As the host. If agreed, the row goes to whoever claimed it, and their scores join."""
+    claims.answer(caller(request, LIMIT), checked(gathering_id), body.claim, agree=body.agree)
+    return get_gathering(request, gathering_id)
+
+
+@router.post(ONE + "pause/", response=GatheringOut, openapi_extra=refuses(*REFUSED))
+def pause_round(request: HttpRequest, gathering_id: str, body: PauseIn = PAUSED) -> Json:
+    """Pause every table of the round, or resume. As the host, or as any member while no host is present."""
+    pausing.set_paused(caller(request, LIMIT), checked(gathering_id), paused=body.paused)
+    return get_gathering(request, gathering_id)
+
+
+@router.post(ONE + "evening/", response=GatheringOut, openapi_extra=refuses(*REFUSED))
+def begin_evening(request: HttpRequest, gathering_id: str) -> Json:
+    """As the host, begin the next evening of an ended gathering."""
+    services.begin_evening(caller(request, LIMIT), checked(gathering_id))
     return get_gathering(request, gathering_id)
 
 

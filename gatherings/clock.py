@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from plumbing import dates
 from plumbing.refusal import Refusal
@@ -34,13 +34,13 @@ def _due(now: int, too_late: int) -> QuerySet[Gathering]:
 
 
 def _in_the_way() -> QuerySet[Match]:
-    stuck = Q(table__status=SET_ASIDE) | Q(gathering__status=ENDED, table__status="playing")
-    return Match.objects.filter(stuck, over=False)
+    outlived = Q(gathering__status=ENDED) | Q(evening__lt=F("gathering__evening"))
+    return Match.objects.filter(Q(table__status=SET_ASIDE) | (outlived & Q(table__status="playing")), over=False)
 
 
 def _awaited(now: int) -> QuerySet[Match, str]:
     """The tables of rounds that one person plays alone, where somebody has come since. Only these can be paused."""
-    round = Sitting.objects.filter(match__gathering=OuterRef("gathering"), match__round=OuterRef("round"))
+    round = Sitting.objects.filter(**{f"match__{each}": OuterRef(each) for each in ("gathering", "evening", "round")})
     others = Member.objects.able().filter(gathering=OuterRef("gathering"), resting=False, present_until__gt=now)
     seated = Seat.objects.filter(occupied=True, user=OuterRef("user"))
     others = others.filter(~Exists(seated), Q(user__owner=None) | Q(gathering__programs=True))

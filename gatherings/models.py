@@ -10,14 +10,17 @@ from django.utils import timezone
 
 from accounts import names
 from plumbing import dates
+from tables import timing
 from tables.engine.terms import Terms
 from tables.models import Table
+from tables.steps.pausing import LONGEST_HOLD_MS
 
 from .seating import SPLIT
 
 MOST_MEMBERS = 64
 MOST_ROUNDS = 50
 LONGEST_NAME = 60
+LONG_GONE_MS = 30 * 24 * 3_600_000  # of a host
 OPEN, PLAYING, ENDED = "open", "playing", "ended"
 TOPIC = "gathering:"
 REPEAT_DAYS = {"daily": 1, "weekly": 7}
@@ -42,8 +45,11 @@ class Gathering(models.Model):
     name = models.CharField(max_length=LONGEST_NAME)
     search_text = models.TextField()
     status = models.CharField(max_length=10, default=OPEN, help_text="`playing` while a round is, and else `open`.")
-    round = models.SmallIntegerField(default=0, help_text="The latest that was started.")
+    evening = models.IntegerField(default=1)
+    round = models.SmallIntegerField(default=0, help_text="The latest that was started this evening.")
+    paused_at = models.BigIntegerField(null=True)
     host = models.ForeignKey("Member", models.SET_NULL, null=True, related_name="+")
+    second_host = models.ForeignKey("Member", models.SET_NULL, null=True, related_name="+")
     rules = models.CharField(max_length=20)
     terms = models.JSONField()
     seating = models.CharField(max_length=10)
@@ -87,6 +93,11 @@ class Gathering(models.Model):
         self.terms, self.bots = msgspec.to_builtins(terms), bots or ""
 
     @property
+    def is_paused(self) -> bool:
+        """Its tables end a pause that has lasted too long."""
+        return self.paused_at is not None and timing.now_ms() < self.paused_at + LONGEST_HOLD_MS
+
+    @property
     def is_staffs_to_change(self) -> bool:
         return self.by_staff and self.status != ENDED and bool(self.starts_at and self.starts_at > dates.now())
 
@@ -101,6 +112,9 @@ class Gathering(models.Model):
     @property
     def is_tournament(self) -> bool:
         return self.public and self.starts_at is not None and self.rounds is not None
+
+
+CLAIMABLE = Q(removed=False) & (Q(user=None) | Q(user__wallet=None, user__owner=None, user__is_active=True))
 
 
 class MemberSet(models.QuerySet["Member"]):
@@ -118,6 +132,10 @@ class MemberSet(models.QuerySet["Member"]):
         """Those who could come back and open a locked door, even if they have left."""
         return self.people().filter(user__isnull=False, user__deleted_at=None, removed=False, unknown_to_host=False)
 
+    def claimable(self) -> "MemberSet":
+        """Guests' rows, as a guest has no other way back from a new phone."""
+        return self.filter(CLAIMABLE)
+
     def heirs(self) -> "MemberSet":
         """Those who may become the host without being named."""
         return self.able().people().filter(unknown_to_host=False)
@@ -133,6 +151,7 @@ class Member(models.Model):
     left = models.BooleanField(default=False)
     removed = models.BooleanField(default=False)
     unknown_to_host = models.BooleanField(default=False, help_text="Came while the host was long gone, so is no heir.")
+    total = models.IntegerField(default=0, help_text="Of all evenings. The fields below are this evening's.")
     score = models.IntegerField(default=0)
     wins = models.IntegerField(default=0, help_text="Deals.")
     sessions = models.IntegerField(default=0)
@@ -150,11 +169,27 @@ class Member(models.Model):
         return f"Member {self.pk}"
 
 
+class Claim(models.Model):
+    """A user says that a row is theirs, and waits for a host."""
+
+    gathering = models.ForeignKey(Gathering, models.CASCADE, related_name="claims", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["gathering", "user"], name="one_claim_a_person")]
+
+    def __str__(self) -> str:
+        return f"Claim to member {self.member_id}"
+
+
 class Match(models.Model):
     """One table of a round."""
 
     table = models.OneToOneField(Table, models.PROTECT, primary_key=True, related_name="+")
     gathering = models.ForeignKey(Gathering, models.CASCADE, related_name="matches", db_index=False)
+    evening = models.IntegerField(default=1)
     round = models.SmallIntegerField()
     number = models.SmallIntegerField(help_text="From 1, within its round.")
     over = models.BooleanField(default=False)
@@ -162,7 +197,9 @@ class Match(models.Model):
     class Meta:
         default_permissions = ()
         indexes = [models.Index(fields=["gathering"], condition=Q(over=False), name="matches_in_play")]
-        constraints = [models.UniqueConstraint(fields=["gathering", "round", "number"], name="one_start_a_round")]
+        constraints = [
+            models.UniqueConstraint(fields=["gathering", "evening", "round", "number"], name="one_start_a_round")
+        ]
 
     def __str__(self) -> str:
         return f"Round {self.round} at {self.table_id}"
@@ -175,9 +212,15 @@ class Sitting(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, related_name="sittings")
     seat = models.SmallIntegerField()
     points = models.SmallIntegerField(null=True, help_text="Null until the table is settled.")
+    deals = models.SmallIntegerField(default=0)
+    wins = models.SmallIntegerField(default=0)
+    chops = models.SmallIntegerField(null=True, help_text="In how many deals, as are the next two. Null until counted.")
+    frozen = models.SmallIntegerField(null=True)
+    twos = models.SmallIntegerField(null=True, help_text="Was left with a 2.")
 
     class Meta:
         default_permissions = ()
+        indexes = [models.Index(fields=["match"], condition=Q(chops=None, points__isnull=False), name="to_tally")]
         constraints = [models.UniqueConstraint(fields=["match", "seat"], name="one_member_a_seat")]
 
     def __str__(self) -> str:

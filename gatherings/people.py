@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 
 from accounts.models import User
 from accounts.services import name_once_deleted
 from tables.models import ChatLine
 
 from . import selectors, services, store
-from .models import TOPIC, Gathering, Member
+from .models import TOPIC, Claim, Gathering, Member
 
 
 def carry_memberships_over(guest: User, account: User) -> None:
@@ -30,15 +30,38 @@ def announce(user: User) -> None:
 
 def forget(user: User) -> None:
     """Their results stay, under no name."""
-    for gathering_id in _gatherings_of(user):
+    for gathering_id in {*_gatherings_of(user), *Claim.objects.filter(user=user).values_list("gathering", flat=True)}:
         with store.changing(gathering_id) as gathering:
+            gathering.claims.filter(user=user).delete()
             gathering.members.filter(user=user).update(left=True, kept_name=name_once_deleted(user))
 
 
 def own_data(user: User) -> list[dict[str, Any]]:
     memberships = user.memberships.order_by("pk")
-    columns = ("gathering", "score", "wins", "sessions", "left", "removed")
+    columns = ("gathering", "total", "score", "wins", "sessions", "left", "removed")
     return [dict(row) for row in memberships.values(*columns, name=F("gathering__name"))]
+
+
+def played_together(one: Member, other: Member) -> bool:
+    """In the same round, so they are two people."""
+    same_round = {f"match__{each}": OuterRef(f"match__{each}") for each in ("evening", "round")}
+    return one.sittings.filter(Exists(other.sittings.filter(**same_round))).exists()
+
+
+def absorb(gathering: Gathering, kept: Member, other: Member) -> None:
+    """Make one row of two that are the same person's."""
+    other.sittings.update(member=kept)
+    for total in ("total", "score", "wins", "sessions"):
+        setattr(kept, total, getattr(kept, total) + getattr(other, total))
+    for latest in ("present_until", "last_entered", "last_sat_out", "sat_out"):
+        setattr(kept, latest, max(getattr(kept, latest), getattr(other, latest)))
+    kept.left, kept.unknown_to_host = kept.left and other.left, kept.unknown_to_host and other.unknown_to_host
+    kept.save()
+    if gathering.host_id == other.pk:
+        gathering.host_id = kept.pk
+    if gathering.second_host_id == other.pk:
+        gathering.second_host_id = kept.pk
+    other.delete()
 
 
 def _gatherings_of(user: User) -> list[str]:
@@ -52,18 +75,8 @@ def _carry_over(gathering: Gathering, member: Member, account: User) -> None:
         member.save()
         return
     # Or a player could try each round as a new guest, and keep the wins.
-    rounds = own.sittings.values("match__round")
-    suspect = rounds if gathering.public else member.sittings.filter(match__round__in=rounds)
-    if suspect.exists() or own.removed or member.removed:
+    is_suspect = own.sittings.exists() if gathering.public else played_together(own, member)
+    if is_suspect or own.removed or member.removed:
         gathering.members.filter(pk=member.pk).update(left=True)
-        return
-    member.sittings.update(member=own)
-    for total in ("score", "wins", "sessions"):
-        setattr(own, total, getattr(own, total) + getattr(member, total))
-    for latest in ("present_until", "last_entered", "last_sat_out", "sat_out"):
-        setattr(own, latest, max(getattr(own, latest), getattr(member, latest)))
-    own.left = own.left and member.left
-    own.save()
-    if gathering.host_id == member.pk:
-        gathering.host_id = own.pk
-    member.delete()
+    else:
+        absorb(gathering, own, member)

@@ -1,5 +1,6 @@
 """Starting a round, and counting its tables' results. Those that change a gathering are given it locked."""
 
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -14,7 +15,7 @@ from tables.engine.terms import Terms
 from tables.models import Seat
 from tables.state import TableState
 
-from . import seating, store
+from . import seating, store, tallies
 from .models import ENDED, MOST_ROUNDS, OPEN, PLAYING, Gathering, Match, Member, MemberSet, Sitting
 
 ROUNDS_REMEMBERED = 20  # in keeping apart those who have met
@@ -35,7 +36,7 @@ def has_enough(gathering: Gathering, people: int) -> bool:
     return people >= (1 if gathering.bots else 2)
 
 
-def start(gathering: Gathering) -> None:
+def start(gathering: Gathering, by_hand: seating.Tables | None = None) -> None:
     """Raises Refusal: `already_seated` if somebody has sat down elsewhere in this very moment."""
     members = {member.pk: member for member in entrants(gathering)}
     if not has_enough(gathering, len(members)):
@@ -43,10 +44,11 @@ def start(gathering: Gathering) -> None:
     # Locked in order, so that two gatherings which want the same people take turns.
     wanted = User.objects.filter(pk__in=[member.user_id for member in members.values()])
     users = {user.pk: user for user in wanted.select_for_update(no_key=True).order_by("pk")}
-    plan = _plan(gathering, list(members.values()))
+    plan = _plan(gathering, list(members.values()), by_hand)
     gathering.round, gathering.status, gathering.due_at = gathering.round + 1, PLAYING, None
     rules, terms, _, bots, *_ = gathering.arrangement
     matches, sittings = [], []
+    now = {"gathering": gathering, "evening": gathering.evening, "round": gathering.round}
     for number, ids in enumerate(plan.tables, 1):
         table = tables.open_seated(
             [users[members[id].user_id or 0] for id in ids],
@@ -56,7 +58,7 @@ def start(gathering: Gathering) -> None:
             # Everyone else waits for this table.
             pausable=len(members) == 1 and gathering.starts_at is None,
         )
-        matches.append(Match(table_id=table.id, gathering=gathering, round=gathering.round, number=number))
+        matches.append(Match(table_id=table.id, number=number, **now))
         sittings += [Sitting(match_id=table.id, member_id=id, seat=seat) for seat, id in enumerate(ids)]
     Match.objects.bulk_create(matches)
     Sitting.objects.bulk_create(sittings)
@@ -75,13 +77,14 @@ def score(*, state: TableState, **signal: Any) -> None:
     points = state.points
     with store.changing(match.gathering_id, surely=True) as gathering:
         for sitting in match.sittings.filter(points=None):
-            sitting.points = points[sitting.seat]
-            sitting.save(update_fields=["points"])
-            Member.objects.filter(pk=sitting.member_id).update(
-                score=F("score") + sitting.points,
-                wins=F("wins") + state.session.wins(sitting.seat),
-                sessions=F("sessions") + (1 if state.session.winners else 0),
-            )
+            sitting.points, sitting.wins = points[sitting.seat], state.session.wins(sitting.seat)
+            sitting.deals = len(state.session.winners)
+            sitting.save(update_fields=["points", "wins", "deals"])
+            gains = {"total": sitting.points}
+            if match.evening == gathering.evening:  # a table may be settled after the next has begun
+                gains |= {"score": sitting.points, "wins": sitting.wins, "sessions": min(1, sitting.deals)}
+            Member.objects.filter(pk=sitting.member_id).update(**{name: F(name) + gain for name, gain in gains.items()})
+        tallies.count(match.pk)
         close(gathering, match)
 
 
@@ -90,7 +93,7 @@ def close(gathering: Gathering, match: Match) -> None:
     Match.objects.filter(pk=match.pk).update(over=True)
     if gathering.status != PLAYING or gathering.matches.filter(over=False).exists():
         return
-    timed = gathering.starts_at is not None
+    timed, gathering.paused_at = gathering.starts_at is not None, None
     if gathering.round >= (gathering.rounds or (MOST_ROUNDS if timed else float("inf"))):
         end(gathering)
     else:
@@ -99,27 +102,37 @@ def close(gathering: Gathering, match: Match) -> None:
 
 def end(gathering: Gathering) -> None:
     """The clock stops any table that is still in play, and its finished deals then count."""
-    gathering.status, gathering.due_at, gathering.repeats = ENDED, None, ""
+    gathering.status, gathering.due_at, gathering.repeats, gathering.paused_at = ENDED, None, "", None
 
 
-def _plan(gathering: Gathering, members: list[Member]) -> seating.Seating:
-    recent = Sitting.objects.filter(match__gathering=gathering, match__round__gt=gathering.round - ROUNDS_REMEMBERED)
+def _plan(gathering: Gathering, members: list[Member], by_hand: seating.Tables | None) -> seating.Seating:
+    size, bots = gathering.arrangement.terms.size, bool(gathering.bots)
+    entrants = [
+        seating.Entrant(
+            *(each.pk, each.score, each.wins, each.sat_out, each.last_sat_out),
+            just_came=each.last_entered != gathering.round,
+        )
+        for each in members
+    ]
+    if by_hand is not None:
+        seated = [id for table in by_hand for id in table]
+        if not by_hand or len(set(seated)) < len(seated) or not all(2 - bots <= len(t) <= size for t in by_hand):
+            raise Refusal("bad_request", why="bad_seating")
+        if not set(seated) <= {each.pk for each in members}:
+            raise Refusal("not_eligible", why="not_ready_to_sit")
+        return seating.as_given(entrants, by_hand)
+    tonight = Sitting.objects.filter(match__gathering=gathering, match__evening=gathering.evening)
+    recent = tonight.filter(match__round__gt=gathering.round - ROUNDS_REMEMBERED)
     rows = recent.order_by("match").values_list("match", "member")
     return seating.seat(
-        [
-            seating.Entrant(
-                *(each.pk, each.score, each.wins, each.sat_out, each.last_sat_out),
-                just_came=each.last_entered != gathering.round,
-            )
-            for each in members
-        ],
-        size=gathering.arrangement.terms.size,
+        entrants,
+        size=size,
         way=gathering.seating,
-        bots=bool(gathering.bots),
-        seed=gathering.seed + gathering.round,
+        bots=bots,
+        seed=gathering.seed + gathering.round + (gathering.evening - 1) * 2**16,
         earlier=[[member for _, member in table] for _, table in groupby(rows, key=lambda row: row[0])],
     )
 
 
 def _for_size(terms: Terms, size: int) -> Terms:
-    return new_terms(terms.scoring, size, length=terms.length, turn_seconds=terms.turn_seconds, house=terms.house)
+    return replace(terms, size=size, buy_in=new_terms(terms.scoring, size, length=terms.length).buy_in)

@@ -44,10 +44,15 @@ def seat(
     # The sorts are stable, so the shuffle settles every tie.
     in_line = dice.sample(sorted(entrants), len(entrants))
     in_line.sort(key=lambda each: (-sat_out[each.id], -each.last_sat_out))
-    playing, watching = in_line[: sum(sizes)], [each.id for each in in_line[sum(sizes) :]]
-    ranked = [each.id for each in sorted(playing, key=lambda each: (-each.score, -each.wins))]
-    tables = [dice.sample(table, len(table)) for table in _grouped(ranked, sizes, earlier, dice)]
-    return Seating(tables, watching, {id: count + (id in watching) for id, count in sat_out.items()})
+    ranked = [each.id for each in sorted(in_line[: sum(sizes)], key=lambda each: (-each.score, -each.wins))]
+    return as_given(in_line, [dice.sample(table, len(table)) for table in _grouped(ranked, sizes, earlier, dice)])
+
+
+def as_given(entrants: Sequence[Entrant], tables: Tables) -> Seating:
+    """Whoever is at no table watches."""
+    watching = [each.id for each in entrants if not any(each.id in table for table in tables)]
+    sat_out = {id: count + (id in watching) for id, count in _with_rounds_missed(entrants).items()}
+    return Seating(tables, watching, sat_out)
 
 
 def table_sizes(people: int, *, size: int, way: str, bots: bool = False) -> list[int]:

@@ -1,14 +1,14 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from plumbing.db.sql import among
 from tables import timing
 from tables.models import Seat
 
 from . import snapshot
-from .models import ENDED, Gathering, Match, Member
+from .models import ENDED, Gathering, Match, Member, Sitting
 
 LISTED = 20
 
@@ -55,7 +55,9 @@ def going_on(user_id: int) -> QuerySet[Gathering]:
 
 def parts(user_id: int, *, tournaments_only: bool = False) -> list[Part]:
     """The latest that a user is in or has played in."""
-    own = Member.objects.filter(Q(left=False) | Q(sessions__gt=0), user=user_id, removed=False)
+    own = Member.objects.filter(
+        Q(left=False) | Exists(Sitting.objects.filter(member=OuterRef("pk"))), user=user_id, removed=False
+    )
     if tournaments_only:
         timed = {"gathering__starts_at__isnull": False, "gathering__rounds__isnull": False}
         own = own.filter(gathering__public=True, sessions__gt=0, **timed)

@@ -1,14 +1,13 @@
 """What members, hosts and staff do to a gathering. Each raises Refusal or has done it."""
 
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Q
 from django.utils.translation import get_language
 
 from accounts.models import User
@@ -19,11 +18,22 @@ from tables import services as tables
 from tables import timing
 from tables.chat import tidy
 
-from . import rounds, store
-from .models import ENDED, LONGEST_NAME, MOST_MEMBERS, PLAYING, Arrangement, Gathering, Member, Sitting
+from . import hosts, rounds, store
+from .models import (
+    ENDED,
+    LONG_GONE_MS,
+    LONGEST_NAME,
+    MOST_MEMBERS,
+    OPEN,
+    PLAYING,
+    Arrangement,
+    Gathering,
+    Member,
+    Sitting,
+)
+from .seating import Tables
 
 PRESENT_FOR_MS = 60_000
-LONG_GONE_MS = 30 * 24 * 3_600_000
 MOST_PUBLIC_A_HOST = 3
 EARLIEST_START, LATEST_START = timedelta(minutes=-5), timedelta(days=366)
 START_TRIES = 3
@@ -38,9 +48,8 @@ def create(
         raise Refusal("not_eligible", why="not_for_programs")
     if public and user.is_guest:
         raise Refusal("account_required", why="public_needs_account")
-    hosted = Gathering.objects.filter(public=True, host__user=user).exclude(status=ENDED)
-    if public and settings.TIENLEN_RATE_LIMITS and hosted.count() >= MOST_PUBLIC_A_HOST:
-        raise Refusal("not_eligible", why="too_many_public")
+    if public:
+        _refuse_too_many_public(user)
     gathering = _new(name, arrangement, starts_at, public=public)
     join(user, gathering.id)
     return gathering.id
@@ -57,7 +66,7 @@ def reschedule(
     gathering_id: str, *, name: str, arrangement: Arrangement, starts_at: datetime, repeats: str, zone: str
 ) -> Gathering:
     """Those who have joined stay, and repeats follow the change."""
-    _check(arrangement)
+    _check(arrangement, public=True)
     with store.changing(gathering_id) as gathering:
         if not gathering.is_staffs_to_change:
             raise Refusal("not_eligible", why="has_started")
@@ -77,23 +86,30 @@ def join(user: User, gathering_id: str) -> None:
         if user.is_program and not gathering.programs:
             raise Refusal("not_eligible", why="no_programs")
         if member is None or member.left:
-            _refuse_if_ended(gathering)
-            if gathering.locked and member is None and gathering.members.with_a_key().exists():
+            is_kept = gathering.members.with_a_key().exists()
+            # Once all its guests have expired, somebody must be able to come in and begin an evening.
+            if is_kept or gathering.public:
+                _refuse_if_ended(gathering)
+            if gathering.locked and member is None and is_kept:
                 raise Refusal("not_eligible", why="door_locked")
-            if gathering.members.staying().filter(user__isnull=False).count() >= MOST_MEMBERS:
-                raise Refusal("table_full", why="gathering_full")
-            member = member or Member(gathering=gathering, user=user, unknown_to_host=_host_is_long_gone(gathering))
+            refuse_if_full(gathering)
+            member = member or Member(gathering=gathering, user=user, unknown_to_host=hosts.are_long_gone(gathering))
             member.left, member.resting, member.joined_at = False, False, now
         member.kept_name, member.present_until = user.username, now + PRESENT_FOR_MS
         member.save()
         keep_longer(user)
 
 
+def refuse_if_full(gathering: Gathering) -> None:
+    if gathering.members.staying().filter(user__isnull=False).count() >= MOST_MEMBERS:
+        raise Refusal("table_full", why="gathering_full")
+
+
 def leave(user: User, gathering_id: str) -> None:
     """A bot plays out any seat, and its result is still theirs. Leaving again is no error."""
     with store.changing(gathering_id) as gathering:
-        if _is_host(user, gathering):
-            _vouch_for_all(gathering)
+        if hosts.is_one(user, gathering):
+            hosts.vouch_for_all(gathering)
         gathering.members.filter(user=user).update(left=True)
     leave_tables(user, gathering_id)
 
@@ -113,15 +129,15 @@ def rest(user: User, gathering_id: str, *, resting: bool) -> None:
             raise Refusal("not_seated", why="not_a_member")
 
 
-def start_round(user: User, gathering_id: str, *, standing_in: bool = False) -> None:
+def start_round(user: User, gathering_id: str, *, standing_in: bool = False, by_hand: Tables | None = None) -> None:
     """A host's flat battery must not end the evening, so any member may stand in for one who is not present."""
     for _ in range(START_TRIES):
         try:
-            with (_for_the_host if standing_in else _as_host)(user, gathering_id) as gathering:
+            with (hosts.standing_in if standing_in else hosts.acting)(user, gathering_id) as gathering:
                 _refuse_unless_between_rounds(gathering)
                 if gathering.starts_at:
                     raise Refusal("not_eligible", why="clock_starts_rounds")
-                rounds.start(gathering)
+                rounds.start(gathering, by_hand)
                 return
         except Refusal as refusal:
             # These are about a member who has just sat down elsewhere, or been suspended, and not about the host.
@@ -140,8 +156,8 @@ def rearrange(
     untimed: bool = False,
 ) -> None:
     """`name` and `starts_at` stay where they are left out. `untimed` takes the starting time away."""
-    _check(arrangement)
-    with _as_host(user, gathering_id) as gathering:
+    with hosts.acting(user, gathering_id) as gathering:
+        _check(arrangement, public=gathering.public)
         _refuse_unless_between_rounds(gathering)
         if arrangement.rounds is not None and arrangement.rounds <= gathering.round:
             raise Refusal("bad_request", why="rounds_are_played")
@@ -157,39 +173,41 @@ def rearrange(
 
 
 def lock(user: User, gathering_id: str, *, locked: bool) -> None:
-    with _as_host(user, gathering_id) as gathering:
+    with hosts.acting(user, gathering_id) as gathering:
         gathering.locked = locked
-
-
-def hand_over(user: User, gathering_id: str, member_id: int) -> None:
-    with _as_host(user, gathering_id) as gathering:
-        _make_host(gathering, member_id)
-
-
-def name_host_as_staff(gathering_id: str, member_id: int | None) -> None:
-    """For a gathering whose host cannot come back. It opens the door too, as whoever is to host may be outside."""
-    with store.changing(gathering_id) as gathering:
-        gathering.locked = False
-        if member_id:
-            _make_host(gathering, member_id)
 
 
 def remove(user: User, gathering_id: str, member_id: int) -> None:
     """For good: they lose their place in the standings, and any seat."""
-    with _as_host(user, gathering_id) as gathering:
+    with hosts.acting(user, gathering_id) as gathering:
         _refuse_if_ended(gathering)
-        if member_id == gathering.host_id:
-            raise Refusal("not_eligible", why="host_stays")
         if (member := gathering.members.filter(pk=member_id).first()) is None:
             raise Refusal("not_found", why="no_such_member")
+        if member_id == gathering.host_id or member.user == user:
+            raise Refusal("not_eligible", why="host_stays")
+        gathering.claims.filter(Q(member=member) | Q(user=member.user)).delete()
         gathering.members.filter(pk=member_id).update(removed=True)
     if member.user:
         leave_tables(member.user, gathering_id, barring=member.user)
 
 
 def end(user: User, gathering_id: str) -> None:
-    with _as_host(user, gathering_id) as gathering:
+    with hosts.acting(user, gathering_id) as gathering:
         rounds.end(gathering)
+
+
+def begin_evening(user: User, gathering_id: str) -> None:
+    """Rounds and scores start again. Any member may, once no host has come for a month."""
+    with hosts.standing_in(user, gathering_id, gone_ms=LONG_GONE_MS) as gathering:
+        if gathering.status != ENDED:
+            raise Refusal("not_eligible", why="evening_is_on")
+        if gathering.is_tournament:
+            raise Refusal("not_eligible", why="tournament_is_final")
+        if gathering.public:
+            _refuse_too_many_public(user)
+        gathering.status, gathering.evening, gathering.round, gathering.starts_at = OPEN, gathering.evening + 1, 0, None
+        gathering.members.update(score=0, wins=0, sessions=0, last_entered=0, last_sat_out=0, sat_out=0, resting=False)
+        gathering.members.filter(user=user).update(present_until=timing.now_ms() + PRESENT_FOR_MS)
 
 
 def end_as_staff(gathering_id: str) -> bool:
@@ -204,14 +222,17 @@ def _repeating(starts_at: datetime, repeats: str, zone: str) -> dict[str, object
     return {"repeats": repeats, "zone": zone, "time_of_day": starts_at.astimezone(ZoneInfo(zone)).time()}
 
 
-def _new(name: str, arrangement: Arrangement, starts_at: datetime | None, **fields: object) -> Gathering:
-    _check(arrangement)
+def _new(
+    name: str, arrangement: Arrangement, starts_at: datetime | None, *, public: bool, **fields: object
+) -> Gathering:
+    _check(arrangement, public=public)
     gathering = Gathering(
         id=tables.unused_id(Gathering),
         name=_checked_name(name),
         seed=secrets.randbits(48),
         language=get_language() or "",
         created_at=dates.now(),
+        public=public,
         **fields,
     )
     if starts_at:
@@ -221,54 +242,15 @@ def _new(name: str, arrangement: Arrangement, starts_at: datetime | None, **fiel
     return gathering
 
 
-@contextmanager
-def _as_host(user: User, gathering_id: str) -> Iterator[Gathering]:
-    with store.changing(gathering_id) as gathering:
-        if not _is_host(user, gathering):
-            raise Refusal("not_eligible", why="not_the_host")
-        _vouch_for_all(gathering)
-        yield gathering
-
-
-@contextmanager
-def _for_the_host(user: User, gathering_id: str) -> Iterator[Gathering]:
-    with store.changing(gathering_id) as gathering:
-        hosts = gathering.members.filter(pk=gathering.host_id or 0, present_until__gt=timing.now_ms())
-        if hosts.exists() or not gathering.members.able().people().filter(user=user).exists():
-            raise Refusal("not_eligible", why="not_the_host")
-        yield gathering
-
-
-def _is_host(user: User, gathering: Gathering) -> bool:
-    return gathering.members.filter(pk=gathering.host_id or 0, user=user).exists()
-
-
-def _make_host(gathering: Gathering, member_id: int) -> None:
-    if not gathering.members.able().people().filter(pk=member_id).update(unknown_to_host=False):
-        raise Refusal("not_found", why="no_such_member")
-    gathering.host_id = member_id
-
-
-def _host_is_long_gone(gathering: Gathering) -> bool:
-    """Then whoever finds the link may play, but must not inherit a family's standings."""
-    members = gathering.members.filter(unknown_to_host=False)
-    hosts = members.filter(pk=gathering.host_id) if gathering.host_id else members
-    last_seen = hosts.aggregate(at=Max("present_until"))["at"]
-    return last_seen is not None and last_seen < timing.now_ms() - LONG_GONE_MS
-
-
-def _vouch_for_all(gathering: Gathering) -> None:
-    """The host is here, and sees who has come."""
-    gathering.members.filter(unknown_to_host=True).update(unknown_to_host=False)
-
-
 def _set_start(gathering: Gathering, starts_at: datetime | None) -> None:
     if starts_at and not dates.now() + EARLIEST_START <= starts_at <= dates.now() + LATEST_START:
         raise Refusal("bad_request", why="bad_starts_at")
     gathering.starts_at, gathering.due_at = starts_at, int(starts_at.timestamp() * 1000) if starts_at else None
 
 
-def _check(arrangement: Arrangement) -> None:
+def _check(arrangement: Arrangement, *, public: bool) -> None:
+    if public and not arrangement.terms.timed:
+        raise Refusal("bad_request", why="public_needs_a_clock")
     tables.check_terms(arrangement.terms, stake=0, rules=arrangement.rules, private=True)
 
 
@@ -276,6 +258,12 @@ def _checked_name(typed: str) -> str:
     if not 0 < len(name := tidy(typed)) <= LONGEST_NAME:
         raise Refusal("bad_request", why="bad_gathering_name")
     return name
+
+
+def _refuse_too_many_public(user: User) -> None:
+    hosted = Gathering.objects.filter(public=True, host__user=user).exclude(status=ENDED)
+    if settings.TIENLEN_RATE_LIMITS and hosted.count() >= MOST_PUBLIC_A_HOST:
+        raise Refusal("not_eligible", why="too_many_public")
 
 
 def _refuse_if_ended(gathering: Gathering) -> None:

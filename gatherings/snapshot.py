@@ -14,12 +14,11 @@ from plumbing.refusal import Refusal
 from tables import timing
 from tables.models import Seat
 
-from .models import PLAYING, Arrangement, Gathering, Match, Member, Sitting
+from .models import CLAIMABLE, LONG_GONE_MS, PLAYING, Arrangement, Gathering, Match, Member, Sitting
 
 ROUNDS_SHOWN = 3
 _UNPLACED = (
-    Q(sessions=0)
-    | Q(user__is_active=False, user__deleted_at=None)
+    Q(user__is_active=False, user__deleted_at=None)
     | Q(user__owner__is_active=False, user__owner__deleted_at=None)
     | Q(user__off_boards=True, gathering__public=True)
 )
@@ -31,6 +30,7 @@ class Standing(msgspec.Struct, frozen=True):
     name: str
     avatar: str
     program: bool
+    total: int
     score: int
     wins: int
     sessions: int
@@ -39,6 +39,8 @@ class Standing(msgspec.Struct, frozen=True):
     elsewhere: bool  # at a table that is not the gathering's
     resting: bool
     left: bool
+    in_good_standing: bool
+    guest: bool  # so that their row can be claimed
 
 
 class Player(msgspec.Struct, frozen=True):
@@ -56,13 +58,26 @@ class RoundTable(msgspec.Struct, frozen=True):
     players: list[Player]
 
 
+class Claim(msgspec.Struct, frozen=True):
+    id: int
+    user: int
+    name: str
+    member: int
+
+
 class Snapshot(msgspec.Struct, frozen=True):
     id: str
     version: int
     name: str
     status: str
+    evening: int
     round: int
+    paused: bool
     host: int | None
+    second_host: int | None
+    hosts_are_long_gone: bool
+    is_tournament: bool
+    is_kept: bool  # somebody could still come back to it
     arrangement: Arrangement
     public: bool
     locked: bool
@@ -70,6 +85,7 @@ class Snapshot(msgspec.Struct, frozen=True):
     due_at: int | None
     members: list[Standing]
     removed: list[int]  # users
+    claims: list[Claim]
     tables: list[RoundTable]  # of the latest rounds, the newest first
 
     def member_of(self, user: int | None) -> Standing | None:
@@ -89,27 +105,38 @@ def read(gathering_id: str) -> Snapshot:
         raise Refusal("not_found")
     removed = row.members.filter(removed=True).values_list("user", flat=True)
     # A host who has expired is replaced only at the next change.
-    heirs = set(row.members.heirs().values_list("pk", flat=True))
+    heirs, hosts = dict(row.members.heirs().values_list("pk", "present_until")), (row.host_id, row.second_host_id)
+    is_kept = bool(heirs) or row.members.with_a_key().exists()
+    claims = (
+        row.claims.filter(user__is_active=True).order_by("pk").values_list("pk", "user", "user__username", "member")
+    )
     return Snapshot(
-        *(row.id, row.version, row.name, row.status, row.round),
+        *(row.id, row.version, row.name, row.status, row.evening, row.round, row.is_paused),
         host=row.host_id if row.host_id in heirs else None,
+        second_host=row.second_host_id if row.second_host_id in heirs else None,
+        hosts_are_long_gone=max((heirs.get(each or 0, 0) for each in hosts), default=0)
+        < timing.now_ms() - LONG_GONE_MS,
+        is_tournament=row.is_tournament,
+        is_kept=is_kept,
         arrangement=row.arrangement,
         public=row.public,
-        locked=row.locked and (bool(heirs) or row.members.with_a_key().exists()),
+        locked=row.locked and is_kept,
         starts_at=row.starts_at,
         due_at=row.due_at,
         members=standings([row.id]).get(row.id, []),
         removed=[user for user in removed if user],
-        tables=tables(row.id, first=row.round - ROUNDS_SHOWN + 1, last=row.round),
+        claims=[Claim(*each) for each in claims],
+        tables=tables(row.id, row.evening, first=row.round - ROUNDS_SHOWN + 1, last=row.round),
     )
 
 
 def standings(gathering_ids: Collection[str]) -> dict[str, list[Standing]]:
-    """Those who have a place come first. Someone who has left, or has expired, is listed only if they have played."""
+    """Those who have a place come first. Someone who has left or expired is listed only if they ever played."""
     stays = Q(left=False, user__isnull=False)
-    listed = Member.objects.filter(among("gathering", gathering_ids), stays | Q(last_entered__gt=0))
-    columns = ("gathering", "id", "user", "score", "wins", "sessions", "resting", "left", "present_until")
-    rows = listed.filter(removed=False).order_by("gathering", "-score", "-wins", "joined_at", "pk")
+    has_played = Exists(Sitting.objects.filter(member=OuterRef("pk")))
+    listed = Member.objects.filter(among("gathering", gathering_ids), stays | Q(last_entered__gt=0) | has_played)
+    columns = ("gathering", "id", "user", "total", "score", "wins", "sessions", "resting", "left", "present_until")
+    rows = listed.filter(removed=False).order_by("gathering", "-score", "-wins", "-total", "joined_at", "pk")
     own_tables = Match.objects.filter(gathering=OuterRef(OuterRef("gathering")), table=OuterRef("table"))
     other_seat = Seat.objects.filter(~Exists(own_tables), user=OuterRef("user"), occupied=True)
     named = rows.values(
@@ -119,7 +146,9 @@ def standings(gathering_ids: Collection[str]) -> dict[str, list[Standing]]:
         "user__is_active",
         name=Coalesce("user__username", "kept_name"),
         elsewhere=Exists(other_seat),
-        placed=Case(When(_UNPLACED, then=False), default=True),
+        in_good_standing=Case(When(_UNPLACED, then=False), default=True),
+        placed=Case(When(_UNPLACED | Q(sessions=0), then=False), default=True),
+        guest=Case(When(CLAIMABLE, then=True), default=False),
     )
     now, found = timing.now_ms(), {}
     for gathering, group in groupby(named, key=lambda row: row["gathering"]):
@@ -130,6 +159,7 @@ def standings(gathering_ids: Collection[str]) -> dict[str, list[Standing]]:
                 *(row["id"], row["user"], row["name"]),
                 avatar=row["user__avatar"] or avatars.given_to(row["user"] or row["id"]),
                 program=row["user__owner"] is not None,
+                total=row["total"],
                 score=row["score"],
                 wins=row["wins"],
                 sessions=row["sessions"],
@@ -138,14 +168,18 @@ def standings(gathering_ids: Collection[str]) -> dict[str, list[Standing]]:
                 elsewhere=row["elsewhere"],
                 resting=row["resting"],
                 left=row["left"] or row["user"] is None,
+                in_good_standing=row["in_good_standing"],
+                guest=row["guest"],
             )
             for row in members
         ]
     return found
 
 
-def tables(gathering_id: str, *, first: int, last: int) -> list[RoundTable]:
-    sittings = Sitting.objects.filter(match__gathering=gathering_id, match__round__range=(first, last))
+def tables(gathering_id: str, evening: int, *, first: int, last: int) -> list[RoundTable]:
+    sittings = Sitting.objects.filter(
+        match__gathering=gathering_id, match__evening=evening, match__round__range=(first, last)
+    )
     rows = sittings.order_by("-match__round", "match__number", "-points", "seat").values_list(
         *("match", "match__round", "match__number", "match__over"),
         *("member", Coalesce("member__user__username", "member__kept_name"), "points"),

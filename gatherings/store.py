@@ -1,6 +1,6 @@
 """The one way in which a gathering is written.
 
-Locks are taken in one order: a table, its gathering, then users. So nothing here may change a table that exists.
+Locks are taken in one order: a table, its gathering, then users. So a table that exists must be locked beforehand.
 """
 
 from collections.abc import Iterator
@@ -49,18 +49,25 @@ def _contents(gathering: Gathering) -> object:
     present = Q(present_until__gt=timing.now_ms())
     members = gathering.members.annotate(present=present).order_by("pk")
     shown = members.values_list("pk", "user", "resting", "left", "removed", "score", "wins", "sessions", "present")
-    return model_to_dict(gathering), list(shown), gathering.matches.filter(over=False).count()
+    claims = gathering.claims.order_by("pk").values_list("pk", "member")
+    return model_to_dict(gathering), list(shown), list(claims), gathering.matches.filter(over=False).count()
 
 
 def _keep_a_host(gathering: Gathering) -> None:
-    """The member who has been there longest takes over, of those who are present if any is."""
+    """The second host takes over, or else the member who has been there longest, of those present if any is."""
     heirs = gathering.members.heirs()
-    if gathering.by_staff or heirs.filter(pk=gathering.host_id or 0).exists():
-        return
-    absent = Case(When(present_until__gt=timing.now_ms(), then=0), default=1)
-    gathering.host_id = heirs.order_by(absent, "joined_at", "pk").values_list("pk", flat=True).first()
-    if gathering.host_id is None and not gathering.members.with_a_key().exists():
-        gathering.locked = False  # nobody is left who could open it
+    if not gathering.by_staff and not heirs.filter(pk=gathering.host_id or 0).exists():
+        first = (When(pk=gathering.second_host_id or 0, then=0), When(present_until__gt=timing.now_ms(), then=1))
+        gathering.host_id = (
+            heirs.order_by(Case(*first, default=2), "joined_at", "pk").values_list("pk", flat=True).first()
+        )
+        if gathering.host_id is None and not gathering.members.with_a_key().exists():
+            gathering.locked = False  # nobody is left who could open it
+    if (
+        gathering.second_host_id
+        and not heirs.exclude(pk=gathering.host_id or 0).filter(pk=gathering.second_host_id).exists()
+    ):
+        gathering.second_host_id = None
 
 
 def _announce(gathering_id: str) -> None:

@@ -242,6 +242,11 @@ def give_way(table_id: str) -> None:
         store.change(table_id, pausing.give_way)
 
 
+def hold(table_id: str, *, on: bool) -> None:
+    """Pause a table from outside, or end that pause. Nobody at it can."""
+    store.change(table_id, partial(pausing.hold, on=on))
+
+
 def stop(table_id: str) -> TableState:
     return store.change(table_id, play.stop)
 

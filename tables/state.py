@@ -69,6 +69,7 @@ class Pause(msgspec.Struct, frozen=True):
     since: int
     automatic: bool = False  # nobody was at the table, and the first page to return ends it
     open: bool = False  # the host has been gone a minute, so anyone may end it
+    held: bool = False  # by whoever made the table, and nobody at it can end it
 
 
 class TableState(msgspec.Struct, frozen=True, kw_only=True, dict=True):

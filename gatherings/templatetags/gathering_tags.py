@@ -3,6 +3,7 @@
 from django import template
 from django.contrib.auth.models import AnonymousUser
 
+from accounts import names
 from accounts.models import User
 from gatherings import selectors
 from gatherings.models import Gathering
@@ -10,6 +11,11 @@ from gatherings.web import serializers
 from tables.web.serializers import Json
 
 register = template.Library()
+
+
+@register.filter
+def short_name(name: str) -> str:
+    return names.nickname_in(name) or name
 
 
 @register.simple_tag

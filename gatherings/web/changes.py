@@ -15,7 +15,7 @@ def between(old: Snapshot, new: Snapshot) -> Json | None:
     if old.due_at != new.due_at or any(before[name] != after[name] for name in after.keys() - {*LISTS, *PASSING}):
         return None
     # One result moves many places, so those go as a list.
-    members, tables = (_changed(before[name], after[name], ignoring="place") for name in LISTS)
+    members, tables = (_changed(before[name], after[name]) for name in LISTS)
     return {
         "type": "changes",
         **{name: after[name] for name in PASSING},
@@ -26,11 +26,11 @@ def between(old: Snapshot, new: Snapshot) -> Json | None:
     }
 
 
-def _changed(old: list[Json], new: list[Json], *, ignoring: str) -> list[Json]:
+def _changed(old: list[Json], new: list[Json]) -> list[Json]:
     """Of each item that is new or different, its id and the fields that are."""
     known, found = {item["id"]: item for item in old}, []
     for item in new:
         was = known.get(item["id"], {})
-        if fields := {name: value for name, value in item.items() if name != ignoring and was.get(name, ...) != value}:
+        if fields := {name: value for name, value in item.items() if name != "place" and was.get(name, ...) != value}:
             found.append({"id": item["id"], **fields})
     return found

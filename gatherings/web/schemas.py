@@ -5,11 +5,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, StrictBool, StrictInt, StrictStr
 
-from gatherings.models import MOST_ROUNDS, Arrangement
+from gatherings.models import MOST_MEMBERS, MOST_ROUNDS, Arrangement
 from gatherings.seating import SPLIT, WAYS
 from tables import timing
+from tables.engine.cards import SEATS
 from tables.web.schemas import Level, TermsIn, TermsOut, named_in, whole
 
+Id = Annotated[StrictInt, *whole(1, 2**53)]
 Name = Annotated[StrictStr, Field(max_length=1_000, description="1 to 60 characters, once tidied.")]
 
 
@@ -36,7 +38,26 @@ class GatheringIn(ArrangementIn):
 
 
 class MemberIn(BaseModel):
-    member: Annotated[StrictInt, *whole(1, 2**53)]
+    member: Id
+
+
+class MemberOrNobodyIn(BaseModel):
+    member: Id | None
+
+
+class AnswerIn(BaseModel):
+    claim: Id
+    agree: StrictBool
+
+
+class RoundIn(BaseModel):
+    tables: list[Annotated[list[Id], Field(max_length=SEATS)]] | None = Field(
+        default=None, max_length=MOST_MEMBERS, description="Members' ids, to seat them by hand. The rest sit out."
+    )
+
+
+class PauseIn(BaseModel):
+    paused: StrictBool = True
 
 
 class RestIn(BaseModel):
@@ -52,7 +73,9 @@ class MemberOut(BaseModel):
     name: str
     avatar: str
     program: bool
-    score: int
+    guest: bool = Field(description="So that their row can be claimed.")
+    score: int = Field(description="This evening's, as are `wins`, `sessions` and `place`.")
+    total: int = Field(description="Of all evenings.")
     wins: int
     sessions: int
     place: int | None
@@ -78,6 +101,13 @@ class RoundTableOut(BaseModel):
     players: list[RoundPlayerOut]
 
 
+class ClaimOut(BaseModel):
+    id: int
+    name: str = Field(description="Of whoever claims.")
+    member: int
+    of: str = Field(description="That member's name.")
+
+
 class WordsOut(BaseModel):
     game: str
     terms: list[str]
@@ -89,8 +119,11 @@ class GatheringOut(BaseModel):
     version: int
     name: str
     status: Literal["open", "playing", "ended"]
+    evening: int
     round: int
+    paused: bool
     host: int | None = Field(description="A member's id.")
+    second_host: int | None
     rules: str
     terms: TermsOut
     seating: str
@@ -105,6 +138,9 @@ class GatheringOut(BaseModel):
     members: list[MemberOut] = Field(description="In order of standing. Of those who have left, the best 16.")
     more_members: int = Field(description="How many more have left.")
     tables: list[RoundTableOut] = Field(description="Of the latest three rounds.")
+    claims: list[ClaimOut]
+    claim: int | None = Field(description="The id of the caller's own.")
     you: int | None = Field(description="The caller's member id.")
     may_join: bool
+    may_begin: bool = Field(description="The next evening.")
     removed: bool = Field(description="Whether the host has removed the caller.")

@@ -15,7 +15,9 @@ SHOWN = (
     "name",
     "avatar",
     "program",
+    "guest",
     "score",
+    "total",
     "wins",
     "sessions",
     "place",
@@ -41,11 +43,13 @@ def behind_table(table_id: str, user: int | None) -> Json | None:
 
 
 def public(state: Snapshot) -> Json:
-    arrangement, seats = state.arrangement, state.seats
+    arrangement, seats, names = state.arrangement, state.seats, {each.id: each.name for each in state.members}
     unlisted = {each.id for each in [each for each in state.members if each.left][LEAVERS_SHOWN:]} - seats.keys()
     return {
         "type": "state",
-        **{name: getattr(state, name) for name in ("id", "version", "name", "status", "round", "host")},
+        **{name: getattr(state, name) for name in ("id", "version", "name", "status", "evening", "round", "paused")},
+        "host": state.host,
+        "second_host": state.second_host,
         **arrangement._asdict(),
         "terms": terms(arrangement.rules, arrangement.terms),
         "words": labels.in_words(arrangement),
@@ -59,6 +63,10 @@ def public(state: Snapshot) -> Json:
             if member.id not in unlisted
         ],
         "more_members": len(unlisted),
+        "claims": [
+            {"id": each.id, "name": each.name, "member": each.member, "of": names.get(each.member, "")}
+            for each in state.claims
+        ],
         "tables": msgspec.to_builtins(state.tables),
     }
 
@@ -66,5 +74,15 @@ def public(state: Snapshot) -> Json:
 def private(state: Snapshot, user: int | None) -> Json:
     member = state.member_of(user)
     removed, known = user in state.removed, user is not None and any(each.user == user for each in state.members)
-    may_join = member is None and not removed and state.status != ENDED and (known or not state.locked)
-    return {"you": member and member.id, "may_join": may_join, "removed": removed}
+    is_open = state.status != ENDED or not (state.is_kept or state.public)
+    may_join = member is None and not removed and is_open and (known or not state.locked)
+    claim = next((each.id for each in state.claims if each.user == user), None)
+    is_in_charge = member is not None and (member.id in (state.host, state.second_host) or state.hosts_are_long_gone)
+    may_begin = is_in_charge and state.status == ENDED and not state.is_tournament
+    return {
+        "you": member and member.id,
+        "may_join": may_join,
+        "may_begin": may_begin,
+        "removed": removed,
+        "claim": claim,
+    }

@@ -14,6 +14,7 @@ from django.urls import reverse as path_of
 from django.utils.translation import gettext
 
 from accounts.models import User
+from gatherings import hosts
 from gatherings import people as gathering_people
 from gatherings import services as gatherings
 from gatherings.models import ENDED, Gathering, Member
@@ -179,7 +180,7 @@ def end_gathering(staff: User, gathering_id: str, *, reason: str) -> None:
 @transaction.atomic
 def name_host(staff: User, gathering_id: str, *, member: Member | None, reason: str) -> None:
     try:
-        gatherings.name_host_as_staff(gathering_id, member.pk if member else None)
+        hosts.name_as_staff(gathering_id, member.pk if member else None)
     except Refusal as refusal:
         raise ValidationError(str(refusals.describe(refusal)["message"])) from None
     player = member.user if member else None

@@ -1,5 +1,6 @@
 """How a player tends to fare: against each level of bot, and in their latest deals."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db.models import OuterRef, Subquery
@@ -47,7 +48,11 @@ def habits(user: User) -> Habits:
         for seat in [played[table].seat]
         if record["number"] > played[table].state.player(seat).deals_missed and not record["instant_win"]
     ]
-    return Habits(*map(sum, zip(*counted, strict=True)))
+    return added(counted)
+
+
+def added(deals: Iterable[Habits]) -> Habits:
+    return Habits(*map(sum, zip(*deals, strict=True)))
 
 
 def of_deal(rules: RuleSet, record: records.Json, seat: int) -> Habits:

@@ -31,6 +31,8 @@ class PlayerConsumer(RoomConsumer[hub.Kind]):
         return handshake.is_allowed(request, any_origin=_token(request) is not None)
 
     async def authenticate(self, request: HttpRequest) -> int | None:
+        if "watch" in request.GET:
+            return None  # a television, whoever is signed in on it
         if (token := _token(request)) is not None:
             self.sign_in = await self.hub.query(partial(signins.find_program, token))
         elif session_key := request.COOKIES.get(settings.SESSION_COOKIE_NAME):

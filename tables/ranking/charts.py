@@ -12,7 +12,7 @@ from .ratings import FIRST_POINTS
 
 SESSIONS = 100
 LEFT, RIGHT, TOP, BOTTOM = 40, 314, 8, 108
-STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000, 10_000)
+STEPS = [digit * 10**power for power in range(9) for digit in (1, 2, 5)]
 MOST_LINES = 5
 
 
@@ -36,14 +36,22 @@ def chart(rating: Rating) -> Chart:
 def line(values: Sequence[tuple[int, datetime | None]]) -> Chart:
     """Evenly spaced, oldest first."""
     history = [points for points, _ in values]
-    low, high = min(history), max(history)
+    lines, [path] = plot([history])
+    first_at, last_at = (at and timing.local(at) for _, at in (values[0], values[-1]))
+    return Chart(path, lines, min(history), max(history), first_at, last_at)
+
+
+def plot(series: Sequence[Sequence[int]]) -> tuple[list[tuple[int, int]], list[str]]:
+    """Round values with their heights, and a polyline's points for each series."""
+    low, high = min(map(min, series)), max(map(max, series))
     scales = (range(low // step * step, math.ceil((high + 1) / step) * step + 1, step) for step in STEPS)
     scale = next(each for each in scales if len(each) <= MOST_LINES)
 
     def height(points: int) -> float:
         return BOTTOM - (BOTTOM - TOP) * (points - scale[0]) / (scale[-1] - scale[0])
 
-    across = (RIGHT - LEFT) / max(1, len(history) - 1)
-    path = " ".join(f"{LEFT + across * number:.1f},{height(points):.1f}" for number, points in enumerate(history))
-    first_at, last_at = (at and timing.local(at) for _, at in (values[0], values[-1]))
-    return Chart(path, [(points, round(height(points))) for points in scale], low, high, first_at, last_at)
+    across = (RIGHT - LEFT) / max(1, len(series[0]) - 1)
+    paths = [
+        " ".join(f"{LEFT + across * n:.1f},{height(points):.1f}" for n, points in enumerate(each)) for each in series
+    ]
+    return [(points, round(height(points))) for points in scale], paths

@@ -10,6 +10,7 @@ from tables.state import Pause, TableState
 from . import Moment, seat_or_refuse
 
 LONGEST_MS = 30 * 60_000
+LONGEST_HOLD_MS = 6 * 3_600_000
 PATIENCE_MS = 60_000  # for which a pause may keep others waiting on someone who is not there
 HEARD_WITHIN_MS = 4_000  # a web process stamps the seats of its attentive sockets each second, this near a deadline
 
@@ -39,6 +40,13 @@ def resume(state: TableState, moment: Moment, *, user: int | None) -> TableState
     return end(state, moment)
 
 
+def hold(state: TableState, moment: Moment, *, on: bool) -> TableState:
+    """A pause that is made and ended from outside, whoever sits here."""
+    if state.status != "playing" or on == _is_held(state):
+        return state
+    return replace(end(state, moment), pause=Pause(moment.now, held=True) if on else None)
+
+
 def wish(state: TableState, moment: Moment, *, user: int | None, on: bool, hidden: bool = False) -> TableState:
     """Store a `pause_if_silent`, so that it outlasts the process that heard it."""
     seat = seat_or_refuse(state, user)
@@ -61,7 +69,7 @@ def is_deserted(state: TableState, moment: Moment, seen: Mapping[int, int]) -> b
 def due_at(state: TableState, seen: Mapping[int, int]) -> int:
     """When a pause ends, or before that may become anyone's to end."""
     assert state.pause is not None
-    if state.pause.automatic or state.pause.open or state.host is None or len(state.staying) < 2:
+    if state.pause.automatic or state.pause.open or state.pause.held or state.host is None or len(state.staying) < 2:
         return ends_at(state.pause)
     return min(ends_at(state.pause), max(state.pause.since, seen.get(state.host, 0)) + PATIENCE_MS)
 
@@ -81,12 +89,12 @@ def end_for_company(state: TableState, moment: Moment) -> TableState:
     hosts_own = (
         state.pause and not state.pause.automatic and state.host is not None and state.player(state.host).present
     )
-    return state if hosts_own else end(state, moment)
+    return state if hosts_own or _is_held(state) else end(state, moment)
 
 
 def give_way(state: TableState, moment: Moment) -> TableState:
     """People elsewhere now wait for this table's end, so a pause that has had its minute is its last."""
-    if state.pause is None or moment.now < state.pause.since + PATIENCE_MS:
+    if state.pause is None or state.pause.held or moment.now < state.pause.since + PATIENCE_MS:
         return state
     return end(replace(state, pausable=False), moment)
 
@@ -109,8 +117,12 @@ def put_off(state: TableState, ms: int) -> TableState:
 
 
 def ends_at(paused: Pause) -> int:
-    return paused.since + LONGEST_MS
+    return paused.since + (LONGEST_HOLD_MS if paused.held else LONGEST_MS)
+
+
+def _is_held(state: TableState) -> bool:
+    return state.pause is not None and state.pause.held
 
 
 def _is_pausable(state: TableState) -> bool:
-    return state.pausable and not state.stake and state.status == "playing"
+    return state.pausable and not state.stake and state.status == "playing" and not _is_held(state)

@@ -265,6 +265,7 @@ class HeldOut(BaseModel):
 class PauseOut(BaseModel):
     automatic: bool
     open: bool = Field(description="The host has been gone a minute, so any seat may resume.")
+    held: bool = Field(description="Its gathering has paused the round, and no seat may resume.")
     ms_left: int
 
 

@@ -64,7 +64,12 @@ def fleeting(state: TableState, seated: list[Json | None], now: int) -> Json:
         "version": state.version,
         "seats": _with_hands(state, seated),
         "pause": pause
-        and {"automatic": pause.automatic, "open": pause.open, "ms_left": max(0, pausing.ends_at(pause) - now)},
+        and {
+            "automatic": pause.automatic,
+            "open": pause.open,
+            "held": pause.held,
+            "ms_left": max(0, pausing.ends_at(pause) - now),
+        },
         "turn": turn and _turn(state, turn, clock),
         "opening": bool(turn and deal and deal.opening),
         "top": deal and deal.top and _top(state.rule_set, deal.top),

@@ -57,6 +57,14 @@ def family(site):
     for other in others:
         other.post(f"/api/tables/{round_['id']}/leave/")
     host.socket(round_["id"]).play_on()
+    host.post(f"/api/gatherings/{gathering}/end/")
+    host.post(f"/api/gatherings/{gathering}/evening/")
+    [round_] = host.post(f"/api/gatherings/{gathering}/round/")["tables"]
+    for other in others:
+        other.post(f"/api/tables/{round_['id']}/leave/")
+    host.socket(round_["id"]).play_on()
+    old_row = site.guest().post(f"/api/gatherings/{gathering}/join/")["you"]
+    site.guest().post(f"/api/gatherings/{gathering}/claim/", member=old_row)
     daily = host.get("/api/challenges/daily/?rules=southern&scoring=cards")["id"]
     sent = host.post("/api/challenges/")["id"]
     for person in people[:2]:
@@ -112,6 +120,7 @@ def test_the_pages(site, family, inspector):
     inspector.unfold("the lobby unfolded")
     inspector.visit(f"{site.url}/tables/{made['waiting']}/", "#waiting", "a stranger at a waiting table")
     inspector.visit(f"{site.url}/gatherings/{made['gathering']}/", "#join", "a stranger at a gathering")
+    inspector.sheet("[data-opens=claiming]", "#old-rows li")
     inspector.visit(f"{site.url}/challenges/{made['sent']}/", name="a challenge")
     inspector.visit(f"{site.url}/tables/{made['played']}/", name="a sealed table")
 
@@ -128,6 +137,12 @@ def test_the_pages(site, family, inspector):
     inspector.sheet("[data-opens=new-gathering]")
     inspector.visit(f"{site.url}/gatherings/{made['gathering']}/", "#standings tr", "a gathering")
     inspector.sheet("#invite")
+    inspector.sheet("#by-hand")
+    page.click("#all-time")
+    page.wait_for_selector("#record .evenings")
+    inspector.look("all time")
+    inspector.visit(f"{site.url}/gatherings/{made['gathering']}/evenings/", name="evenings")
+    inspector.visit(f"{site.url}/gatherings/{made['gathering']}/screen/", "#standings li", "the big screen")
     inspector.visit(f"{site.url}/gatherings/{made['gathering']}/rounds/", name="rounds")
     inspector.visit(f"{site.url}/tables/{made['round']}/", "#to-gathering", "a round's table")
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from accounts.services import create_guest
 from gatherings import clock, services, snapshot
 from gatherings.live import presence
-from gatherings.models import Arrangement, Match, Member
+from gatherings.models import Arrangement, Gathering, Match, Member
 from tables import selectors
 from tables.engine.session import new_terms
 from tables.models import Table
@@ -62,14 +62,18 @@ class Evening:
 
 def check_scores(gathering_id):
     """Each member's totals are what the records of their tables say."""
-    owed = {"score": Counter(), "wins": Counter(), "sessions": Counter()}
+    owed = {"total": Counter(), "score": Counter(), "wins": Counter(), "sessions": Counter()}
+    latest = Gathering.objects.get(pk=gathering_id).evening
     for match in Match.objects.filter(gathering=gathering_id):
         assert match.over
         deals = selectors.records(match.pk) if Table.objects.get(pk=match.pk).status == "settled" else []
         for seat, member in match.sittings.values_list("seat", "member"):
-            for payment in (payment for deal in deals for payment in deal["payments"]):
-                owed["score"][member] += payment["points"] * ((payment["to"] == seat) - (payment["from"] == seat))
-            owed["wins"][member] += sum(deal["winner"] == seat for deal in deals)
-            owed["sessions"][member] += bool(deals)
+            paid = [payment for deal in deals for payment in deal["payments"]]
+            points = sum(each["points"] * ((each["to"] == seat) - (each["from"] == seat)) for each in paid)
+            owed["total"][member] += points
+            if match.evening == latest:
+                owed["score"][member] += points
+                owed["wins"][member] += sum(deal["winner"] == seat for deal in deals)
+                owed["sessions"][member] += bool(deals)
     for total, expected in owed.items():
         assert Counter(dict(Member.objects.filter(gathering=gathering_id).values_list("pk", total))) == expected

@@ -111,6 +111,9 @@ def finish_the_gathering(site, told):
     assert {each["name"]: each["score"] for each in now["members"]} == {
         each["name"]: each["score"] + points[each["name"]] for each in then["members"]
     }
+    assert (now["evening"], [each["total"] for each in now["members"]]) == (1, [e["score"] for e in now["members"]])
+    tonight, all_time = (aunt.http.get(f"{path[4:]}standings.csv{query}").text for query in ("", "?evening=all"))
+    assert sorted(tonight.splitlines()) == sorted(all_time.splitlines())
 
 
 def check_what_else_format_2_added(site, told):

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.mail import outbox
 from gatherings import clock as gatherings
+from gatherings import tallies
 from plumbing.db import checkpoints
 from plumbing.jobs import Job
 from practice.challenges import par
@@ -43,6 +44,7 @@ class Chores:
             Job(self._send_par, 1),
             Job(self._send_mail, 0.5),
             Job(renaming.go_on, 0.5),
+            Job(tallies.catch_up, 2),
             Job(self._notice_a_date_set_back, 1),
             Job(checkpoints.make, 2),
         ]

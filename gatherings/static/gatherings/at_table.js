@@ -2,13 +2,16 @@
 
 import { isOver } from "../play/progress.js";
 import { createTable } from "../play/table.js";
-import { find, readJson, write } from "../site/dom.js";
+import { find, onClick, readJson, write } from "../site/dom.js";
+import { closeSheet } from "../site/sheets.js";
 import { fill, signedChips } from "../site/words.js";
+import { attempt } from "../tables/actions.js";
 import { follow, me } from "./following.js";
+import { drawPauseButton } from "./pause_button.js";
 
 const RESULT_MS = 8000;
 
-const setup = { ...readJson("#setup"), stoppedInWords: gettext("The gathering has ended") };
+const setup = { ...readJson("#setup"), stoppedInWords: gettext("The evening has ended") };
 const { chat, model } = createTable(find("#table"), setup);
 const view = follow(chat, drawScore);
 const back = find("#to-gathering", HTMLAnchorElement);
@@ -21,6 +24,8 @@ function drawScore() {
   const { state } = view;
   const own = me(state);
   if (state.removed) location.assign(back.href);
+  for (const id of ["#pause-round", "#resume-round"]) drawPauseButton(find(id), state);
+  find("#resume-round").hidden ||= !state.paused;
   const counted = state.tables.find(({ id }) => id === model.state.id)?.over;
   const words = gettext("In the gathering you have %(score)s, and are in place %(place)s.");
   write(find("#so-far"), counted && own?.place ? fill(words, { score: signedChips(own.score), place: own.place }) : "");
@@ -45,5 +50,9 @@ for (const event of ["click", "wheel", "touchmove", "keydown"]) {
   };
   find("#result").addEventListener(event, reading, { passive: true });
 }
+onClick("#pause-round, #resume-round", (button) => {
+  closeSheet(button.closest("dialog"));
+  attempt(button, () => view.ask("pause", { paused: !view.state.paused }));
+});
 setInterval(countDown, 250);
 drawScore();

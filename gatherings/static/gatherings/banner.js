@@ -1,23 +1,17 @@
 /** The top of a gathering's page: where it stands, and the one thing to do next. */
 import { find, make, rebuild, write } from "../site/dom.js";
-import { dateAndTime, fill, signedChips } from "../site/words.js";
+import { dateAndTime, fill } from "../site/words.js";
 import { gameOf } from "./arrangement.js";
 import { duration } from "./countdown.js";
 import { me, ownTable } from "./following.js";
-import { portrait, shortName } from "./standings.js";
+import { isHost, mayActForHost, ready, shortName } from "./names.js";
+import { drawPauseButton } from "./pause_button.js";
+import { drawPodium } from "./podium.js";
 
-const PODIUM = 3;
-
 /** @param {Gathering} state */
-const ready = (state) =>
-  state.members.filter(({ present, resting, elsewhere }) => present && !resting && !elsewhere).length;
+const hasEnough = (state) => ready(state).length >= (state.bots ? 1 : 2);
 /** @param {Gathering} state */
-const hasEnough = (state) => ready(state) >= (state.bots ? 1 : 2);
-/** @param {Gathering} state */
-const hostIsHere = ({ members, host }) => members.some(({ id, present }) => id === host && present);
-/** @param {Gathering} state */
-const startsRounds = (state) =>
-  state.you !== null && (state.you === state.host || !hostIsHere(state)) && !state.starts_at;
+const startsRounds = (state) => mayActForHost(state) && !state.starts_at;
 
 /** @param {Gathering} state */
 export function drawBanner(state) {
@@ -27,15 +21,14 @@ export function drawBanner(state) {
   write(find("#game"), state.words.game);
   const number = status === "open" ? round + 1 : round;
   const progress = rounds ? gettext("Round %(number)s of %(rounds)s") : gettext("Round %(number)s");
-  write(find("#progress"), ended ? "" : `· ${fill(progress, { number, rounds: rounds ?? 0 })}`);
+  const evening = state.evening > 1 && fill(gettext("Evening %(number)s"), { number: state.evening });
+  const stages = [evening, !ended && fill(progress, { number, rounds: rounds ?? 0 })].filter(Boolean);
+  write(find("#progress"), stages.map((stage) => `· ${stage}`).join(" "));
   write(find("#news"), news(state));
   rebuild(find("#terms-list"), state.words.terms, () => state.words.terms.map((line) => make("li", "", line)));
   find("#how-to-play", HTMLAnchorElement).search = `game=${gameOf(state)}`;
 
-  const winners = ended ? state.members.filter(({ place }) => place && place <= PODIUM) : [];
-  find("#winners").hidden = !winners.length;
-  find("#winners").classList.toggle("crowded", winners.length > PODIUM);
-  rebuild(find("#winners"), winners, () => winners.map((member) => step(state, member)));
+  drawPodium(state);
 
   find("#join-form").hidden = !state.may_join;
   find("#to-seat").hidden = !table || ended;
@@ -44,6 +37,9 @@ export function drawBanner(state) {
   write(find("#invitation-words"), whoMayJoin(state));
   find("#start").hidden = status !== "open" || !startsRounds(state) || !hasEnough(state);
   write(find("#start"), fill(gettext("Start round %(number)s"), { number }));
+  find("#by-hand").hidden = find("#start").hidden || !isHost(state) || ready(state).length < 3;
+  find("#next-evening").hidden = !state.may_begin;
+  drawPauseButton(find("#pause-round"), state);
   find("#invite").hidden = state.you === null && !ended;
   write(find("#invite"), ended ? gettext("Share the standings") : gettext("Invite friends"));
   find("#invite").classList.toggle("primary", status === "open" && startsRounds(state) && !hasEnough(state));
@@ -68,7 +64,8 @@ export function drawCountdown(state, sinceMs) {
 /** @param {Gathering} state @param {boolean} [due] */
 function news(state, due = state.next_round_in_ms === 0) {
   if (state.removed) return gettext("The host has removed you from this gathering.");
-  if (state.status === "ended") return gettext("This gathering has ended.");
+  if (state.status === "ended") return gettext("The evening is over. Its scores stay at this link.");
+  if (state.paused) return gettext("The round is paused.");
   const own = me(state);
   const stage = state.status === "playing" ? inRound(state) : state.starts_at ? byTheClock(state, due) : byHost(state);
   const note = own?.resting
@@ -104,29 +101,14 @@ function byTheClock(state, due) {
 
 /** @param {Gathering} state */
 function byHost(state) {
-  const count = ready(state);
+  const count = ready(state).length;
   const people = count
     ? fill(ngettext("%(count)s person is ready.", "%(count)s people are ready.", count), { count })
     : "";
-  if (startsRounds(state) && state.you !== state.host)
+  if (startsRounds(state) && !isHost(state))
     return `${people} ${gettext("The host is not here, so anyone may start.")}`;
   if (startsRounds(state))
     return hasEnough(state) ? people : gettext("Share the link. A round needs two people, or bots.");
   const name = state.members.find(({ id }) => id === state.host)?.name;
   return `${people} ${name ? fill(gettext("%(name)s starts the round."), { name: shortName(state, name) }) : ""}`.trim();
-}
-
-/** @param {Gathering} state @param {Member} member */
-function step(state, member) {
-  const block = make("span", "step", String(member.place));
-  const item = make(
-    "li",
-    "",
-    portrait(member),
-    make("strong", "", shortName(state, member.name)),
-    signedChips(member.score),
-    block,
-  );
-  item.dataset.place = String(member.place);
-  return item;
 }

@@ -11,7 +11,11 @@ import { profileOf } from "../tables/name_link.js";
 import { allowSounds } from "../tables/sounds.js";
 import { bindArrangement } from "./arrangement.js";
 import { drawBanner, drawCountdown } from "./banner.js";
+import { bindClaims } from "./claims.js";
 import { follow, me } from "./following.js";
+import { isHost } from "./names.js";
+import { createFragment, recordKey } from "./record.js";
+import { createSeating } from "./seating.js";
 import { drawStandings } from "./standings.js";
 
 const chat = new Chat(find("#chat"), heard);
@@ -19,7 +23,10 @@ const view = follow(chat, draw);
 const [rest, lock] = [find("#rest", HTMLInputElement), find("#lock", HTMLInputElement)];
 const form = find("#gathering-form", HTMLFormElement);
 const arrangement = bindArrangement(form);
-let chosenMember = 0;
+const drawClaims = bindClaims(view, ask);
+const seating = createSeating(find("#seats"));
+const showRecord = createFragment(find("#record"));
+let [chosenMember, allTime] = [0, false];
 
 function draw() {
   const { state } = view;
@@ -27,14 +34,32 @@ function draw() {
   drawBanner(state);
   drawTime();
   drawStandings(state);
+  drawRecord();
+  drawClaims();
+  seating.draw(state);
   chat.draw();
   write(find("#connection"), view.lost ? gettext("Reconnecting…") : "");
   find("#chat").hidden = !own;
   find("main").classList.toggle("looking-in", !own);
   find("#resting").hidden = find("#membership").hidden = !own || ended;
-  find("#hosting").hidden = own?.id !== state.host || ended;
+  find("#hosting").hidden = !isHost(state);
+  find("#while-open").hidden = ended;
+  find("#keep-safe").hidden = !own?.guest || own.id !== state.host || state.second_host !== null;
   find("#change-terms", HTMLButtonElement).disabled = state.status !== "open";
   [rest.checked, lock.checked] = [Boolean(own?.resting), state.locked];
+}
+
+function drawRecord() {
+  const { state } = view;
+  find("#period").hidden = state.evening === 1;
+  find("#tonight").hidden = allTime;
+  find("#rounds-section").hidden = allTime || !state.tables.length;
+  for (const tab of find("#period").children)
+    tab.setAttribute("aria-pressed", String((tab.id === "all-time") === allTime));
+  find("#record").hidden = !allTime && !state.round;
+  if (allTime || state.round) {
+    showRecord(`/gatherings/${state.id}/record/?evening=${allTime ? "all" : state.evening}`, recordKey(state));
+  }
 }
 
 function drawTime() {
@@ -69,7 +94,14 @@ form.addEventListener("submit", (event) => {
 });
 rest.addEventListener("change", () => ask(rest, "rest", { resting: rest.checked }));
 lock.addEventListener("change", () => ask(lock, "lock", { locked: lock.checked }));
-onClick("#start", (button) => ask(button, view.state.you === view.state.host ? "round" : "stand-in"));
+onClick("#start", (button) => ask(button, isHost(view.state) ? "round" : "stand-in"));
+onClick("#start-as-seated", (button) => ask(button, "round", { tables: seating.read() }));
+onClick("#pause-round", (button) => ask(button, "pause", { paused: !view.state.paused }));
+onClick("#next-evening", (button) => ask(button, "evening"));
+onClick("#period button", (button) => {
+  allTime = button.id === "all-time";
+  draw();
+});
 onClick("#change-terms", () => arrangement.show(view.state));
 onClick("#end", (button) => ask(button, "end").then(() => scrollTo(0, 0)));
 onClick("#leave", (button) => ask(button, "leave"));
@@ -91,13 +123,23 @@ onClick("#standings button", (button) => {
   chosenMember = Number(button.getAttribute("value"));
   write(find("#member-title"), button.textContent ?? "");
   const member = view.state.members.find(({ id }) => id === chosenMember);
-  find("#hand-over").hidden = !member || member.program || member.left;
+  const { host, second_host, status } = view.state;
+  find("#hand-over").hidden = find("#second-host").hidden =
+    !member || member.program || member.left || member.id === host;
+  write(
+    find("#second-host"),
+    chosenMember === second_host ? gettext("No longer the second host") : gettext("Make them the second host"),
+  );
+  find("#removing").hidden = status === "ended" || chosenMember === host;
   find("#member-profile").hidden = !member || !hasProfile(member.name);
   find("#member-profile", HTMLAnchorElement).href = profileOf(member?.name ?? "");
   find("#removing").removeAttribute("open");
   openSheet(find("#member"));
 });
 onClick("#hand-over", (button) => ask(button, "host", { member: chosenMember }));
+onClick("#second-host", (button) =>
+  ask(button, "second-host", { member: chosenMember === view.state.second_host ? null : chosenMember }),
+);
 onClick("#remove", (button) => ask(button, "remove", { member: chosenMember }));
 bindInvitation(`/gatherings/${view.state.id}/`);
 allowSounds();

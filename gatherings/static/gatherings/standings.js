@@ -1,40 +1,28 @@
 /** The standings, and the tables of the latest rounds. */
 
-import { nicknameIn } from "../board/labels.js";
 import { find, make, rebuild, write } from "../site/dom.js";
 import { fill, signedChips } from "../site/words.js";
 import { nameLink } from "../tables/name_link.js";
 import { ownTable } from "./following.js";
-
-/** @param {Member} member */
-export function portrait({ avatar }) {
-  const element = make("span", "portrait");
-  element.dataset.avatar = avatar;
-  return element;
-}
-
-/** A guest's nickname, unless another member goes by it too. @param {Gathering} state @param {string} name */
-export function shortName({ members }, name) {
-  const called = (/** @type {string} */ each) => (nicknameIn(each) ?? each).toLowerCase();
-  const shared = members.some((other) => other.name !== name && called(other.name) === called(name));
-  return shared ? name : (nicknameIn(name) ?? name);
-}
+import { isHost, portrait, shortName, tonight } from "./names.js";
 
 /** @param {Gathering} state */
 export function drawStandings(state) {
-  const { members, tables, status, host, you } = state;
+  const { tables, status, host, second_host, you } = state;
+  const members = tonight(state);
   find("#nobody").hidden = members.length > 0;
   const count = state.more_members;
-  find("#more-members").hidden = !count;
+  find("#more-members").hidden = !count || state.evening > 1;
   write(find("#more-members"), fill(gettext("The spreadsheet also has %(count)s more who have left."), { count }));
   keepingFocus(() => {
-    rebuild(find("#standings"), [members, tables, status, host, you], () => members.map((each) => row(state, each)));
+    rebuild(find("#standings"), [members, tables, status, host, second_host, you], () =>
+      members.map((each) => row(state, each)),
+    );
     const numbers = [...new Set(tables.map(({ round }) => round))];
     rebuild(find("#rounds"), [tables, you, members.map(({ name }) => name)], () =>
       numbers.flatMap((number) => roundOf(state, number)),
     );
   });
-  find("#rounds-section").hidden = !tables.length;
 }
 
 /** Someone else's result must not take the keyboard's place. @param {() => void} redraw */
@@ -46,13 +34,14 @@ function keepingFocus(redraw) {
 
 /** @param {Gathering} state @param {Member} member */
 function row(state, member) {
-  const mayAct = state.status !== "ended" && state.you !== null && state.you === state.host && member.id !== state.you;
+  const mayAct = isHost(state) && member.id !== state.you;
   const short = shortName(state, member.name);
   const name = mayAct ? make("button", "as-link", short) : nameLink(member.name, { label: short });
   if (mayAct) Object.assign(name, { id: `member-${member.id}`, value: member.id });
   const asGuest = member.name.slice(short.length).replace(/^ \(|\)$/g, "");
   const notes = [
     member.id === state.host && gettext("Host"),
+    member.id === state.second_host && gettext("Second host"),
     member.program && gettext("Program"),
     doing(state, member),
     asGuest,

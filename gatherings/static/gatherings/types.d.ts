@@ -3,7 +3,9 @@ interface Member {
   name: string;
   avatar: string;
   program: boolean;
+  guest: boolean;
   score: number;
+  total: number;
   wins: number;
   sessions: number;
   place: number | null;
@@ -22,14 +24,28 @@ interface RoundTable {
   players: { member: number; name: string; points: number | null; program: boolean }[];
 }
 
+interface Claim {
+  id: number;
+  name: string;
+  member: number;
+  of: string;
+}
+
 interface Gathering {
   type: "state";
   id: string;
   version: number;
   name: string;
   status: "open" | "playing" | "ended";
+  evening: number;
   round: number;
+  paused: boolean;
   host: number | null;
+  second_host: number | null;
+  public: boolean;
+  claims: Claim[];
+  claim: number | null;
+  may_begin: boolean;
   rules: string;
   terms: Terms;
   seating: string;

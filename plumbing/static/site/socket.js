@@ -17,7 +17,7 @@ const TOO_MUCH = 4429;
  * @param {{message: (message: Message, first: boolean) => void, lost: (signedOut: boolean) => void}} on
  *   `first` marks a connection's first state.
  * @param {{inBackground?: boolean}} [options] then it is seldom tested, and is closed while its page is hidden
- * @returns {Send & {reopen: () => void}} false while there is no connection
+ * @returns {Send & {reopen: () => void, close: () => void}} false while there is no connection
  */
 export function connect(path, on, { inBackground = false } = {}) {
   const quietMs = inBackground ? BACKGROUND_QUIET_MS : QUIET_MS;
@@ -29,10 +29,11 @@ export function connect(path, on, { inBackground = false } = {}) {
   /** @type {number | null} */
   let answerBy = null;
   let retry = 0;
+  let isClosed = false;
 
   function open() {
     clearTimeout(retry);
-    if (socket || (inBackground && document.hidden)) return;
+    if (socket || isClosed || (inBackground && document.hidden)) return;
     version = 0;
     answerBy = performance.now() + OPENING_MS * (1 + Math.min(failures, 2));
     socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/${typeof path === "string" ? path : path()}`);
@@ -77,8 +78,14 @@ export function connect(path, on, { inBackground = false } = {}) {
     open();
   }
 
+  function close() {
+    isClosed = true;
+    clearInterval(watch);
+    drop();
+  }
+
   // Measured from the ping and not from the last message, as a hidden tab's timers may sleep for a minute.
-  setInterval(() => {
+  const watch = setInterval(() => {
     const now = performance.now();
     if (answerBy !== null && now > answerBy) drop();
     else if (answerBy === null && now - heardAt > quietMs && send({ type: "ping" })) answerBy = now + ANSWER_MS;
@@ -88,5 +95,5 @@ export function connect(path, on, { inBackground = false } = {}) {
   addEventListener("pageshow", ({ persisted }) => persisted && reopen());
   document.addEventListener("visibilitychange", () => (document.hidden ? inBackground && drop() : open()));
   open();
-  return Object.assign(send, { reopen });
+  return Object.assign(send, { reopen, close });
 }

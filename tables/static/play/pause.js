@@ -13,6 +13,7 @@ const SPEAK_EVERY_MS = 2000; // well within the silence at which the server paus
 const mayPause = (state) =>
   state.status === "playing" &&
   state.pausable &&
+  !state.pause?.held &&
   state.you !== null &&
   (isLastPresent(state) || state.host === state.you.seat);
 
@@ -76,7 +77,10 @@ export function createPause(model, send) {
         minutes,
       }),
     ];
-    write(find("#paused-note"), notes.filter(Boolean).join(" "));
+    const held = gettext(
+      "The whole round is paused. The host resumes it, or anyone once the host has been gone a minute.",
+    );
+    write(find("#paused-note"), state.pause.held ? held : notes.filter(Boolean).join(" "));
     if (appears && !resume.hidden && !document.querySelector("dialog[open]")) resume.focus({ preventScroll: true });
   }
 

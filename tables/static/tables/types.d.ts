@@ -53,7 +53,7 @@ interface State {
   hosted: boolean;
   pausable: boolean;
   paused: boolean;
-  pause: { automatic: boolean; open: boolean; ms_left: number } | null;
+  pause: { automatic: boolean; open: boolean; held: boolean; ms_left: number } | null;
   fast: boolean;
   seats: (Seat | null)[];
   deal: number;

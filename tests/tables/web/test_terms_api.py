@@ -11,10 +11,10 @@ from tables import services
 from tables.bots import baseline
 from tables.engine.cards import names_of
 from tables.engine.deal import PASS
+from tables.engine.games import GAMES
 from tables.engine.session import new_terms
 from tables.engine.shuffle import NO_SEED, Shuffle
 from tables.history import reviews
-from tables.engine.games import GAMES
 from tables.models import FinishedDeal, Rating, Seat, Table, Winnings
 from tables.storage import quarantine, store
 from tests.support.world import balance_of, new_player
