@@ -2,8 +2,11 @@
 
 from contextlib import suppress
 
+from django.core.exceptions import ValidationError
+
+from accounts import avatars, names
 from accounts.models import User
-from accounts.services import keep_longer
+from accounts.services import choose_avatar, give_nickname, keep_longer
 from plumbing.refusal import Refusal
 from tables import services as tables
 from tables import timing
@@ -38,11 +41,16 @@ def answer(user: User, gathering_id: str, claim_id: int, *, agree: bool) -> None
         if not agree:
             return
         guest, row = claim.member.user, _check(gathering, claim.user, claim.member_id)
+        # Or a second host could push the host out.
+        is_hosts = row.pk == gathering.host_id and guest not in (None, user)
+        if is_hosts and (claim.user == user or row.present_until > timing.now_ms()):
+            raise Refusal("not_eligible", why="host_is_here")
         in_play = list(row.sittings.filter(match__over=False).values_list("match", flat=True))
         _give(gathering, row, claim.user)
-    for table_id in in_play if guest else []:
-        with suppress(Refusal):
-            tables.take_over(claim.user, guest, table_id)  # type: ignore[arg-type]
+    tables.show_new_name(claim.user)
+    if guest:
+        for table_id in in_play:
+            _pass_the_seat(table_id, guest, claim.user)
 
 
 def _check(gathering: Gathering, user: User, member_id: int) -> Member:
@@ -63,8 +71,29 @@ def _give(gathering: Gathering, row: Member, user: User) -> None:
         people.absorb(gathering, row, own)
     if row.left or row.user_id is None:
         services.refuse_if_full(gathering)
+    _dress_as(user, row)
     row.user, row.kept_name = user, user.username
     row.left = row.resting = row.unknown_to_host = False
     row.present_until = timing.now_ms() + services.PRESENT_FOR_MS
     row.save()
     Claim.objects.filter(member=row).delete()
+
+
+def _dress_as(user: User, row: Member) -> None:
+    """A guest who has chosen no nickname or picture gets those that the family knows."""
+    nickname = names.nickname_in(row.user.username if row.user else row.kept_name)
+    if user.is_guest and nickname and not user.nickname:
+        with suppress(ValidationError, Refusal):
+            user.username = give_nickname(user, nickname).username
+    if user.is_guest and not user.avatar:
+        choose_avatar(user, row.user.shown_avatar if row.user else avatars.given_to(row.pk))
+
+
+def _pass_the_seat(table_id: str, old: User, new: User) -> None:
+    """Where that cannot be, a bot plays it out."""
+    try:
+        tables.join(old, table_id)  # they may have left it
+        tables.take_over(new, old, table_id)
+    except Refusal:
+        with suppress(Refusal):
+            tables.expel(old.pk, table_id)

@@ -111,7 +111,7 @@ class Gathering(models.Model):
 
     @property
     def is_tournament(self) -> bool:
-        return self.public and self.starts_at is not None and self.rounds is not None
+        return self.public and self.evening == 1 and self.starts_at is not None and self.rounds is not None
 
 
 CLAIMABLE = Q(removed=False) & (Q(user=None) | Q(user__wallet=None, user__owner=None, user__is_active=True))

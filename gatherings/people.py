@@ -13,6 +13,7 @@ from .models import TOPIC, Claim, Gathering, Member
 
 
 def carry_memberships_over(guest: User, account: User) -> None:
+    _withdraw_claims(guest)
     for gathering_id in _gatherings_of(guest):
         with store.changing(gathering_id) as gathering:
             if member := gathering.members.filter(user=guest).first():
@@ -30,9 +31,9 @@ def announce(user: User) -> None:
 
 def forget(user: User) -> None:
     """Their results stay, under no name."""
-    for gathering_id in {*_gatherings_of(user), *Claim.objects.filter(user=user).values_list("gathering", flat=True)}:
+    _withdraw_claims(user)
+    for gathering_id in _gatherings_of(user):
         with store.changing(gathering_id) as gathering:
-            gathering.claims.filter(user=user).delete()
             gathering.members.filter(user=user).update(left=True, kept_name=name_once_deleted(user))
 
 
@@ -62,6 +63,12 @@ def absorb(gathering: Gathering, kept: Member, other: Member) -> None:
     if gathering.second_host_id == other.pk:
         gathering.second_host_id = kept.pk
     other.delete()
+
+
+def _withdraw_claims(user: User) -> None:
+    for gathering_id in list(Claim.objects.filter(user=user).values_list("gathering", flat=True)):
+        with store.changing(gathering_id) as gathering:
+            gathering.claims.filter(user=user).delete()
 
 
 def _gatherings_of(user: User) -> list[str]:

@@ -44,7 +44,7 @@ def listed() -> QuerySet[Gathering]:
 
 
 def tournaments() -> QuerySet[Gathering]:
-    return listed().filter(starts_at__isnull=False, rounds__isnull=False)
+    return listed().filter(evening=1, starts_at__isnull=False, rounds__isnull=False)
 
 
 def going_on(user_id: int) -> QuerySet[Gathering]:
@@ -60,7 +60,7 @@ def parts(user_id: int, *, tournaments_only: bool = False) -> list[Part]:
     )
     if tournaments_only:
         timed = {"gathering__starts_at__isnull": False, "gathering__rounds__isnull": False}
-        own = own.filter(gathering__public=True, sessions__gt=0, **timed)
+        own = own.filter(gathering__public=True, gathering__evening=1, sessions__gt=0, **timed)
     members = list(own.select_related("gathering").order_by("-joined_at")[:LISTED])
     standings = snapshot.standings([member.gathering_id for member in members])
     return [

@@ -192,7 +192,10 @@ def remove(user: User, gathering_id: str, member_id: int) -> None:
 
 
 def end(user: User, gathering_id: str) -> None:
-    with hosts.acting(user, gathering_id) as gathering:
+    """Any member of a private one may, once no host has come for a month."""
+    with hosts.standing_in(user, gathering_id, gone_ms=LONG_GONE_MS) as gathering:
+        if gathering.public and not hosts.is_one(user, gathering):
+            raise Refusal("not_eligible", why="not_the_host")
         rounds.end(gathering)
 
 
@@ -215,6 +218,8 @@ def end_as_staff(gathering_id: str) -> bool:
     with store.changing(gathering_id) as gathering:
         was_on = gathering.status != ENDED
         rounds.end(gathering)
+        if not gathering.by_staff:
+            gathering.public = gathering.is_tournament  # or its host could list it again with another evening
     return was_on
 
 

@@ -75,7 +75,7 @@ class Snapshot(msgspec.Struct, frozen=True):
     paused: bool
     host: int | None
     second_host: int | None
-    hosts_are_long_gone: bool
+    lately_here: list[int]  # those of its hosts who have come in the last month
     is_tournament: bool
     is_kept: bool  # somebody could still come back to it
     arrangement: Arrangement
@@ -114,8 +114,7 @@ def read(gathering_id: str) -> Snapshot:
         *(row.id, row.version, row.name, row.status, row.evening, row.round, row.is_paused),
         host=row.host_id if row.host_id in heirs else None,
         second_host=row.second_host_id if row.second_host_id in heirs else None,
-        hosts_are_long_gone=max((heirs.get(each or 0, 0) for each in hosts), default=0)
-        < timing.now_ms() - LONG_GONE_MS,
+        lately_here=[each for each in hosts if each and heirs.get(each, 0) > timing.now_ms() - LONG_GONE_MS],
         is_tournament=row.is_tournament,
         is_kept=is_kept,
         arrangement=row.arrangement,

@@ -36,7 +36,7 @@ def today(user: User | None) -> Today:
 
 
 def for_a_profile(user: User) -> dict[str, Any]:
-    rated = user.puzzle_attempts.exclude(result=Attempt.HELPED).order_by("-pk")[:CHARTED]
+    rated = user.puzzle_attempts.exclude(change=0).order_by("-pk")[:CHARTED]
     attempts = list(rated.values_list("points", "change", "at"))[::-1]
     first = [(attempts[0][0] - attempts[0][1], attempts[0][2])] if attempts else []
     return {

@@ -21,6 +21,7 @@ from .storage.store import readable
 REMATCH_WITHIN = timedelta(minutes=10)
 DROP_INS_TRIED = 50
 LEFT_TRIED = 5  # a preset table's seat is not occupied either
+PUT_DOWN_MS = 24 * 3_600_000
 TURN_OVERDUE_MS = 10_000
 PAYOUT_OVERDUE = timedelta(seconds=30)
 ENDED_AT = Coalesce("ended_at", "table__ended_at")  # of a deal
@@ -122,9 +123,20 @@ def table_left(user_id: int) -> str | None:
     )
 
 
+def put_down() -> QuerySet[Table]:
+    """Preset tables that wait for days, with nobody at them. There may be far more of these than of live ones."""
+    far_off = Table.objects.filter(status="playing", stake=0, due_at__gt=timing.now_ms() + PUT_DOWN_MS)
+    return far_off.filter(~Exists(Seat.objects.filter(table=OuterRef("pk"), occupied=True)))
+
+
+def attended_tables() -> QuerySet[Table]:
+    """For counting. It leaves out those that are put down."""
+    return Table.objects.filter(status__in=OPEN).exclude(due_at__gt=timing.now_ms() + PUT_DOWN_MS)
+
+
 def tiers(game: Game) -> list[Tier]:
     """Each stake of a game, with how many people play at it and how many public tables wait."""
-    tables = Table.objects.filter(status__in=OPEN, rules=game.rules, scoring=game.scoring)
+    tables = attended_tables().filter(rules=game.rules, scoring=game.scoring)
     counted = tables.values_list("stake").annotate(
         players=Count("seats", filter=Q(seats__occupied=True, seats__bot="")),
         waiting=Count("pk", filter=Q(status="waiting", private=False), distinct=True),

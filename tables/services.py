@@ -317,6 +317,8 @@ def carry_seat_over(guest: User, account: User) -> None:
     """For a guest who has signed in, and so can never come back to their seat."""
     if table_id := selectors.table_of(guest.pk) or selectors.table_just_ended(guest.pk):
         try:
+            if store.read(table_id).source:
+                return  # whoever made a preset table says whose it is
             take_over(account, guest, table_id)
         except Refusal:
             leave_any_table(guest)

@@ -3,7 +3,7 @@
 import fcntl
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 
 from celery import shared_task
@@ -17,7 +17,7 @@ from . import services
 from .bots import expert_process, levels
 from .clock import low_priority, sweep
 from .history import reviews
-from .storage import quarantine
+from .storage import quarantine, store
 
 logger = logging.getLogger(__name__)
 
@@ -56,9 +56,13 @@ def settle(table_id: str) -> None:
 
 @shared_task(name=sweep.THINK)
 def think(table_id: str) -> None:
-    with riding_out_outages(), suppress(expert_process.Gone, Refusal):
-        # No longer than until the task is sent again, so that a payout never waits long behind it.
-        services.move_bot(table_id, choose=partial(expert_process.ask, levels.choose, seconds=sweep.RETRY_MS / 1000))
+    # No longer than until the task is sent again, so that a payout never waits long behind it.
+    choose = partial(expert_process.ask, levels.choose, seconds=sweep.RETRY_MS / 1000)
+    with riding_out_outages(), suppress(Refusal):
+        # Elsewhere `normal` stands in for an expert that fails. At a preset table it would fail for ever.
+        guard = quarantine.on_failure(table_id) if store.read(table_id).source else nullcontext()
+        with guard, suppress(expert_process.Gone):
+            services.move_bot(table_id, choose=choose)
 
 
 @shared_task(name=reviews.TASK, time_limit=LONGEST_REVIEW_SECONDS)

@@ -6,7 +6,7 @@ from functools import cache, partial
 from django.db import transaction
 
 from gatherings import snapshot, store
-from gatherings.models import ENDED, Match, Member
+from gatherings.models import ENDED, Gathering, Match, Member
 from gatherings.services import PRESENT_FOR_MS
 from plumbing.db.sql import among
 from plumbing.realtime import hub
@@ -47,10 +47,11 @@ def stamp(at_gatherings: Mapping[str, set[int]], at_tables: Mapping[str, set[int
 
 
 def touch_outdated(shown: Mapping[str, snapshot.Snapshot]) -> None:
-    """A minute runs out, or a member is renamed or suspended, with no change to the gathering itself."""
+    """A minute or a pause runs out, or a member is renamed or suspended, with no change to the gathering itself."""
     standings = snapshot.standings(list(shown))
     for id, state in shown.items():
-        if standings.get(id, []) != state.members:
+        pause_ran_out = state.paused and not Gathering.objects.get(pk=id).is_paused
+        if pause_ran_out or standings.get(id, []) != state.members:
             store.touch(id)
 
 

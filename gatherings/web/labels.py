@@ -35,6 +35,7 @@ REFUSALS = {
     "bad_seating": _("Each table needs at least two people, or one with bots, and no more than its seats."),
     "not_ready_to_sit": _("Somebody whom you seated is no longer ready to play. Look again."),
     "not_claimable": _("Only another guest's row can be claimed. A registered player gets theirs by signing in."),
+    "host_is_here": _("The host's row can go only to somebody else, and only while the host is not here."),
     "played_together": _("Those two have played in the same round, so they are not one person."),
     "too_many_claims": _("Many people are waiting for the host's answer. Try again when they have had it."),
     "no_such_claim": _("That request has been answered or taken back."),

@@ -143,4 +143,6 @@ class GatheringOut(BaseModel):
     you: int | None = Field(description="The caller's member id.")
     may_join: bool
     may_begin: bool = Field(description="The next evening.")
+    may_end: bool
+    may_appoint: bool = Field(description="Hand over, or name a second host.")
     removed: bool = Field(description="Whether the host has removed the caller.")

@@ -77,12 +77,14 @@ def private(state: Snapshot, user: int | None) -> Json:
     is_open = state.status != ENDED or not (state.is_kept or state.public)
     may_join = member is None and not removed and is_open and (known or not state.locked)
     claim = next((each.id for each in state.claims if each.user == user), None)
-    is_in_charge = member is not None and (member.id in (state.host, state.second_host) or state.hosts_are_long_gone)
-    may_begin = is_in_charge and state.status == ENDED and not state.is_tournament
+    is_a_host = member is not None and member.id in (state.host, state.second_host)
+    is_in_charge = is_a_host or (member is not None and not state.lately_here)
     return {
         "you": member and member.id,
         "may_join": may_join,
-        "may_begin": may_begin,
+        "may_begin": is_in_charge and state.status == ENDED and not state.is_tournament,
+        "may_end": is_in_charge and state.status != ENDED and (is_a_host or not state.public),
+        "may_appoint": is_a_host and member is not None and state.host not in {*state.lately_here} - {member.id},
         "removed": removed,
         "claim": claim,
     }

@@ -29,10 +29,17 @@ def claim_next() -> str | None:
 
 
 def work_out(challenge_id: str) -> None:
-    """Raises `expert_process.Gone`."""
-    for challenge in Challenge.objects.filter(pk=challenge_id, par=None):
-        points, deals = expert_process.ask(experts_play, challenge.rules, challenge.terms, bytes(challenge.secret))
-        Challenge.objects.filter(pk=challenge_id, par=None).update(par=points, par_deals=deals, par_due_at=None)
+    """Raises `expert_process.Gone`. After a fault it is tried again only when somebody else begins to play."""
+    waiting = Challenge.objects.filter(pk=challenge_id, par=None)
+    for challenge in waiting.all():
+        try:
+            points, deals = expert_process.ask(experts_play, challenge.rules, challenge.terms, bytes(challenge.secret))
+        except expert_process.Gone:
+            raise
+        except Exception:
+            waiting.update(par_due_at=None)
+            raise
+        waiting.update(par=points, par_deals=deals, par_due_at=None)
 
 
 def experts_play(rules: str, terms: Terms, source: bytes) -> tuple[int, list[records.Json]]:

@@ -89,7 +89,9 @@ def streak(user: User | None) -> int:
 def dailies(user: User | None, first: date, last: date) -> list[Entry]:
     """Their entries for those days, in every game."""
     entries = Entry.objects.filter(user=user, challenge__date__range=(first, last)) if user else Entry.objects.none()
-    return list(entries.select_related("challenge").defer("challenge__par_deals").order_by("pk"))
+    return list(
+        entries.select_related("challenge", "table").defer("challenge__par_deals", "table__state").order_by("pk")
+    )
 
 
 def against_par(user: User) -> QuerySet[Entry]:

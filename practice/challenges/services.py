@@ -78,18 +78,20 @@ def mark_read(user: User, challenge: Challenge) -> None:
 
 
 def carry_over(guest: User, account: User) -> None:
-    """One person has one attempt: where the account has its own, the guest's is dropped."""
+    """One person has one attempt: where both have one, the account's stays, unless only the guest's is finished."""
     Challenge.objects.filter(maker=guest).update(maker=account)
     for entry in guest.challenge_entries.all():
+        owns = account.challenge_entries.filter(challenge=entry.challenge_id)
         with transaction.atomic():
-            Table.objects.select_for_update(no_key=True).only("pk").get(
-                pk=entry.table_id
-            )  # tables are locked before users
+            # Tables are locked before users.
+            both = Table.objects.filter(pk__in=[entry.table_id, *owns.values_list("table", flat=True)])
+            list(both.select_for_update(no_key=True).order_by("pk").values("pk"))
             User.objects.select_for_update(no_key=True).get(pk=account.pk)
-            if account.challenge_entries.filter(challenge=entry.challenge_id).exists():
-                _drop(entry)
+            if own := owns.first():
+                _drop(own if own.points is None and entry.points is not None else entry)
+            if owns.exists():
                 continue
-            with suppress(Refusal):  # the seat of a table that has just ended has gone over already
+            with suppress(Refusal):
                 tables.take_over(account, guest, entry.table_id)
             Entry.objects.filter(pk=entry.pk).update(user=account)
 

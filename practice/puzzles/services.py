@@ -37,8 +37,11 @@ def count(user: User, puzzle: Puzzle, result: str) -> Attempt | None:
 def carry_over(guest: User, account: User) -> None:
     """A guest's attempts join those of the account that they sign in to, and so does their rating if it has none."""
     list(User.objects.select_for_update(no_key=True).filter(pk__in=(guest.pk, account.pk)).order_by("pk"))
-    guest.puzzle_attempts.exclude(puzzle__in=account.puzzle_attempts.values("puzzle")).update(user=account)
-    if not PlayerRating.objects.filter(user=account).exists():
+    attempts = guest.puzzle_attempts.exclude(puzzle__in=account.puzzle_attempts.values("puzzle"))
+    if own := PlayerRating.objects.filter(user=account).first():
+        attempts.update(user=account, points=own.points, change=0)
+    else:
+        attempts.update(user=account)
         PlayerRating.objects.filter(user=guest).update(user=account)
 
 

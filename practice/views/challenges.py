@@ -100,7 +100,7 @@ def _for_the_script(own: Challenge, entry: Entry | None, *, follows_the_day: boo
         "id": own.id,
         "game": {"rules": own.rules, "scoring": own.scoring},
         "hasPoints": has_points,
-        "isPending": is_settling or (has_points and own.par is None),
+        "isPending": is_settling or (has_points and own.par_due_at is not None),
         "staleInMs": timing.ms_to_tomorrow() if follows_the_day else None,
     }
 

@@ -22,7 +22,7 @@ from staff.models import AuditRun
 from tables import selectors
 from tables.clock import heartbeats
 from tables.engine.session import STAKES
-from tables.models import OPEN, SET_ASIDE, Table
+from tables.models import SET_ASIDE, Table
 
 DAYS = 30
 
@@ -105,7 +105,7 @@ def people() -> dict[str, Any]:
 
 
 def play() -> dict[str, Any]:
-    live = Table.objects.filter(status__in=OPEN).values_list("stake", "status").annotate(count=Count("*"))
+    live = selectors.attended_tables().values_list("stake", "status").annotate(count=Count("*"))
     counts = {(stake, status): count for stake, status, count in live}
     ended = list(
         _by_day(Table.objects.all(), "ended_at").annotate(

@@ -13,7 +13,7 @@ from django.db.models import Q
 from plumbing.db import sql
 from plumbing.realtime import bus
 from plumbing.refusal import Refusal
-from tables import timing
+from tables import selectors, timing
 from tables.bots import expert_process
 from tables.engine.shuffle import SECRET_BYTES
 from tables.models import OPEN, Seat, Table
@@ -156,7 +156,8 @@ class Sweep:
 
     def _refresh_clocks(self, resumed_at: int) -> None:
         step = partial(automatic.resume, resumed_at=resumed_at)
-        live = list(Table.objects.filter(status__in=quarantine.UNSETTLED).values_list("pk", flat=True))
+        unsettled = Table.objects.filter(status__in=quarantine.UNSETTLED)
+        live = list(unsettled.exclude(pk__in=selectors.put_down().values("pk")).values_list("pk", flat=True))
         for start in range(0, len(live), BATCH):
             changes = [store.Change(table_id, step) for table_id in live[start : start + BATCH]]
             store.announce(store.commit_together(changes))

@@ -67,10 +67,10 @@ def of_deal(rules: RuleSet, record: records.Json, seat: int) -> Habits:
 
 
 def _chopped(rules: RuleSet, record: records.Json, seat: int) -> bool:
-    """With a chop that beat something, and was not led."""
+    """As `penalties.chops`, but in games with no penalties too."""
     deal = Deal(tuple(map(parse, record["hands"])), record["moves"][0]["seat"])
     for move in (Move(each["seat"], parse(each["cards"])) for each in record["moves"]):
-        if move.seat == seat and deal.top and _chops(rules, move.cards):
+        if move.seat == seat and deal.top and deal.hands[deal.top.seat] and _chops(rules, move.cards):
             return True
         deal = make(rules, deal, move)
     return False

@@ -128,8 +128,10 @@ def _ended(table: Table, seats: list[Seat]) -> TableState:
         terms=_terms(table),
         next_secret=secrets.token_bytes(SECRET_BYTES),
     )
+    first = table.deals.first()
     return replace(
         nobody_seated,
+        source=nobody_seated.next_secret if first and first.record["shuffle"].get("preset") else None,  # stays sealed
         version=table.version + 1,
         status="settled" if started else "closed",
         seats=tuple(players[seat] if started else None for seat in range(table.size)),

@@ -6,17 +6,19 @@ import io
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from accounts.models import User
-from accounts.services import create_guest
-from gatherings import claims, history, hosts, services, tallies
+from accounts.services import create_guest, give_nickname
+from gatherings import claims, history, hosts, people, services, tallies
 from gatherings.models import Member, Sitting
 from gatherings.web import changes, serializers
 from plumbing.refusal import Refusal
 from tables import selectors
+from tables import services as tables
 from tables.bots import baseline
 from tables.storage import store
-from tests.support.evening import Evening, check_scores
+from tests.support.evening import Evening, arrangement, check_scores
 from tests.support.world import new_player
 from tests.tables.web.test_api import post, signed_in
 
@@ -158,7 +160,7 @@ def test_with_the_host_long_gone_a_member_begins_the_evening_and_with_everyone_g
     days_go_by(world, 31)
     assert serializers.private(evening.state, evening.users[1].pk)["may_begin"]
     services.begin_evening(evening.users[1], evening.id)
-    services.end_as_staff(evening.id)
+    services.end(evening.users[1], evening.id)
     assert why(services.join, create_guest(), evening.id) == "gathering_ended"
     days_go_by(world, 401)
     services.join(newcomer := create_guest(), evening.id)
@@ -222,6 +224,41 @@ def test_the_host_comes_back_through_a_locked_door_and_takes_their_seat_in_mid_r
     hosts.name_second(evening.host, evening.id, evening.member(evening.users[1]).pk)
     services.lock(evening.host, evening.id, locked=True)
     [table], new = evening.start(), create_guest()
+    tables.leave(evening.host, table)
+    world.now += 120_000
     claims.answer(evening.users[1], evening.id, claim(evening, new, evening.state.host), agree=True)
     assert (evening.state.host, store.read(table).seat_of(evening.host.pk)) == (evening.member(new).pk, None)
     assert store.read(table).seat_of(new.pk) is not None
+
+
+def test_a_second_host_cannot_take_the_hosts_row(world):
+    evening, stranger = Evening(world, 2), create_guest()
+    second, row = evening.users[1], evening.state.host
+    hosts.name_second(evening.host, evening.id, evening.member(second).pk)
+    assert why(claims.answer, second, evening.id, claim(evening, stranger, row), agree=True) == "host_is_here"
+    world.pass_time(120_000)
+    assert why(claims.answer, second, evening.id, claim(evening, second, row), agree=True) == "host_is_here"
+    assert not serializers.private(evening.state, second.pk)["may_appoint"]
+
+
+def test_a_nameless_claimant_gets_the_rows_nickname_and_picture(world):
+    old = give_nickname(create_guest(), "Lan")
+    evening, new = Evening(world, [create_guest(), old]), create_guest()
+    claims.answer(evening.host, evening.id, claim(evening, new, evening.member(old).pk), agree=True)
+    new.refresh_from_db()
+    assert (new.nickname, new.shown_avatar) == ("Lan", old.shown_avatar)
+
+
+def test_a_claim_is_withdrawn_when_its_guest_signs_in(world):
+    evening, guest = Evening(world, 2), create_guest()
+    claim(evening, guest, evening.member(evening.users[1]).pk)
+    people.carry_memberships_over(guest, new_player())
+    assert evening.state.claims == []
+
+
+def test_a_public_club_goes_on_after_a_timed_evening_and_is_not_listed_again_once_staff_end_it(world):
+    next_evening(evening := Evening(world, [new_player(), new_player()], public=True))
+    services.rearrange(evening.host, evening.id, arrangement(rounds=3), starts_at=timezone.now())
+    services.end_as_staff(evening.id)
+    services.begin_evening(evening.host, evening.id)
+    assert (evening.state.evening, evening.state.public) == (3, False)

@@ -16,19 +16,20 @@ from practice.challenges import par, selectors, services
 from practice.models import Challenge, Entry
 from tables import selectors as tables
 from tables import services as table_services
-from tables import timing
+from tables import tasks, timing
 from tables.bots import baseline, levels
+from tables.clock import sweep
 from tables.engine.cards import names_of
 from tables.engine.games import GAMES
 from tables.history import export
 from tables.models import Table
 from tables.ranking.ratings import week_of
 from tables.steps import play
-from tables.storage import store
+from tables.storage import quarantine, store
 from tests.support.challenges import DAY, finish, today, visitor
 from tests.support.racing import race
 from tests.support.site import PASSWORD
-from tests.support.world import new_player
+from tests.support.world import TASKS, new_player
 
 pytestmark = pytest.mark.both_databases
 
@@ -293,3 +294,36 @@ def test_there_is_no_rematch(world):
     user, table = finish(world, today())
     assert visitor(user).post(f"/api/tables/{table.id}/rematch/").json()["code"] == "not_eligible"
     assert table_services.latest_after(table.id) == table.id
+
+
+def test_a_finished_guests_attempt_replaces_one_that_the_account_only_began(world):
+    account, challenge = new_player(), today()
+    begun = services.play(account, challenge)
+    guest, table = finish(world, challenge)
+    sign_in(visitor(guest), account)
+    assert (selectors.board(challenge, account).own.table, store.read(begun.id).ending) == (table.id, "stopped")
+
+
+def test_an_expert_that_keeps_failing_sets_the_table_aside_and_its_cards_stay_sealed(world, client, monkeypatch):
+    table = services.play(create_guest(), challenge := today()).id
+    world.play(table, until=lambda state: state.deal_number == 2 and state.turn)
+    monkeypatch.setattr(levels, "choose", lambda level, view, seed: 1 / 0)
+    monkeypatch.setitem(TASKS, sweep.THINK, tasks.think)
+    monkeypatch.setattr(tasks.long_connections, "drop_if_broken", lambda: None)
+    while Table.objects.get().status == "playing":
+        world.move(table) if store.read(table).mover == 0 else world.pass_time(sweep.RETRY_MS)
+    assert quarantine.return_buy_ins(table)
+    assert client.get(f"/tables/{table}/deals/1/").status_code == 404
+    with pytest.raises(ZeroDivisionError):
+        par.work_out(par.claim_next())
+    world.pass_time(par.RETRY_MS)
+    assert (par.claim_next(), Challenge.objects.get(pk=challenge.pk).par) == (None, None)
+
+
+def test_a_table_that_is_put_down_is_not_live(world):
+    table = world.play(services.play(create_guest(), today()).id, until=own_turn).id
+    other, _ = world.table(4)
+    assert ([each.pk for each in tables.put_down()], [each.pk for each in tables.attended_tables()]) == (
+        [table],
+        [other],
+    )

@@ -13,13 +13,16 @@ from redis import RedisError
 
 from plumbing.realtime import bus
 from plumbing.realtime.census import open_sockets
+from tables import selectors
 from tables.clock.metrics import CLOCK_LATENESS, LATE_BOT_MOVES, MOVE_TIME
 from tables.models import OPEN, SET_ASIDE, Seat, Table
 
 
 class SiteCollector(Collector):
     def collect(self) -> Iterator[Metric]:
-        live = Table.objects.filter(status__in=[*OPEN, "finished", SET_ASIDE])
+        live = Table.objects.exclude(pk__in=selectors.put_down().values("pk")).filter(
+            status__in=[*OPEN, "finished", SET_ASIDE]
+        )
         counts = dict(live.values_list("status").annotate(Count("pk")))
         tables = GaugeMetricFamily("tienlen_tables", "Open tables.", labels=["status"])
         for status in OPEN:

@@ -3,7 +3,6 @@ import { post } from "../site/api.js";
 import { find, make, onClick, rebuild, toast } from "../site/dom.js";
 import { fill } from "../site/words.js";
 import { attempt, beSomeone, go } from "../tables/actions.js";
-import { me } from "./following.js";
 import { isHost } from "./names.js";
 import { createFragment } from "./record.js";
 
@@ -40,8 +39,8 @@ export function bindClaims(view, ask) {
     waitingFor = own;
     const anyMissing = state.more_members > 0 || state.members.some(({ guest, present }) => guest && !present);
     const hasPast = state.evening > 1 || state.round > 0;
-    const isNew = !isHost(state) && me(state)?.total === me(state)?.score;
-    find("#been-here").hidden = !anyMissing || !hasPast || !isNew || !!own || state.removed || state.host === null;
+    find("#been-here").hidden =
+      !anyMissing || !hasPast || isHost(state) || !!own || state.removed || state.host === null;
     const shown = isHost(state) ? state.claims : own ? [own] : [];
     rebuild(find("#claims"), [shown, isHost(state)], () => shown.map(isHost(state) ? question : waiting));
   };

@@ -43,6 +43,7 @@ function draw() {
   find("main").classList.toggle("looking-in", !own);
   find("#resting").hidden = find("#membership").hidden = !own || ended;
   find("#hosting").hidden = !isHost(state);
+  find("#end-for-host").hidden = isHost(state) || !state.may_end;
   find("#while-open").hidden = ended;
   find("#keep-safe").hidden = !own?.guest || own.id !== state.host || state.second_host !== null;
   find("#change-terms", HTMLButtonElement).disabled = state.status !== "open";
@@ -123,9 +124,9 @@ onClick("#standings button", (button) => {
   chosenMember = Number(button.getAttribute("value"));
   write(find("#member-title"), button.textContent ?? "");
   const member = view.state.members.find(({ id }) => id === chosenMember);
-  const { host, second_host, status } = view.state;
+  const { host, second_host, status, may_appoint } = view.state;
   find("#hand-over").hidden = find("#second-host").hidden =
-    !member || member.program || member.left || member.id === host;
+    !may_appoint || !member || member.program || member.left || member.id === host;
   write(
     find("#second-host"),
     chosenMember === second_host ? gettext("No longer the second host") : gettext("Make them the second host"),

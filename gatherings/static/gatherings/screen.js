@@ -86,6 +86,10 @@ function draw() {
   find("#arriving").hidden = state.status !== "open";
   find("#tables").hidden = state.status !== "playing";
   find("#ending").hidden = state.status !== "ended";
+  write(
+    find("#welcome"),
+    state.locked ? gettext("The door is locked. Members, scan to come in") : gettext("Scan to join"),
+  );
   const count = ready(state).length;
   write(find("#ready"), fill(ngettext("%(count)s person is ready.", "%(count)s people are ready.", count), { count }));
   const [members, page] = inTurn(

@@ -46,6 +46,8 @@ interface Gathering {
   claims: Claim[];
   claim: number | null;
   may_begin: boolean;
+  may_end: boolean;
+  may_appoint: boolean;
   rules: string;
   terms: Terms;
   seating: string;

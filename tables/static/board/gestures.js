@@ -103,7 +103,10 @@ export function listenToPointer(hand, on) {
   /** Straight up, and out of the hand. @param {Press} own @param {PointerEvent} event */
   function isFlick(own, { clientX: x, clientY: y }) {
     const isOut = y < hand.element.getBoundingClientRect().top && own.y - y >= FLICK_PX;
-    return isOut && Math.abs(x - own.x) < own.y - y && own.y < innerHeight - EDGE_PX && own.turn === on.turn();
+    const isMoved = own.place !== hand.cards().indexOf(own.card); // the hand has made way for it elsewhere
+    return (
+      isOut && !isMoved && Math.abs(x - own.x) < own.y - y && own.y < innerHeight - EDGE_PX && own.turn === on.turn()
+    );
   }
 
   /** @param {Touch} first @param {Touch} second */
