@@ -192,9 +192,10 @@ def remove(user: User, gathering_id: str, member_id: int) -> None:
 
 
 def end(user: User, gathering_id: str) -> None:
-    """Any member of a private one may, once no host has come for a month."""
+    """In a private one, so may any member whom a host has seen, once no host has come for a month."""
     with hosts.standing_in(user, gathering_id, gone_ms=LONG_GONE_MS) as gathering:
-        if gathering.public and not hosts.is_one(user, gathering):
+        is_family = not gathering.public and gathering.members.heirs().filter(user=user).exists()
+        if not is_family and not hosts.is_one(user, gathering):
             raise Refusal("not_eligible", why="not_the_host")
         rounds.end(gathering)
 

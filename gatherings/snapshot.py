@@ -75,6 +75,7 @@ class Snapshot(msgspec.Struct, frozen=True):
     paused: bool
     host: int | None
     second_host: int | None
+    heirs: list[int]
     lately_here: list[int]  # those of its hosts who have come in the last month
     is_tournament: bool
     is_kept: bool  # somebody could still come back to it
@@ -114,6 +115,7 @@ def read(gathering_id: str) -> Snapshot:
         *(row.id, row.version, row.name, row.status, row.evening, row.round, row.is_paused),
         host=row.host_id if row.host_id in heirs else None,
         second_host=row.second_host_id if row.second_host_id in heirs else None,
+        heirs=list(heirs),
         lately_here=[each for each in hosts if each and heirs.get(each, 0) > timing.now_ms() - LONG_GONE_MS],
         is_tournament=row.is_tournament,
         is_kept=is_kept,

@@ -79,11 +79,12 @@ def private(state: Snapshot, user: int | None) -> Json:
     claim = next((each.id for each in state.claims if each.user == user), None)
     is_a_host = member is not None and member.id in (state.host, state.second_host)
     is_in_charge = is_a_host or (member is not None and not state.lately_here)
+    is_family = member is not None and member.id in state.heirs and not state.public
     return {
         "you": member and member.id,
         "may_join": may_join,
         "may_begin": is_in_charge and state.status == ENDED and not state.is_tournament,
-        "may_end": is_in_charge and state.status != ENDED and (is_a_host or not state.public),
+        "may_end": is_in_charge and state.status != ENDED and (is_a_host or is_family),
         "may_appoint": is_a_host and member is not None and state.host not in {*state.lately_here} - {member.id},
         "removed": removed,
         "claim": claim,

@@ -15,6 +15,9 @@ FEATURES_OFF = (
     "AvoidCorsURLLoaderRestartOnRedirect,OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch"
 )
 
+# What Chromium logs where a test stops the site just as a page registers its service worker.
+NO_WORKER = "An unknown error occurred when fetching the script"
+
 expect.set_options(timeout=20_000)
 
 
@@ -37,7 +40,7 @@ def new_page(browser):
 
     def open_page(*, expected_errors=(), auto_pass=False, **options):
         def note(message):
-            if message.type == "error" and not any(word in message.text for word in expected_errors):
+            if message.type == "error" and not any(word in message.text for word in (NO_WORKER, *expected_errors)):
                 errors.append(f"{message.text} {message.location['url']}")
 
         contexts.append(browser.new_context(**(DESKTOP | options)))

@@ -81,11 +81,11 @@ def test_a_family_of_64_at_one_address_plays_a_round_beside_a_member_who_reads_n
 
 def test_a_gathering_that_hundreds_have_passed_through_opens_and_stays_small(site):
     id = (host := site.player()).post("/api/gatherings/", name="Club", **SHORT)["id"]
-    columns = "joined_at, present_until, resting, removed, unknown_to_host, wins, last_sat_out, sat_out"
+    columns = "joined_at, present_until, resting, removed, unknown_to_host, wins, last_sat_out, sat_out, total"
     sql(
         site,
         f"INSERT INTO gatherings_member (gathering_id, kept_name, score, sessions, left, last_entered, {columns})"
-        f" {many(500)} SELECT '{id}', 'Passer-by ' || n, n, 1, 1, 1 {', 0' * 8} FROM numbers",
+        f" {many(500)} SELECT '{id}', 'Passer-by ' || n, n, 1, 1, 1 {', 0' * 9} FROM numbers",
     )
     with closing(host.socket(id, at="gatherings")) as socket:
         assert (socket.receive("state")["more_members"], socket.bytes_read < 5_000) == (484, True)

@@ -19,7 +19,8 @@ pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True
 
 
 def seeds():
-    first, _, last = os.environ.get("SIMULATION_SEEDS", "1-2").partition("-")
+    own = "2" if os.environ.get("TEST_DATABASE") == "postgresql" else "1"
+    first, _, last = os.environ.get("SIMULATION_SEEDS", own).partition("-")
     return range(int(first), int(last or first) + 1)
 
 

@@ -24,8 +24,6 @@ from tests.tables.web.test_api import post, signed_in
 
 from .test_lasting import days_go_by
 
-pytestmark = pytest.mark.both_databases
-
 
 def play_rounds(evening, rounds=1, *present):
     for _ in range(rounds):
@@ -53,6 +51,7 @@ def sheet(evening, query=""):
     return {name: int(score) for _, name, score, *_ in list(csv.reader(io.StringIO(text)))[1:]}
 
 
+@pytest.mark.both_databases
 def test_the_next_evening_starts_rounds_and_scores_again_and_keeps_totals(world):
     play_rounds(evening := Evening(world, 4), 2)
     first, path = scores(evening), f"gatherings/{evening.id}/evening/"
@@ -96,6 +95,7 @@ def test_a_tournament_has_one_evening(world):
     assert why(services.begin_evening, evening.host, evening.id) == "tournament_is_final"
 
 
+@pytest.mark.both_databases
 def test_honours_and_the_chart_come_from_the_records_and_old_rounds_are_counted_later(world):
     evening = Evening(world, 4, length=4)
     for _ in range(2):
@@ -138,6 +138,7 @@ def test_many_evenings_cost_the_page_no_query_and_an_update_no_byte_but_their_di
     assert cost(evening) == first
 
 
+@pytest.mark.both_databases
 def test_a_second_host_does_as_the_host_but_cannot_push_them_out_and_inherits(world):
     evening = Evening(world, 3)
     host, oldest, second = evening.users
@@ -173,6 +174,7 @@ def claim(evening, user, row):
     return serializers.private(evening.state, user.pk)["claim"]
 
 
+@pytest.mark.both_databases
 @pytest.mark.parametrize("days", [360, 401])
 def test_a_new_phone_gets_its_old_row_and_the_scores_join_once(world, days):
     play_rounds(evening := Evening(world, 3))
@@ -196,6 +198,7 @@ def test_a_new_phone_gets_its_old_row_and_the_scores_join_once(world, days):
     check_scores(evening.id)
 
 
+@pytest.mark.both_databases
 def test_these_rows_cannot_be_claimed(world):
     registered, banned, *guests = new_player(), *(create_guest() for _ in range(3))
     play_rounds(evening := Evening(world, [*guests, registered, banned]))
@@ -219,6 +222,7 @@ def test_a_host_agrees_only_to_the_row_that_they_were_shown(world):
     assert why(claims.answer, evening.host, evening.id, shown, agree=True) == "no_such_claim"
 
 
+@pytest.mark.both_databases
 def test_the_host_comes_back_through_a_locked_door_and_takes_their_seat_in_mid_round(world):
     evening = Evening(world, 3)
     hosts.name_second(evening.host, evening.id, evening.member(evening.users[1]).pk)

@@ -45,7 +45,7 @@ def test_these_are_no_puzzles(hand, rival):
 
 @pytest.mark.parametrize(
     ("hand", "rival", "top", "idea"),
-    [("4S 2S", "9H", "", "spend_two"), ("9S KS", "QH", "5H", "beat_high"), ("3S 9S 9C", "5H", "", "no_answer")],
+    [("4S 2S", "9H", "", "spend_two"), ("9S KS", "QH", "5H", "beat_high"), ("3S 9S 9C", "TH JD KC", "", "no_answer")],
 )
 def test_a_plain_puzzle_gets_its_plain_idea(hand, rival, top, idea):
     puzzle = catalogue.proven(STANDARD, Ending(cards(hand), cards(rival), cards(top)))

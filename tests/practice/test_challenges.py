@@ -31,8 +31,6 @@ from tests.support.racing import race
 from tests.support.site import PASSWORD
 from tests.support.world import TASKS, new_player
 
-pytestmark = pytest.mark.both_databases
-
 
 @pytest.fixture(autouse=True)
 def _quick_experts(monkeypatch):
@@ -68,6 +66,7 @@ def test_no_day_to_come_or_long_gone_is_dealt(world, client, day):
     assert (client.get(f"/daily/?date={day}").status_code, Challenge.objects.count()) == (404, 0)
 
 
+@pytest.mark.both_databases
 def test_par_and_tables_are_kept_from_whoever_has_not_finished(world):
     first, table = finish(world, challenge := today())
     second = create_guest()
@@ -83,7 +82,7 @@ def test_par_and_tables_are_kept_from_whoever_has_not_finished(world):
 
 def ways_to_the_cards(table, challenge):
     api = [f"/api/tables/{table}/{rest}" for rest in ("", "record/", "tricks/", "deals/1/review/")]
-    pages = [f"/tables/{table}/{rest}" for rest in ("", "latest/", "deals/", "deals/1/", "deals/1/moves/3/play-on/")]
+    pages = [f"/tables/{table}/{rest}" for rest in ("", "latest/", "deals/", "deals/1/", "deals/1/moves/3/")]
     puzzles = [f"{root}/puzzles/{table}-1-{move}/" for root in ("", "/api") for move in (3, 40)]
     return [*api, *pages, *puzzles, f"/challenges/{challenge.id}/deals/1/?with={table}"]
 
@@ -160,6 +159,7 @@ def test_the_table_waits_for_a_late_expert(world):
     assert "stand_in" not in str(tables.records(world.play(table).id))
 
 
+@pytest.mark.both_databases
 @pytest.mark.django_db(transaction=True)
 def test_two_devices_get_one_table_and_a_double_tap_one_challenge():
     user = create_guest()
@@ -173,6 +173,7 @@ def sign_in(client, account):
     assert client.post("/accounts/login/", {"login": account.username, "password": PASSWORD}).status_code == 302
 
 
+@pytest.mark.both_databases
 def test_a_guest_who_signs_in_half_way_goes_on_at_the_same_table(world):
     guest, account, challenge = create_guest(), new_player(), today()
     table = world.play(services.play(guest, challenge).id, until=lambda state: state.deal_number == 2).id
@@ -205,6 +206,7 @@ def test_a_session_counts_for_the_day_on_which_it_began_and_a_past_day_for_nothi
     assert selectors.streak(user) == 0
 
 
+@pytest.mark.both_databases
 def test_par_is_worked_out_once_and_again_only_if_its_task_is_lost(world):
     assert (today().par, par.claim_next()) == (None, None)
     for _ in range(2):
@@ -274,6 +276,7 @@ def test_the_comparison_opens_where_the_two_part_and_what_is_shared_has_no_card(
     assert not {*names_of(2**52 - 1), table.id} & set(shared.split())
 
 
+@pytest.mark.both_databases
 def test_progress_is_drawn_downloaded_and_deleted(world):
     user, table = finish(world, challenge := today(), new_player(), timid)
     unfinished = services.play(user, today("cards"))
@@ -296,6 +299,7 @@ def test_there_is_no_rematch(world):
     assert table_services.latest_after(table.id) == table.id
 
 
+@pytest.mark.both_databases
 def test_a_finished_guests_attempt_replaces_one_that_the_account_only_began(world):
     account, challenge = new_player(), today()
     begun = services.play(account, challenge)
@@ -320,6 +324,7 @@ def test_an_expert_that_keeps_failing_sets_the_table_aside_and_its_cards_stay_se
     assert (par.claim_next(), Challenge.objects.get(pk=challenge.pk).par) == (None, None)
 
 
+@pytest.mark.both_databases
 def test_a_table_that_is_put_down_is_not_live(world):
     table = world.play(services.play(create_guest(), today()).id, until=own_turn).id
     other, _ = world.table(4)

@@ -6,12 +6,11 @@ from tables.bots import baseline, counting
 from tables.engine.cards import names_of
 from tables.engine.rules import SOUTHERN
 from tables.engine.session import new_terms
-from tables.engine.terms import House
 from tables.history import replays, reviews
 from tables.models import FinishedDeal, Review
 from tables.storage import store
 
-PLACES = new_terms("places", length=1, house=House(instant_wins=False))
+PLACES = new_terms("places", length=1)
 
 
 def post(client, path, moves):
@@ -21,7 +20,8 @@ def post(client, path, moves):
 def played(world):
     table_id, users = world.table(rules="southern", private=True, terms=PLACES)
     world.play(table_id, choose=baseline.choose)
-    return table_id, users, replays.positions(FinishedDeal.objects.get(table=table_id))
+    steps = replays.positions(FinishedDeal.objects.get(table=table_id))
+    return (table_id, users, steps) if len(steps) > 20 else played(world)  # a deal may be won as dealt
 
 
 @pytest.mark.slow

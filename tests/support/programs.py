@@ -41,7 +41,8 @@ def wait_for(condition, seconds=30):
 
 
 def chromium():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    # The headless shell takes a fifth less CPU.
+    names = (os.environ.get("CHROMIUM", "chromium-headless-shell"), "chromium", "chromium-browser", "google-chrome")
     mac = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
     found = next(filter(None, map(shutil.which, (*names, mac))), None)
     return found or missing("No browser. Install Chromium (apt-get install chromium), or name one in CHROMIUM.")

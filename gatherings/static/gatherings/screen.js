@@ -1,12 +1,13 @@
 /** A gathering on a television. It only watches, and what does not fit takes turns on the screen. */
 
+import { labels } from "../board/labels.js";
 import { find, make, readJson, rebuild, write } from "../site/dom.js";
 import { connect } from "../site/socket.js";
 import { createWakeLock } from "../site/wake_lock.js";
 import { fill, signedChips } from "../site/words.js";
 import { withChanges } from "./changes.js";
 import { duration } from "./countdown.js";
-import { portrait, ready, shortName, tonight } from "./names.js";
+import { portrait, ready, tonight } from "./names.js";
 import { drawPodium } from "./podium.js";
 import { createFragment, recordKey } from "./record.js";
 import { watchTable } from "./screen_table.js";
@@ -51,11 +52,17 @@ function progress() {
   return [evening, round, ms > 0 && duration(ms)].filter(Boolean).join(" · ");
 }
 
+/** As short as at a table, since nothing here may wrap. @param {string} name */
+function called(name) {
+  const names = [...new Set([...state.members.map((each) => each.name), name])];
+  return labels(names)[names.indexOf(name)];
+}
+
 /** @param {Member} member */
 function row(member) {
   const place = make("span", "place", String(member.place ?? ""));
   const score = make("strong", "amount", member.place ? signedChips(member.score) : "");
-  const item = make("li", "", place, portrait(member), make("span", "name", shortName(state, member.name)), score);
+  const item = make("li", "", place, portrait(member), make("span", "name", called(member.name)), score);
   item.classList.toggle("absent", !member.present && state.status !== "ended");
   return item;
 }
@@ -68,11 +75,7 @@ function drawTables() {
     watched.delete(id);
   }
   for (const table of tables) {
-    if (!watched.has(table.id))
-      watched.set(
-        table.id,
-        watchTable(table, (name) => shortName(state, name)),
-      );
+    if (!watched.has(table.id)) watched.set(table.id, watchTable(table, called));
   }
   const [shown] = inTurn([...watched], TABLES);
   const ids = shown.map(([id]) => id);

@@ -75,7 +75,7 @@ export function createSeats(element, { winsNeeded, size = 4, placeNames = [] }) 
     for (const place of places) {
       const [face, own] = [find(".face", HTMLElement, place), clock && at(clock.seat) === place ? clock : null];
       write(face, own ? String(own.seconds) : place.classList.contains("vacant") ? "+" : "");
-      place.style.setProperty("--left", own ? own.share.toFixed(3) : "0");
+      place.style.setProperty("--left", own ? own.share.toFixed(2) : "0");
       place.classList.toggle("hurry", own?.hurry ?? false);
     }
   }

@@ -24,6 +24,7 @@ import { createChat, drawChatControls, showReactions } from "./table_chat.js";
 import { createTricks } from "./tricks.js";
 import { bindSeating, drawWaiting } from "./waiting.js";
 
+const TICK_MS = 200; // each repaints the clock, which a phone's battery pays for
 const RETURN_MS = 6000; // long enough to find that the connection died while the page slept
 
 /** @typedef {Parameters<typeof connect<ServerMessage>>[1]} Listener */
@@ -260,7 +261,7 @@ export function createTable(element, setup, open) {
       draw();
     }),
   );
-  setInterval(drawTime, 100);
+  setInterval(drawTime, TICK_MS);
   hold();
   draw();
   return { model, chat };

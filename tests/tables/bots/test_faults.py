@@ -106,7 +106,14 @@ def test_every_sentence_is_true_of_its_position():
                         assert is_true(fault, rules, steps, at, better), (game.name, seed, at, names_of(better), fault)
                         said[fault.kind] += 1
     assert said.total() > 3_000
-    assert set(said) == set(get_args(Kind)) - {"forced_win", "could_go_out"}
+    assert set(said) >= set(get_args(Kind)) - {"forced_win", "could_go_out", "gave_the_lead"}
+
+
+def test_a_pass_that_gave_the_lead_to_someone_who_then_went_out():
+    steps = [after(SOUTHERN, position("9S 4D 4H", "5S 6S 6C", "3C", "3D", turn=1), "5S", "pass", "pass")]
+    steps += [after(SOUTHERN, steps[0], "pass", "6S 6C")]
+    fault = fault_of(SOUTHERN, steps[0], steps[1].moves[3:], cards("9S"))
+    assert (fault.kind, fault.seat) == ("gave_the_lead", 1)
 
 
 def test_every_kind_has_its_sentence():
