@@ -120,7 +120,11 @@ class Entry(models.Model):
     class Meta:
         default_permissions = ()
         indexes = [
-            models.Index(fields=["challenge", "counts", "-points", "id", "user"], name="challenge_board"),
+            models.Index(
+                fields=["challenge", "-points", "id", "user", "counts"],
+                condition=Q(counts=True),
+                name="challenge_board",
+            ),
             models.Index(fields=["challenge"], condition=Q(is_news=True), name="challenge_news"),
         ]
         constraints = [models.UniqueConstraint(fields=["user", "challenge"], name="one_entry_a_player")]

@@ -2,7 +2,7 @@
 import { find, make, rebuild, write } from "../site/dom.js";
 import { dateAndTime, fill } from "../site/words.js";
 import { gameOf } from "./arrangement.js";
-import { duration } from "./countdown.js";
+import { duration } from "./duration.js";
 import { me, ownTable } from "./following.js";
 import { isHost, mayActForHost, ready, shortName } from "./names.js";
 import { drawPauseButton } from "./pause_button.js";

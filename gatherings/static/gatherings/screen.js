@@ -6,7 +6,7 @@ import { connect } from "../site/socket.js";
 import { createWakeLock } from "../site/wake_lock.js";
 import { fill, signedChips } from "../site/words.js";
 import { withChanges } from "./changes.js";
-import { duration } from "./countdown.js";
+import { duration } from "./duration.js";
 import { portrait, ready, tonight } from "./names.js";
 import { drawPodium } from "./podium.js";
 import { createFragment, recordKey } from "./record.js";

@@ -36,7 +36,6 @@ export function bindNewTable(games, chosen) {
     chosen(terms.game.value);
     attempt(form, () => sitDown("tables/", { ...table, ...terms.read() }));
   });
-  draw();
 
   /** @param {string} name */
   function offer(name) {
