@@ -7,7 +7,7 @@ SYNC := $(UV) sync --frozen --inexact --quiet $(if $(filter file,$(origin PYTHON
 # Trust the system's certificates, as pip does, so that set-up works behind a company proxy.
 export UV_SYSTEM_CERTS := 1
 
-.PHONY: run install test test-quick test-browser test-browser-a test-browser-b test-faults test-main test-postgresql test-newest lint format dev
+.PHONY: run install test test-quick test-browser test-browser-a test-browser-b test-faults test-main test-postgresql test-newest compiled lint format dev
 
 run: install
 	@exec $(BIN)/python manage.py serve $(ARGS)
@@ -16,14 +16,16 @@ install: | $(UV)
 	@test -d .venv || echo "Installing into .venv. This happens once."
 	@$(SYNC) --no-dev
 
-# Three at a time, as the tests spend much of it waiting on real servers.
-# The source and the expert are compiled first, or each of those servers would do it again.
-test: dev
+# Four at a time, as the tests spend much of it waiting on real servers.
+test: compiled
 	@echo "Running the tests in five parts. Each reports when it ends, after some minutes."
+	@$(MAKE) --no-print-directory --keep-going --jobs=4 $(if $(filter output-sync,$(.FEATURES)),--output-sync) \
+		test-main test-faults test-browser-a test-browser-b test-postgresql
+
+# The source and the expert, or each server that a test starts would do it again.
+compiled: dev
 	@$(BIN)/python -m compileall -q tienlen_site staff lobby players gatherings practice tables accounts ledger plumbing
 	@$(BIN)/python -c "from tables.bots import levels; levels.warm_up()"
-	@$(MAKE) --no-print-directory --keep-going --jobs=3 $(if $(filter output-sync,$(.FEATURES)),--output-sync) \
-		test-browser-a test-main test-browser-b test-faults test-postgresql
 
 test-quick: dev
 	$(BIN)/pytest -m "not slow"

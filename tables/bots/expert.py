@@ -5,6 +5,7 @@ from tables.engine.deal import Deal, Move, make
 from tables.engine.rules import RULE_SETS
 from tables.engine.view import SeatView, seat_view
 
+from .compiled.encoding import encode_rules
 from .sampling import Sampler
 
 GUESSES = 320
@@ -38,6 +39,12 @@ def choose(view: SeatView, seed: int) -> Cards:
 
 def candidates(instincts: dict[Cards, float]) -> list[Cards]:
     return [move for move, logit in instincts.items() if logit > HOPELESS][:CANDIDATES]
+
+
+def tabulate_rules() -> None:
+    """Fill the search's tables, which needs no compiled code."""
+    for rules in RULE_SETS.values():
+        encode_rules(rules)
 
 
 def warm_up() -> None:

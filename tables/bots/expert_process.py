@@ -87,8 +87,9 @@ def ask(function: Callable[..., Value], *arguments: Any, seconds: float = float(
 
 def serve() -> NoReturn:
     assert _channel is not None
-    from . import expert  # noqa: F401
+    from . import expert
 
+    expert.tabulate_rules()  # once, for both processes
     # Compiling leaves much memory behind, so another process fills numba's cache.
     compiler = get_context("fork").Process(target=levels.warm_up)
     compiler.start()

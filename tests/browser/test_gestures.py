@@ -87,6 +87,7 @@ def test_no_slip_plays_a_card(table):
         "a change of mind": lambda: finger.double_tap("9S", apart=0.45),
         "a bounce": lambda: finger.double_tap("9S", apart=0.01),
         "a sweep that drifts up": lambda: finger.stroke(finger.on("3S"), finger.on("5D"), (120, 200)),
+        "a quick move along the hand": lambda: finger.flick("3S", across=50, up=60),
         "no combo": lambda: (finger.tap("3S"), finger.flick("KS")),
         "a second finger": second_finger,
         "the turn comes half-way": the_turn_comes_half_way,
@@ -98,6 +99,15 @@ def test_no_slip_plays_a_card(table):
         page.keyboard.press("Escape")
         slip()
         assert (name, played(table), page.locator(".carried").count()) == (name, [], 0)
+
+
+def test_the_tap_that_follows_a_flick_is_not_lost(table):
+    table.show(position(*HANDS))
+    table.finger.flick("9S", seconds=0.05)
+    table.show(following(table, "2H"))
+    table.page.tap("#pass")
+    table.until(lambda: len(table.sent) == 2)
+    assert [message["type"] for message in table.sent] == ["play", "pass"]
 
 
 def test_an_order_of_ones_own_outlasts_states_and_a_reload_but_not_its_deal(table):

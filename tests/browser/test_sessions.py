@@ -102,8 +102,7 @@ def test_a_southern_session_by_touch_on_a_phone_in_vietnamese(new_page, patient_
     fingers = {
         "pick": (finger := Finger(page)).tap,
         "play": lambda: finger.flick(cards_in(page, "[aria-pressed=true]")[0]),
-        # These bots answer within the flick's fling, and Chromium takes a tap then as stopping it.
-        "pass_": page.get_by_role("button", name="Bỏ lượt").click,
+        "pass_": page.get_by_role("button", name="Bỏ lượt").tap,
     }
     assert play_to_the_end(page, fingers)["rules"] == "southern"
     expect(page.locator("#result-title")).to_contain_text("thắng trận")

@@ -4,6 +4,7 @@ const SLIP_PX = 10; // a tap that moves less is still a tap
 const HOLD_MS = 350; // a press that stays this long lifts its card
 const FLICK_MS = 400;
 const FLICK_PX = 48;
+const SIDEWAYS_PX = 24;
 const EDGE_PX = 24; // a swipe up from the foot of the screen is meant for the phone
 const DOUBLE = { leastMs: 40, mostMs: 300, px: 16 };
 
@@ -103,7 +104,8 @@ export function listenToPointer(hand, on) {
   /** Straight up, and out of the hand. @param {Press} own @param {PointerEvent} event */
   function isFlick(own, { clientX: x, clientY: y }) {
     const isOut = y < hand.element.getBoundingClientRect().top && own.y - y >= FLICK_PX;
-    const isMoved = own.place !== hand.cards().indexOf(own.card); // the hand has made way for it elsewhere
+    // It has gone sideways, and the hand has made way for it there.
+    const isMoved = Math.abs(x - own.x) > SIDEWAYS_PX && own.place !== hand.cards().indexOf(own.card);
     return (
       isOut && !isMoved && Math.abs(x - own.x) < own.y - y && own.y < innerHeight - EDGE_PX && own.turn === on.turn()
     );
@@ -128,6 +130,8 @@ export function listenToPointer(hand, on) {
   addEventListener("pointermove", go);
   addEventListener("pointerup", end);
   addEventListener("pointercancel", cancel);
+  // Despite `touch-action`, Chromium takes a flick for a fling, and then spends the next tap on stopping it.
+  hand.element.addEventListener("touchmove", (event) => event.cancelable && event.preventDefault(), { passive: false });
   hand.element.addEventListener("contextmenu", (event) => press && event.preventDefault());
   // Screen readers click without pressing.
   hand.element.addEventListener("click", (event) => {
