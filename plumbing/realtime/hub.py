@@ -16,6 +16,7 @@ from plumbing.db import long_connections
 from plumbing.refusal import Refusal
 
 from . import bus
+from .cancellation import raise_if_cancelled
 from .census import Census
 from .room import Room, Socket, State
 from .subscriber import Subscriber
@@ -137,4 +138,5 @@ async def _every(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
             pass  # logged where it happened
         except Exception:
             logger.exception("Upkeep failed")
+        raise_if_cancelled()
         await asyncio.sleep(max(0.05, began + seconds - time.monotonic()))

@@ -11,6 +11,7 @@ from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 
 from . import bus
+from .cancellation import raise_if_cancelled
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +56,7 @@ class Subscriber:
             except Exception:
                 logger.exception("The subscription failed")
             self._pubsub, self._hearing = None, False
+            raise_if_cancelled()
             await asyncio.sleep(RECONNECT_SECONDS)
 
     async def _listen(self, pubsub: PubSub) -> None:
@@ -64,6 +66,7 @@ class Subscriber:
             if self._topics:
                 await pubsub.subscribe(*(bus.TOPIC_CHANNEL + topic for topic in self._topics))
         while not self._in_doubt:
+            raise_if_cancelled()
             message = await pubsub.get_message(timeout=QUIET_SECONDS) or await self._echo(pubsub)
             self._hearing = True
             if message["type"] == "message" and (channel := message["channel"].decode()) != bus.WEB_CHANNEL:

@@ -80,3 +80,19 @@ def test_its_rooms_in_two_processes_hear_states_and_notes_once_and_catch_up(monk
         assert here.rooms == {}
 
     asyncio.run(asyncio.wait_for(follow(), 30))
+
+
+@pytest.mark.usefixtures("redis")
+def test_a_hubs_tasks_end_at_whatever_moment_they_are_cancelled():
+    async def left_running(steps):
+        here = hub.Hub()
+        here.every(0, here.census.renew)
+        tasks = asyncio.all_tasks() - {asyncio.current_task()}
+        for _ in range(steps):
+            await asyncio.sleep(0)
+        for task in tasks:
+            task.cancel()
+        return (await asyncio.wait(tasks, timeout=5))[1]
+
+    for steps in range(60):
+        assert not asyncio.run(left_running(steps)), steps
