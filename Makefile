@@ -3,11 +3,14 @@ UV := $(or $(shell command -v uv),.tools/bin/uv)
 BIN := .venv/bin
 # Unless a Python is named, uv keeps the one that .venv has.
 SYNC := $(UV) sync --frozen --inexact --quiet $(if $(filter file,$(origin PYTHON)),,--python $(PYTHON))
+# Parts that run together report one after another, where make can do that.
+IN_TURN := $(if $(filter output-sync,$(.FEATURES)),--output-sync)
 
 # Trust the system's certificates, as pip does, so that set-up works behind a company proxy.
 export UV_SYSTEM_CERTS := 1
 
-.PHONY: run install test test-quick test-browser test-browser-a test-browser-b test-faults test-main test-postgresql test-newest compiled lint format dev
+.PHONY: run install test test-quick test-quick-a test-quick-b test-browser test-browser-a test-browser-b
+.PHONY: test-faults test-main test-postgresql test-newest compiled lint format dev
 
 run: install
 	@exec $(BIN)/python manage.py serve $(ARGS)
@@ -19,7 +22,7 @@ install: | $(UV)
 # Four at a time, as the tests spend much of it waiting on real servers.
 test: compiled
 	@echo "Running the tests in five parts. Each reports when it ends, after some minutes."
-	@$(MAKE) --no-print-directory --keep-going --jobs=4 $(if $(filter output-sync,$(.FEATURES)),--output-sync) \
+	@$(MAKE) --no-print-directory --keep-going --jobs=4 $(IN_TURN) \
 		test-main test-faults test-browser-a test-browser-b test-postgresql
 
 # The source and the expert, or each server that a test starts would do it again.
@@ -27,8 +30,16 @@ compiled: dev
 	@$(BIN)/python -m compileall -q tienlen_site staff lobby players gatherings practice tables accounts ledger plumbing
 	@$(BIN)/python -c "from tables.bots import levels; levels.warm_up()"
 
+QUICK_HALF := tests/tables tests/practice tests/players tests/staff
+
 test-quick: dev
-	$(BIN)/pytest -m "not slow"
+	@$(MAKE) --no-print-directory --keep-going --jobs=2 $(IN_TURN) test-quick-a test-quick-b
+
+test-quick-a:
+	$(BIN)/pytest -m "not slow" $(QUICK_HALF)
+
+test-quick-b:
+	$(BIN)/pytest -m "not slow" $(addprefix --ignore=,$(QUICK_HALF))
 
 test-browser: test-browser-a test-browser-b
 

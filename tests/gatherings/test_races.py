@@ -14,7 +14,7 @@ from tests.faults.crashes import crash_after
 from tests.support.evening import Evening, check_scores
 from tests.support.racing import race
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True)]
+pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
 
 def finished(world, evening):

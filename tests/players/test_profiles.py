@@ -106,6 +106,7 @@ def test_only_an_accounts_name_is_taken_to_have_a_profile():
     assert all(map(names.has_profile, ["Lan", "Bột Mai", "007"]))
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_the_export_has_public_deals_alone_newest_first_each_standing_alone(world, client, monkeypatch):
     monkeypatch.setattr(export, "IDS_AT_ONCE", 5)

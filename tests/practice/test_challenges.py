@@ -31,6 +31,8 @@ from tests.support.racing import race
 from tests.support.site import PASSWORD
 from tests.support.world import TASKS, new_player
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _quick_experts(monkeypatch):

@@ -26,6 +26,8 @@ from tests.support.evening import Evening
 from tests.support.world import new_player
 from tienlen_site.maintenance import audit
 
+pytestmark = pytest.mark.slow
+
 NEEDS = {
     "accounts_user_adjust": "adjust_balance",
     "ledger_transfer_reverse": "adjust_balance",

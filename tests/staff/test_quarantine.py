@@ -18,7 +18,7 @@ from tables.storage import quarantine, store
 from tests.support.world import balance_of
 from tienlen_site.maintenance import audit
 
-pytestmark = pytest.mark.both_databases
+pytestmark = [pytest.mark.both_databases, pytest.mark.slow]
 
 
 def status(table_id):

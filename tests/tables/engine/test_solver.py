@@ -50,6 +50,7 @@ def endings(rules, count):
             yield ending
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [*RULE_SETS.values(), VARIED], ids=[*RULE_SETS, "house rules"])
 def test_it_finds_what_brute_force_does(rules):
     (outcomes, best), won = brute_force(rules), 0
