@@ -88,6 +88,8 @@ def run(folder, database, faults, dice, say=lambda line: None):
 
         times = defaultdict(list)
         for number, fault in enumerate(faults, 1):
+            if fault == "expert_hung":
+                outages.wait_for_the_expert()  # first, or its loading would use up the held turn
             witness = _hold_a_turn(prober)
             with closing(prober.socket(witness.table_id)) as socket:
                 held = socket.until(is_my_turn)

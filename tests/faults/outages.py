@@ -119,14 +119,13 @@ class Outages:
     def expert_hung(self):
         """Nothing resumes it: the site must replace it."""
         expert = self._child("expert")
-        wait_for(lambda: "worker: Its clock is running, and the expert bot answers" in self._doctor(), 180)
         expert.suspend()
         self.back_at = time.monotonic()
         yield
         wait_for(lambda: not expert.is_running())
 
-    def _doctor(self):
-        return self.site.manage("doctor").stdout
+    def wait_for_the_expert(self):
+        wait_for(lambda: "Its clock is running, and the expert bot answers" in self.site.manage("doctor").stdout, 180)
 
     @contextmanager
     def database_locked(self):
