@@ -25,6 +25,8 @@ from .test_accessibility import ENTRANCE, OPEN_TO_ALL, OWN
 SCREENS = [(320, 568), (375, 667), (740, 360), (1366, 650)]
 NAMES = ["W" * 30, "Nguyễn Hoàng Phương Thảo Nghi", "Huỳnh Ngọc Quỳnh Hương Trâm", "MinhMinhMinhMinhMinhMinh2026"]
 GATHERING = "Đại gia đình họ Nguyễn ở Thủ Dầu Một ăn Tết Đinh Mùi cùng nhau"[:60]
+# A page whose clock is a test's has frames that come before the browser's own, and so before its `resize`.
+AWAIT_A_RESIZE = "void (window.resized = new Promise((done) => addEventListener('resize', done, { once: true })))"
 FINDER = ROOT / "tests/support/layout.js"
 
 
@@ -84,8 +86,9 @@ class Inspector:
 
     def look(self, name):
         for width, height in SCREENS:
+            self.page.evaluate(AWAIT_A_RESIZE)
             self.page.set_viewport_size({"width": width, "height": height})
-            found = self.page.evaluate(f"{SETTLED}.then(layoutFaults)")
+            found = self.page.evaluate(f"resized.then(() => {SETTLED}).then(layoutFaults)")
             self.faults += [f"{name} at {width}×{height}: {fault}" for fault in found]
             if folder := os.environ.get("SCREENSHOTS"):
                 file = re.sub(r"\W+", "-", f"{self.language} {name} {width}")
