@@ -5,12 +5,13 @@ BIN := .venv/bin
 SYNC := $(UV) sync --frozen --inexact --quiet $(if $(filter file,$(origin PYTHON)),,--python $(PYTHON))
 # Parts that run together report one after another, where make can do that.
 IN_TURN := $(if $(filter output-sync,$(.FEATURES)),--output-sync)
+HALF := tests/tables tests/practice tests/players tests/staff
 
 # Trust the system's certificates, as pip does, so that set-up works behind a company proxy.
 export UV_SYSTEM_CERTS := 1
 
 .PHONY: run install test test-quick test-quick-a test-quick-b test-browser test-browser-a test-browser-b
-.PHONY: test-faults test-main test-postgresql test-newest compiled lint format dev
+.PHONY: test-faults test-main-a test-main-b test-postgresql test-newest compiled lint format dev
 
 run: install
 	@exec $(BIN)/python manage.py serve $(ARGS)
@@ -21,25 +22,23 @@ install: | $(UV)
 
 # Four at a time, as the tests spend much of it waiting on real servers.
 test: compiled
-	@echo "Running the tests in five parts. Each reports when it ends, after some minutes."
+	@echo "Running the tests in six parts. Each reports when it ends, after some minutes."
 	@$(MAKE) --no-print-directory --keep-going --jobs=4 $(IN_TURN) \
-		test-main test-faults test-browser-a test-browser-b test-postgresql
+		test-browser-a test-browser-b test-faults test-main-a test-main-b test-postgresql
 
 # The source and the expert, or each server that a test starts would do it again.
 compiled: dev
 	@$(BIN)/python -m compileall -q tienlen_site staff lobby players gatherings practice tables accounts ledger plumbing
 	@$(BIN)/python -c "from tables.bots import levels; levels.warm_up()"
 
-QUICK_HALF := tests/tables tests/practice tests/players tests/staff
-
 test-quick: dev
 	@$(MAKE) --no-print-directory --keep-going --jobs=2 $(IN_TURN) test-quick-a test-quick-b
 
 test-quick-a:
-	$(BIN)/pytest -m "not slow" $(QUICK_HALF)
+	$(BIN)/pytest -m "not slow" $(HALF)
 
 test-quick-b:
-	$(BIN)/pytest -m "not slow" $(addprefix --ignore=,$(QUICK_HALF))
+	$(BIN)/pytest -m "not slow" $(addprefix --ignore=,$(HALF))
 
 test-browser: test-browser-a test-browser-b
 
@@ -49,8 +48,11 @@ test-browser-a:
 test-browser-b:
 	$(BIN)/pytest tests/browser --ignore-glob='tests/browser/test_[a-l]*.py'
 
-test-main:
-	$(BIN)/pytest --ignore=tests/browser --ignore=tests/faults
+test-main-a:
+	$(BIN)/pytest $(HALF)
+
+test-main-b:
+	$(BIN)/pytest $(addprefix --ignore=,$(HALF) tests/browser tests/faults)
 
 test-faults:
 	$(BIN)/pytest tests/faults

@@ -1,3 +1,4 @@
+import gc
 from importlib import import_module
 
 import pytest
@@ -24,6 +25,12 @@ def pytest_itemcollected(item):
     starts_serve = "site" in item.fixturenames or "Site" in vars(item.module)
     if starts_serve or {"faults", "bots"} & set(item.path.relative_to(item.config.rootpath).parts):
         item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    """As the site does with its imports. Looking through them for garbage takes an eighth of a run."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

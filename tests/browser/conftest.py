@@ -29,7 +29,7 @@ def browser():
     path = chromium()
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=path, args=[*quiet, *at_home, f"--disable-features={FEATURES_OFF}"]
+            executable_path=path, args=["--disable-gpu", *quiet, *at_home, f"--disable-features={FEATURES_OFF}"]
         )
 
 
@@ -38,7 +38,7 @@ def new_page(browser):
     """Opens a page in a browser of its own. A script error or an unexpected console error fails the test."""
     contexts, errors = [], []
 
-    def open_page(*, expected_errors=(), auto_pass=False, **options):
+    def open_page(*, expected_errors=(), auto_pass=False, sound=False, **options):
         def note(message):
             if message.type == "error" and not any(word in message.text for word in (NO_WORKER, *expected_errors)):
                 errors.append(f"{message.text} {message.location['url']}")
@@ -46,6 +46,8 @@ def new_page(browser):
         contexts.append(browser.new_context(**(DESKTOP | options)))
         if not auto_pass:  # its wait before each pass would add minutes to the sessions
             contexts[-1].add_init_script("if (origin !== 'null') localStorage.autoPass ??= 'false'")
+        if not sound:  # it takes a tenth of a table's CPU
+            contexts[-1].add_init_script("if (origin !== 'null') localStorage.sound ??= 'false'")
         page = contexts[-1].new_page()
         page.on("console", note)
         page.on("pageerror", lambda error: errors.append(error.stack))

@@ -77,7 +77,7 @@ def test_a_page_that_back_brings_out_of_the_cache_says_that_its_player_is_back(s
 def test_of_two_tabs_only_the_one_last_touched_sounds(site, new_page):
     client = site.guest()
     table_id = client.post("/api/tables/")["id"]
-    first = as_client(new_page(), client)
+    first = as_client(new_page(sound=True), client)
     count_tones = "tones = 0; OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => tones++"
     first.context.add_init_script(count_tones)
     tabs = [first, first.context.new_page()]

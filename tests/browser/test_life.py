@@ -72,8 +72,8 @@ def test_nothing_passes_for_someone_whose_turn_has_run_out_until_they_touch_the_
 
 @pytest.mark.parametrize("quiet", [False, True], ids=["lively", "still and silent"])
 def test_points_travel_blossom_falls_cards_sound_and_the_phone_buzzes_and_stays_awake(site, new_page, quiet):
-    page = new_page(reduced_motion="reduce" if quiet else "no-preference", **PHONE)
-    page.add_init_script(PHONE_PARTS + "localStorage.sound = 'false';" * quiet)
+    page = new_page(reduced_motion="reduce" if quiet else "no-preference", sound=not quiet, **PHONE)
+    page.add_init_script(PHONE_PARTS)
     table = ScriptedTable(site, page, "southern", scoring="places")
     deal = after(table.rules, position("4S 4C 5S 5C 6S 6C KD", "2H KS", "7D 8D", "9S 2S", turn=1), "2H", "pass")
     table.show(deal)

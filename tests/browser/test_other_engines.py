@@ -2,6 +2,7 @@
 
 import pytest
 from selenium.webdriver import ActionChains
+from selenium.webdriver.support.select import Select
 
 from tests.support import engines
 from tests.support.programs import wait_for
@@ -47,6 +48,8 @@ def test_a_stranger_plays_a_session(patient_site, engine):
         browser.get(patient_site.url)
         browser.execute_script("localStorage.autoPass = 'false'")
         click("[data-opens=new-table]")
+        click("#new-table-form summary")
+        Select(shown("#new-length")[0]).select_by_value("2")
         click("#new-table-form button")
         path = wait_for(
             lambda: "/tables/" in browser.current_url and browser.current_url.removeprefix(patient_site.url)

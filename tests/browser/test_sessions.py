@@ -127,6 +127,10 @@ def test_a_session_by_keyboard_alone_is_announced_to_a_screen_reader(new_page, p
     page.goto(patient_site.url, wait_until="load")
     go_to("[data-opens=new-table]", "Tab")
     press("Enter")
+    go_to("#new-table-form summary", "Tab")
+    press("Enter")
+    go_to("#new-length", "Tab")
+    press("ArrowUp")  # to two wins
     go_to("#new-table-form button", "Tab")
     press("Enter")
     page.wait_for_url("**/tables/*/")

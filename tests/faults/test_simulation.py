@@ -19,7 +19,8 @@ pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True
 
 
 def seeds():
-    own = "2" if os.environ.get("TEST_DATABASE") == "postgresql" else "1"
+    # These meet every wanted event within 600 rounds. Some seeds take thousands.
+    own = "9" if os.environ.get("TEST_DATABASE") == "postgresql" else "2"
     first, _, last = os.environ.get("SIMULATION_SEEDS", own).partition("-")
     return range(int(first), int(last or first) + 1)
 

@@ -77,7 +77,24 @@ globalThis.layoutFaults = () => {
     );
   }
 
+  // A hit test is slow, so it is made only where something that paints lies across a box.
+  const painted = [...document.querySelectorAll("body *")].filter(paints);
+  const paintedAt = { scroll: "", boxes: [] };
+  function mayBeCovered(element, box) {
+    const scroll = ancestors(element)
+      .map((each) => each.scrollTop)
+      .filter(Boolean)
+      .join();
+    if (scroll !== paintedAt.scroll || !paintedAt.boxes.length) {
+      Object.assign(paintedAt, { scroll, boxes: painted.map((each) => each.getBoundingClientRect().toJSON()) });
+    }
+    const crosses = ({ left, right, top, bottom }) =>
+      left <= box.right && right >= box.left && top <= box.bottom && bottom >= box.top;
+    return painted.some((each, place) => crosses(paintedAt.boxes[place]) && !belongTogether(each, element));
+  }
+
   function coverOf({ element, control }, box) {
+    if (!mayBeCovered(element, box)) return;
     const inset = Math.min(control ? 10 : 2, (box.right - box.left) / 2);
     for (const x of [box.left + inset, (box.left + box.right) / 2, box.right - inset]) {
       for (const y of [box.top + (control ? 6 : 1), middle(box), box.bottom - (control ? 6 : 1)]) {
