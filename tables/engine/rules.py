@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from .cards import CLUBS, DIAMONDS, HEARTS, SPADES, SUITS, TWO, TWOS, Card, Cards, each, of_rank, rank_counts
+from .cards import CLUBS, DIAMONDS, HEARTS, SPADES, SUITS, TWO, TWOS, Card, Cards, each, rank_counts
 from .combos import (
     BOMB,
     MIXED,
@@ -31,6 +31,12 @@ _PLAIN_HOUSE = House(
     finish_on_two=True,
     suited_straights=False,
 )
+
+
+@cache
+def _strongest(order: str, suits: int) -> int:
+    """The place in an order of the strongest of some suits, given as a bit for each."""
+    return max(order.index(SUITS[suit]) for suit in each(suits))
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +72,7 @@ class RuleSet:
     def strength(self, combo: Combo) -> int:
         """Orders combos of one shape."""
         if combo.shape.kind in self.suit_decides:
-            return max(map(self.power, each(of_rank(combo.cards, combo.rank))))
+            return 4 * (rank := combo.rank) + _strongest(self.suits, combo.cards >> 4 * rank)
         return 4 * combo.rank
 
     def combo(self, cards: Cards) -> Combo | None:
