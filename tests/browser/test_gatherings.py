@@ -105,8 +105,9 @@ def test_five_play_three_rounds_by_rotation_and_one_of_them_arrives_late(site, n
     assert len(set(sat_out)) == 3
     members = host.request.get(link.replace("/gatherings/", "/api/gatherings/")).json()["members"]
     assert (sum(member["score"] for member in members), sum(member["sessions"] for member in members)) == (0, 12)
+    podium = [member["name"].split()[0] for member in members if member["place"] <= 3]  # some may tie
     for page in pages:
-        expect(page.locator("#winners strong")).to_have_text([member["name"].split()[0] for member in members[:3]])
+        expect(page.locator("#winners strong")).to_have_text(podium)
     expect(late.get_by_role("link", name="Replays")).to_have_count(3)
     expect(late.locator("#chat-lines")).to_contain_text("Con tới rồi")
 

@@ -72,9 +72,11 @@ def family(site):
     for person in people[:2]:
         person.socket(played := person.post(f"/api/challenges/{daily}/play/")["id"]).play_on()
     wait_for(lambda: host.get(f"/api/challenges/{daily}/")["par"] is not None, 120)
+    # Not one that an instant win ends before its first move.
+    compared = next(each["number"] for each in host.get(f"/api/tables/{played}/record/")["deals"] if each["moves"])
     waiting, seated = site.table(others[:2], stake=100)
     made = {"paid": paid, "deal": deal, "gathering": gathering, "round": round_["id"], "waiting": waiting}
-    yield host, made | {"daily": daily, "sent": sent, "played": played}
+    yield host, made | {"daily": daily, "sent": sent, "played": played, "compared": compared}
     for each in (*present, *seated):
         each.close()
 
@@ -129,7 +131,8 @@ def test_the_pages(site, family, inspector):
 
     as_client(page, host)
     inspector.visit(f"{site.url}/challenges/{made['daily']}/", name="a day's result")
-    inspector.visit(f"{site.url}/challenges/{made['daily']}/deals/1/?with={made['played']}#1", ".latest *", "compared")
+    compared = f"/challenges/{made['daily']}/deals/{made['compared']}/?with={made['played']}#1"
+    inspector.visit(site.url + compared, ".latest *", "compared")
     for path in [*reversed([path for path in OWN if path != "/admin/"])]:
         inspector.visit(site.url + path, name=f"own {path}")
     inspector.sheet("[data-opens=menu]")
