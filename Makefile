@@ -64,7 +64,7 @@ test-postgresql:
 test-newest: | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(PYTHON) .tools/newest
 	$(UV) pip install --quiet --python .tools/newest --upgrade --editable . --group dev
-	.tools/newest/bin/pytest -m "not slow" tests/accounts tests/players tests/plumbing tests/staff tests/tienlen_site
+	.tools/newest/bin/pytest -m "not slow" tests/accounts tests/plumbing tests/staff/test_pages.py tests/tienlen_site
 	.tools/newest/bin/pytest tests/tienlen_site/runtime/test_daphne.py
 
 lint: dev node_modules

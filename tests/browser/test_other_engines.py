@@ -49,7 +49,7 @@ def test_a_stranger_plays_a_session(patient_site, engine):
         browser.execute_script("localStorage.autoPass = 'false'")
         click("[data-opens=new-table]")
         click("#new-table-form summary")
-        Select(shown("#new-length")[0]).select_by_value("2")
+        Select(shown("#new-length")[0]).select_by_value("1")
         click("#new-table-form button")
         path = wait_for(
             lambda: "/tables/" in browser.current_url and browser.current_url.removeprefix(patient_site.url)

@@ -140,7 +140,8 @@ def test_a_manager_does_all_but_give_roles(urls, manager, superuser):
 @pytest.mark.parametrize("codename", sorted(set(NEEDS.values()) - {"superuser"}))
 def test_each_action_has_a_permission_of_its_own(urls, support, codename):
     support.user.user_permissions.add(Permission.objects.get(codename=codename))
-    assert refused(support, urls) == {name for name, needed in NEEDS.items() if needed != codename}
+    guarded = {name: urls[name] for name in NEEDS}
+    assert refused(support, guarded) == {name for name, needed in NEEDS.items() if needed != codename}
 
 
 def test_staff_in_no_group_see_no_figures(urls, signed_in):

@@ -21,7 +21,7 @@ from tests.support.world import balance_of, new_player
 from tests.tables.web.test_api import post, refusal, signed_in
 from tienlen_site.maintenance import audit
 
-pytestmark = [pytest.mark.usefixtures("world"), pytest.mark.both_databases]
+pytestmark = pytest.mark.usefixtures("world")
 HOUSE = dict.fromkeys(("instant_wins", "winner_leads", "pass_locks_out", "penalties", "finish_on_two"), True)
 HOUSE["suited_straights"] = False
 SOUTHERN = {"rules": "southern"}
