@@ -106,7 +106,7 @@ def test_every_sentence_is_true_of_its_position():
                         assert is_true(fault, rules, steps, at, better), (game.name, seed, at, names_of(better), fault)
                         said[fault.kind] += 1
     assert said.total() > 3_000
-    assert set(said) >= set(get_args(Kind)) - {"forced_win", "could_go_out", "gave_the_lead"}
+    assert set(said) == set(get_args(Kind)) - {"forced_win", "could_go_out", "gave_the_lead"}
 
 
 def test_a_pass_that_gave_the_lead_to_someone_who_then_went_out():
